@@ -20,7 +20,7 @@ from timing import Row, in_turns, median_seconds, seconds
 import casegraph
 from casegraph.files import json_lines
 from casegraph.graph.server import ManagedServer, open_driver
-from casegraph.graph.store.snapshot import Snapshot, refresh
+from casegraph.graph.store.snapshot.refreshing import Snapshot, refresh
 
 WARM_UP = 1_000
 LOAD_ROUNDS = 3

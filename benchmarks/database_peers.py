@@ -8,10 +8,10 @@ import neo4j
 import py2neo
 
 from casegraph import Case
-from casegraph.graph.garbage import collecting_rarely
 from casegraph.graph.server import Address
-from casegraph.graph.store.encoding import encode
-from casegraph.graph.store.loading import in_batches
+from casegraph.graph.store.cases.encoding import encode
+from casegraph.graph.store.history.loading import in_batches
+from casegraph.graph.support.garbage import collecting_rarely
 
 LAYERS = ("Case", "Scenario", "Object", "Attribute")
 

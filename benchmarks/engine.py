@@ -19,10 +19,10 @@ from invented_cases import accidents, typhoons, unfolding_accidents
 from timing import HEADER, Row, in_turns
 
 from casegraph import Case, Retriever
-from casegraph.graph.columns import Codes, Columns
-from casegraph.graph.fits import Fit
-from casegraph.graph.model import KINDS, Kind
-from casegraph.graph.results import Result
+from casegraph.graph.model.case import KINDS, Kind
+from casegraph.graph.model.columns import Codes, Columns
+from casegraph.graph.results.answers import Result
+from casegraph.graph.results.fits import Fit
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.retrieval import neighbours
 from casegraph.retrieval.defaults import searching

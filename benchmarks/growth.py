@@ -8,7 +8,7 @@ from database import fresh_base
 from timing import Row, median_seconds, seconds
 
 from casegraph import Retriever
-from casegraph.graph.store.snapshot import Snapshot, refresh
+from casegraph.graph.store.snapshot.refreshing import Snapshot, refresh
 
 METHODS = {"accident": ("cascade-paper", "cascade"), "typhoon": ("gc-paper", "gc")}
 

@@ -70,7 +70,7 @@ def accidents(count: int, seed: int, prefix: str = "A") -> Iterator[Case]:
 
 def unfolding_accidents(count: int, seed: int) -> list[Case]:
     """Targets: all of an accident's objects, and none of its scenarios."""
-    from casegraph.graph.model import merge_objects
+    from casegraph.graph.model.case import merge_objects
 
     return [
         Case(id=case.id, kind="accident", objects=merge_objects(member for _, member in case.all_objects()))

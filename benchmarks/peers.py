@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import MinMaxScaler
 
 from casegraph import Case
-from casegraph.graph.values import midpoint
+from casegraph.graph.model.values import midpoint
 
 TOP = 10
 

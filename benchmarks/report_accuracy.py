@@ -14,8 +14,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from casegraph.graph.model import Case
-from casegraph.graph.values import midpoint
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.values import midpoint
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.reports import read_report
 

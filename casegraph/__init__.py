@@ -9,12 +9,12 @@ if TYPE_CHECKING:
     from casegraph.base import Base, connect
     from casegraph.cypher.catalogue import saved_queries
     from casegraph.files import read, read_text
-    from casegraph.frames import to_frame as to_frame  # Not in __all__, or `import *` would need pandas.
     from casegraph.graph.errors import CasegraphError, InputError
-    from casegraph.graph.model import Case
-    from casegraph.graph.results import Result
+    from casegraph.graph.model.case import Case
+    from casegraph.graph.results.answers import Result
     from casegraph.graph.vocabulary import Vocabulary
-    from casegraph.networks import to_networkx, write_graphml
+    from casegraph.interchange.frames import to_frame as to_frame  # Not in __all__, or `import *` would need pandas.
+    from casegraph.interchange.networks import to_networkx, write_graphml
     from casegraph.retrieval.retriever import Retriever
     from casegraph.upkeep import restore_backup
 
@@ -39,13 +39,13 @@ __all__ = [
 _MODULES = {
     "base": ("Base", "connect"),
     "cypher.catalogue": ("saved_queries",),
-    "frames": ("to_frame",),
+    "interchange.frames": ("to_frame",),
     "files": ("read", "read_text"),
     "graph.errors": ("CasegraphError", "InputError"),
-    "graph.model": ("Case",),
-    "graph.results": ("Result",),
+    "graph.model.case": ("Case",),
+    "graph.results.answers": ("Result",),
     "graph.vocabulary": ("Vocabulary",),
-    "networks": ("to_networkx", "write_graphml"),
+    "interchange.networks": ("to_networkx", "write_graphml"),
     "retrieval.retriever": ("Retriever",),
     "upkeep": ("restore_backup",),
 }

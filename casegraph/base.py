@@ -6,23 +6,23 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from casegraph.files import json_lines
-from casegraph.graph.cases import Cases
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.fits import Fit
-from casegraph.graph.garbage import collecting_rarely
-from casegraph.graph.model import Case, Kind
-from casegraph.graph.progress import Progress
-from casegraph.graph.results import Comparison, Result
+from casegraph.graph.model.case import Case, Kind
+from casegraph.graph.model.cases import Cases
+from casegraph.graph.results.answers import Comparison, Result
+from casegraph.graph.results.fits import Fit
 from casegraph.graph.server import Address, locate
 from casegraph.graph.settings import Settings
 from casegraph.graph.store import terms
-from casegraph.graph.store.finding import find_case
+from casegraph.graph.store.cases.finding import find_case
+from casegraph.graph.store.cases.pulling import list_cases, pull, rekey
 from casegraph.graph.store.gateway import Gateway
-from casegraph.graph.store.loading import LoadReport, load_cases
-from casegraph.graph.store.pulling import list_cases, pull, rekey
+from casegraph.graph.store.history.loading import LoadReport, load_cases
 from casegraph.graph.store.rows import Rows
-from casegraph.graph.store.runs import write_runs
+from casegraph.graph.store.runs.recording import write_runs
 from casegraph.graph.store.schema import open_base
+from casegraph.graph.support.garbage import collecting_rarely
+from casegraph.graph.support.progress import Progress
 from casegraph.jobs.answering import answer_targets
 from casegraph.jobs.base_methods import Jobs
 from casegraph.jobs.workers import Workers
@@ -128,7 +128,7 @@ class Base(Jobs, Upkeep):
 
     def similarity_graph(self, method: str | None = None) -> "networkx.MultiDiGraph[str]":
         """The cases that `link` and `retrieve` found alike, with an edge from each to its precedents."""
-        from casegraph.networks import similarity_graph
+        from casegraph.interchange.networks import similarity_graph
 
         return similarity_graph(self.gateway, method)
 

@@ -7,7 +7,8 @@ from operator import getitem
 from typing import Any
 
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.facts import (
+from casegraph.graph.model.case import ALL_OTHERS, ROLES, Case
+from casegraph.graph.model.facts import (
     DESCRIBING_FIELDS,
     attribute_facts,
     checked,
@@ -15,19 +16,18 @@ from casegraph.graph.facts import (
     without_scenario,
     without_steps,
 )
-from casegraph.graph.model import ALL_OTHERS, ROLES, Case
-from casegraph.graph.near_misses import NameKind, names_in, near_misses
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.values import fold
 from casegraph.graph.settings import Settings
-from casegraph.graph.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
-from casegraph.graph.values import fold
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
-from casegraph.loaders import cells, dates
+from casegraph.graph.vocabulary.near_misses import NameKind, names_in, near_misses
 from casegraph.loaders.agencies.events import EVENT_KIND
 from casegraph.loaders.context import ReadOptions
+from casegraph.loaders.parsing import cells, dates
+from casegraph.loaders.parsing.units import NO_UNIT, parse_unit
 from casegraph.loaders.tables.columns import cell_type, usual_object
 from casegraph.loaders.tables.scenarios import scenario_fields, scenario_named
 from casegraph.loaders.tables.values import Notation, known_type, parse_cell
-from casegraph.loaders.units import NO_UNIT, parse_unit
 
 _OBJECT_PATH = re.compile(rf"(?:(.+?)/)??({'|'.join(ROLES)})/([^/]+)/(.+)", re.IGNORECASE | re.DOTALL)
 

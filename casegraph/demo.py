@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from casegraph.base import Base
 from casegraph.files import EXAMPLES, read, read_options
-from casegraph.graph.model import Case
-from casegraph.graph.results import Result
+from casegraph.graph.model.case import Case
+from casegraph.graph.results.answers import Result
 from casegraph.loaders.reading import read_paths
 
 _METHODS = {"ragasa.csv": ("gc-paper", "gc"), "mariano-perez-ix.json": ("cascade-paper", "cascade")}

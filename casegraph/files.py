@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
-from casegraph.graph.cases import Cases
 from casegraph.graph.errors import InputError
-from casegraph.graph.garbage import collecting_rarely
-from casegraph.graph.model import Case, problems_in
-from casegraph.graph.progress import Progress
+from casegraph.graph.model.case import Case, problems_in
+from casegraph.graph.model.cases import Cases
 from casegraph.graph.settings import Settings
+from casegraph.graph.support.garbage import collecting_rarely
+from casegraph.graph.support.progress import Progress
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.loaders.context import ReadOptions, Records
 from casegraph.loaders.reading import read_paths
@@ -42,7 +42,7 @@ def read(*paths: "str | PathLike[str] | pandas.DataFrame", progress: Progress | 
 def _source(given: object) -> Path | Records:
     if isinstance(given, str | PathLike):
         return Path(given)
-    from casegraph.frames import frame_records
+    from casegraph.interchange.frames import frame_records
 
     return frame_records(given)
 

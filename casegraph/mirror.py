@@ -4,11 +4,11 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from casegraph.graph.progress import Progress
-from casegraph.graph.store import cache
 from casegraph.graph.store.gateway import Gateway
-from casegraph.graph.store.models import Models
-from casegraph.graph.store.snapshot import Snapshot, refresh
+from casegraph.graph.store.runs.models import Models
+from casegraph.graph.store.snapshot import cache
+from casegraph.graph.store.snapshot.refreshing import Snapshot, refresh
+from casegraph.graph.support.progress import Progress
 from casegraph.retrieval.retriever import Retriever
 
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from casegraph.graph.display import render_with
+from casegraph.graph.support.display import render_with
 
 
 def display_in_notebooks() -> None:
@@ -15,14 +15,14 @@ def display_in_notebooks() -> None:
 
 
 def _fragment(thing: object) -> str | None:
-    from casegraph.pages.notebook import fragment
+    from casegraph.views.notebook import fragment
 
     return fragment(thing)
 
 
 def _list_fragment(things: list[object]) -> str | None:
-    from casegraph.graph.cases import Cases
-    from casegraph.graph.model import Case
+    from casegraph.graph.model.case import Case
+    from casegraph.graph.model.cases import Cases
 
     cases = [thing for thing in things if isinstance(thing, Case)]
     return _fragment(Cases(cases)) if cases and len(cases) == len(things) else None

@@ -8,7 +8,7 @@ from typing import Any
 
 from casegraph.cypher.catalogue import Parameter, SavedQuery, expanded, saved_queries
 from casegraph.graph.errors import CasegraphError, UsageError
-from casegraph.graph.store.finding import NotFoundError
+from casegraph.graph.store.cases.finding import NotFoundError
 from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.rows import Rows, plain
 

@@ -10,24 +10,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from casegraph.graph.errors import CasegraphError, UsageError
-from casegraph.graph.garbage import collecting_rarely
-from casegraph.graph.model import Case
-from casegraph.graph.progress import Progress
+from casegraph.graph.model.case import Case
 from casegraph.graph.server import locate
 from casegraph.graph.settings import Settings
 from casegraph.graph.store import terms
-from casegraph.graph.store.during import link_accidents_to_storms
-from casegraph.graph.store.finding import find_precedent
+from casegraph.graph.store.cases.during import link_accidents_to_storms
+from casegraph.graph.store.cases.finding import find_precedent
+from casegraph.graph.store.cases.pulling import list_cases, pull, rekey
 from casegraph.graph.store.gateway import Gateway
-from casegraph.graph.store.pulling import list_cases, pull, rekey
-from casegraph.graph.store.revising import delete_cases, revise_cases
+from casegraph.graph.store.history.revising import delete_cases, revise_cases
+from casegraph.graph.support.garbage import collecting_rarely
+from casegraph.graph.support.progress import Progress
 from casegraph.graph.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from casegraph.graph.findings import Checkup
-    from casegraph.graph.store.backup import BackupReport
-    from casegraph.graph.store.history import Entry, PastOperation, UndoReport
-    from casegraph.graph.store.retaining import Retention
+    from casegraph.graph.editing.findings import Checkup
+    from casegraph.graph.store.backup.saving import BackupReport
+    from casegraph.graph.store.history.retaining import Retention
+    from casegraph.graph.store.history.undoing import Entry, PastOperation, UndoReport
 
 _T = TypeVar("_T")
 
@@ -36,7 +36,7 @@ def restore_backup(
     path: str | PathLike[str], home: str | Path | None = None, progress: Progress | None = None
 ) -> "BackupReport":
     """Fill the empty base that `connect(home)` would open from a backup. Repeating it finishes an interrupted one."""
-    from casegraph.graph.store.restoring import fill_from_backup, verify_backup
+    from casegraph.graph.store.backup.restoring import fill_from_backup, verify_backup
 
     backup_id, contents = verify_backup(Path(path))
     with closing(Gateway(locate(Settings.from_environment(), home))) as gateway:
@@ -55,7 +55,7 @@ class Upkeep:
 
     def drafts(self, limit: int | None = None, offset: int = 0) -> list[Case]:
         """Cases that nobody has checked, in key order."""
-        nodes = self.gateway.read("list_drafts")[0]["nodes"][offset:][:limit]
+        nodes = self.gateway.read("cases/list_drafts")[0]["nodes"][offset:][:limit]
         return [stored.case for batch in pull(self.gateway, nodes) for stored in batch if stored.case]
 
     def precedent(self, name: str, collection: str | None = None) -> Case:
@@ -73,7 +73,7 @@ class Upkeep:
 
     def revise(self, before: Case, after: Case) -> str:
         """Replace a case as it was read. Raises `ChangedMeanwhileError` if someone has changed it since."""
-        from casegraph.graph.facts import checked
+        from casegraph.graph.model.facts import checked
 
         after = self.vocabulary.normalise(checked(after.model_dump()))
         return self._revise([(before, after)], "corrected")
@@ -99,8 +99,8 @@ class Upkeep:
     ) -> "Retention":
         """Make a target a precedent. Each of `scenarios` is a name or a chain, as in "Hull Rupture > Hull Flooding"."""
         from casegraph.corrections import concluded
-        from casegraph.graph.near_misses import names_in, near_misses
-        from casegraph.graph.store.retaining import retain_target
+        from casegraph.graph.store.history.retaining import retain_target
+        from casegraph.graph.vocabulary.near_misses import names_in, near_misses
 
         vocabulary = self.vocabulary
         target = target if isinstance(target, str) else vocabulary.normalise(target)
@@ -120,25 +120,25 @@ class Upkeep:
 
     def history(self, name: str, collection: str | None = None) -> "list[Entry]":
         """A case's versions, oldest first, even if it is deleted."""
-        from casegraph.graph.store.history import read_history
+        from casegraph.graph.store.history.undoing import read_history
 
         return self.gateway.reading(lambda transaction: read_history(transaction, name, collection))
 
     def operations(self, limit: int = 20) -> "list[PastOperation]":
         """The latest loads and other changes, newest first."""
-        from casegraph.graph.store.history import recent_operations
+        from casegraph.graph.store.history.undoing import recent_operations
 
         return recent_operations(self.gateway, limit)
 
     def restore(self, name: str, version: int | None = None, collection: str | None = None) -> Case:
         """Bring back a version; by default the last one of a case that is deleted, or was edited in Cypher."""
-        from casegraph.graph.store.history import restore_version
+        from casegraph.graph.store.history.undoing import restore_version
 
         return self._changing(lambda: self.gateway.writing(lambda tx: restore_version(tx, name, collection, version)))
 
     def undo(self, operation: str, progress: Progress | None = None) -> "UndoReport":
         """Take back a load or any other operation, and keep what was changed afterwards."""
-        from casegraph.graph.store.history import undo_operation
+        from casegraph.graph.store.history.undoing import undo_operation
 
         return self._changing(lambda: undo_operation(self.gateway, operation, progress))
 
@@ -149,13 +149,13 @@ class Upkeep:
     @collecting_rarely()
     def check(self, progress: Progress | None = None) -> "Checkup":
         """What is wrong with the base, and how well it covers its attributes and scenarios. Changes nothing."""
-        from casegraph.graph.store.inspecting import check_base
+        from casegraph.graph.store.cases.inspecting import check_base
 
         return check_base(self.gateway, progress)
 
     def merge(self, kept: str, duplicate: str) -> tuple[str, list[str]]:
         """Add to one case what only its duplicate knows, and delete that. Also returns the facts left out."""
-        from casegraph.graph.merging import merged
+        from casegraph.graph.editing.merging import merged
 
         one, other = self.precedent(kept), self.precedent(duplicate)
         if one.key == other.key or one.kind != other.kind:
@@ -166,7 +166,9 @@ class Upkeep:
     def mark_distinct(self, first: str, second: str) -> None:
         """Record that two cases are of different events, so that `check` stops pairing them."""
         keys = [self.precedent(name).key for name in (first, second)]
-        self._changing(lambda: self.gateway.writing(lambda tx: tx.run("mark_distinct", keys=keys), alters_base=False))
+        self._changing(
+            lambda: self.gateway.writing(lambda tx: tx.run("history/mark_distinct", keys=keys), alters_base=False)
+        )
 
     @collecting_rarely()
     def backup(
@@ -178,7 +180,7 @@ class Upkeep:
         progress: Progress | None = None,
     ) -> "BackupReport":
         """Write the whole base to a file, which `casegraph.restore_backup` reads into an empty base."""
-        from casegraph.graph.store.backup import write_backup
+        from casegraph.graph.store.backup.saving import write_backup
 
         return write_backup(self.gateway, Path(path), overwrite, everything, progress)
 

@@ -1,11 +1,52 @@
-"""Everything that a user can get wrong, under one root."""
+"""Everything that a user can get wrong, under one root. Remedies are data, which each interface words for itself."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A way to reach `goal`: set an `option`, perhaps to one of `values`, or run a `command`.
+
+    >>> print(Problem("may be day first or month first", remedies=(Remedy("say which", "date_order", ("dmy", "mdy")),)))
+    may be day first or month first; to say which, pass date_order='dmy' or 'mdy'
+    """
+
+    goal: str
+    option: str = ""
+    """The keyword's name in Python, such as `date_order`."""
+    values: tuple[str, ...] = ()
+    command: str = ""
+    """The command's words, such as `restore`."""
+
+
+Advise: TypeAlias = Callable[[Remedy], str | None]
+"""How an interface tells its user to apply a remedy, or `None` if it offers no way."""
+
+
+def in_python(remedy: Remedy) -> str:
+    if remedy.command:
+        return f"run `casegraph {remedy.command}`"
+    return f"pass {remedy.option}=" + " or ".join(map(repr, remedy.values))
+
+
+def _advised(message: str, remedies: Sequence[Remedy], advise: Advise) -> str:
+    return "; ".join([message, *(f"to {remedy.goal}, {how}" for remedy in remedies if (how := advise(remedy)))])
 
 
 class CasegraphError(Exception):
     """A failure whose message names the cause and, where there is one, the remedy."""
+
+    def __init__(self, message: str, *remedies: Remedy) -> None:
+        super().__init__(message, *remedies)
+        self.message, self.remedies = message, remedies
+
+    def worded(self, advise: Advise) -> str:
+        return _advised(self.message, self.remedies, advise)
+
+    def __str__(self) -> str:
+        return self.worded(in_python)
 
 
 class UsageError(CasegraphError):
@@ -24,18 +65,23 @@ class Problem:
     file: str = ""
     place: str = ""
     field: str = ""
+    remedies: tuple[Remedy, ...] = ()
+
+    def worded(self, advise: Advise) -> str:
+        where = ", ".join(part for part in (self.file, self.place, self.field) if part)
+        return _advised(f"{where}: {self.message}" if where else self.message, self.remedies, advise)
 
     def __str__(self) -> str:
-        where = ", ".join(part for part in (self.file, self.place, self.field) if part)
-        return f"{where}: {self.message}" if where else self.message
+        return self.worded(in_python)
 
 
 class InputError(CasegraphError):
     """Input that cannot be used, with every problem found in it."""
 
     def __init__(self, problems: Sequence[Problem]) -> None:
-        super().__init__(problems)
         self.problems = list(problems)
+        super().__init__("the input cannot be used")
+        self.args = (problems,)  # What pickle passes back to the constructor.
 
-    def __str__(self) -> str:
-        return "\n".join(map(str, self.problems))
+    def worded(self, advise: Advise) -> str:
+        return "\n".join(problem.worded(advise) for problem in self.problems)

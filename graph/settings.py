@@ -9,7 +9,7 @@ import platformdirs
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
 
 from casegraph.graph.errors import UsageError
-from casegraph.graph.severity import Thresholds
+from casegraph.graph.model.severity import Thresholds
 
 
 def _folder(path: Path) -> Path:

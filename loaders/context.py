@@ -7,9 +7,9 @@ from typing import Any, Literal, TypeAlias
 
 from pydantic import ValidationError
 
-from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model import DEFAULT_COLLECTION, Case, Kind, problems_in
-from casegraph.graph.severity import Thresholds
+from casegraph.graph.errors import InputError, Problem, Remedy
+from casegraph.graph.model.case import DEFAULT_COLLECTION, Case, Kind, problems_in
+from casegraph.graph.model.severity import Thresholds
 from casegraph.graph.vocabulary import AttributeType, Vocabulary, builtin_vocabulary
 
 Records: TypeAlias = list[list[object]]
@@ -48,15 +48,15 @@ class InputFile:
         """The file's name as valid text, which under an ASCII locale a Chinese one is not."""
         return os.fsencode(self.path.name).decode(errors="replace")
 
-    def error(self, message: str, place: str = "", field: str = "") -> None:
-        self.errors.append(Problem(message, str(self.path), place, field))
+    def error(self, message: str, place: str = "", field: str = "", *remedies: Remedy) -> None:
+        self.errors.append(Problem(message, str(self.path), place, field, remedies))
 
-    def notice(self, message: str, place: str = "", field: str = "") -> None:
-        self.notices.append(Problem(message, str(self.path), place, field))
+    def notice(self, message: str, place: str = "", field: str = "", *remedies: Remedy) -> None:
+        self.notices.append(Problem(message, str(self.path), place, field, remedies))
 
-    def refusal(self, message: str, place: str = "", field: str = "") -> InputError:
+    def refusal(self, message: str, place: str = "", field: str = "", *remedies: Remedy) -> InputError:
         """The exception to raise when nothing more can be read from the file."""
-        return InputError([Problem(message, str(self.path), place, field)])
+        return InputError([Problem(message, str(self.path), place, field, remedies)])
 
     def case(self, fields: dict[str, Any], place: str = "") -> Case | None:
         """A checked case under the vocabulary's names, or `None` with its errors recorded."""
@@ -69,5 +69,5 @@ class InputFile:
         except InputError as error:
             problems = error.problems
         for problem in problems:
-            self.error(problem.message, place, problem.field)
+            self.error(problem.message, place, problem.field, *problem.remedies)
         return None

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from casegraph.graph.model import Case, problems_in
+from casegraph.graph.model.case import Case, problems_in
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.loaders.context import InputFile
 
@@ -78,7 +78,7 @@ def _settle_texts(file: InputFile, case: Case, place: str) -> bool:
             if entry and entry.type == "grade" and not entry.term(text):
                 file.notice(f"{text!r} is not one of {', '.join(term.name for term in entry.terms)}", place, name)
             elif entry and entry.type == "number":
-                from casegraph.loaders import cells, units
+                from casegraph.loaders.parsing import cells, units
 
                 try:
                     if cells.is_unknown(text):

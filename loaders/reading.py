@@ -9,14 +9,15 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model import Case, problems_in
-from casegraph.graph.near_misses import NameKind, names_in, near_misses
+from casegraph.graph.model.case import Case, problems_in
 from casegraph.graph.vocabulary import Vocabulary
-from casegraph.loaders import grid, json_cases
+from casegraph.graph.vocabulary.near_misses import NameKind, names_in, near_misses
+from casegraph.loaders import json_cases
 from casegraph.loaders.context import InputFile, ReadOptions, Records
+from casegraph.loaders.parsing import grid
+from casegraph.loaders.parsing.sheet import Sheet
+from casegraph.loaders.parsing.text import read_text
 from casegraph.loaders.repeats import Seen, drop_undated_copies, keep_new
-from casegraph.loaders.sheet import Sheet
-from casegraph.loaders.text import read_text
 
 _TRACK_SUFFIXES = (".txt", ".dat")
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from casegraph.graph.errors import Problem
-from casegraph.graph.model import Case
+from casegraph.graph.model.case import Case
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.sheet import name_rows
+from casegraph.loaders.parsing.sheet import name_rows
 
 Seen: TypeAlias = dict[str, tuple[Case, InputFile, str]]  # By key: the case, its file and its place there.
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from casegraph.graph.columns import Columns
 from casegraph.graph.errors import UsageError
-from casegraph.graph.model import Case, Scenario, merge_objects
-from casegraph.graph.results import AttributeScore, Comparison, ScenarioScore
-from casegraph.graph.values import Value, fold
+from casegraph.graph.model.case import Case, Scenario, merge_objects
+from casegraph.graph.model.columns import Columns
+from casegraph.graph.model.values import Value, fold
+from casegraph.graph.results.answers import AttributeScore, Comparison, ScenarioScore
 from casegraph.retrieval.layers import adjacency, layer_similarity
 from casegraph.retrieval.lookup import DistinctValues
 from casegraph.retrieval.precedents import Precedents

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from casegraph.graph.columns import Codes
-from casegraph.graph.storms import BASIN, storm_events
-from casegraph.graph.values import format_value
+from casegraph.graph.identity.storms import BASIN, storm_events
+from casegraph.graph.model.columns import Codes
+from casegraph.graph.model.values import format_value
 
 if TYPE_CHECKING:
     from casegraph.retrieval.precedents import Precedents

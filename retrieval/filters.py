@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from casegraph.graph.columns import Mask
 from casegraph.graph.errors import UsageError
-from casegraph.graph.model import check_date
-from casegraph.graph.values import fold
+from casegraph.graph.model.case import check_date
+from casegraph.graph.model.columns import Mask
+from casegraph.graph.model.values import fold
 from casegraph.retrieval.lookup import DistinctValues
 from casegraph.retrieval.precedents import Precedents
 from casegraph.retrieval.query import Options

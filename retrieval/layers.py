@@ -10,10 +10,10 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats
-from casegraph.graph.model import ROLES, CaseObject, Role
-from casegraph.graph.results import ObjectScore, RoleScore, ScenarioScore, attribute_score
-from casegraph.graph.values import Value
+from casegraph.graph.model.case import ROLES, CaseObject, Role
+from casegraph.graph.model.columns import Codes, Floats
+from casegraph.graph.model.values import Value
+from casegraph.graph.results.answers import ObjectScore, RoleScore, ScenarioScore, attribute_score
 from casegraph.retrieval.lookup import UNKNOWN, DistinctValues, ratio
 from casegraph.retrieval.scenarios import ABSENT, ScenarioIndex, StoredObject
 

@@ -10,8 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
-from casegraph.graph.values import Distribution, Interval, Value, fold
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.model.values import Distribution, Interval, Value, fold
 from casegraph.graph.vocabulary import AttributeType
 
 UNKNOWN = 0

@@ -9,9 +9,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
 from casegraph.graph.errors import InputError
-from casegraph.graph.fits import Fit
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.results.fits import Fit
 from casegraph.retrieval.defaults.clues import is_settled, weights_of
 from casegraph.retrieval.defaults.evidence import Evidence
 from casegraph.retrieval.defaults.features import features_of

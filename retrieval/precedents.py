@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Columns, Floats, Mask
-from casegraph.graph.model import ALL_OTHERS, Case, CaseObject, Scenario, evidently_differ
-from casegraph.graph.results import Match
-from casegraph.graph.values import Value
+from casegraph.graph.model.case import ALL_OTHERS, Case, CaseObject, Scenario, evidently_differ
+from casegraph.graph.model.columns import Codes, Columns, Floats, Mask
+from casegraph.graph.model.values import Value
+from casegraph.graph.results.answers import Match
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
 from casegraph.retrieval.events import accident_events, typhoon_events
 from casegraph.retrieval.lookup import DistinctValues, renumber

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Mask
 from casegraph.graph.errors import InputError, Problem, UsageError
-from casegraph.graph.fits import Fit
-from casegraph.graph.model import Case
-from casegraph.graph.results import Match, Result
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.columns import Codes, Mask
+from casegraph.graph.results.answers import Match, Result
+from casegraph.graph.results.fits import Fit
 from casegraph.retrieval.precedents import Precedents
 
 

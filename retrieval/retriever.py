@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from casegraph.graph.cases import Cases
-from casegraph.graph.columns import Columns
 from casegraph.graph.errors import CasegraphError, InputError, Problem
-from casegraph.graph.fits import Fit
-from casegraph.graph.model import KINDS, Case, Kind
-from casegraph.graph.results import Comparison, Result
+from casegraph.graph.model.case import KINDS, Case, Kind
+from casegraph.graph.model.cases import Cases
+from casegraph.graph.model.columns import Columns
+from casegraph.graph.results.answers import Comparison, Result
+from casegraph.graph.results.fits import Fit
 from casegraph.graph.vocabulary import Vocabulary, builtin_vocabulary
 from casegraph.retrieval.comparison import compare
 from casegraph.retrieval.defaults.cautions import stored_target_notes

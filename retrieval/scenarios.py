@@ -9,8 +9,8 @@ from random import Random
 
 import numpy as np
 
-from casegraph.graph.columns import SHARED, Codes, Mask
-from casegraph.graph.model import ROLES
+from casegraph.graph.model.case import ROLES
+from casegraph.graph.model.columns import SHARED, Codes, Mask
 from casegraph.retrieval.lookup import UNKNOWN, changes, distinct, renumber
 from casegraph.retrieval.precedents import Precedents
 

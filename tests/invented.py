@@ -2,7 +2,7 @@
 
 from literal import GRADES
 
-from casegraph.graph.model import ROLES, Case
+from casegraph.graph.model.case import ROLES, Case
 
 SCENARIOS = ["Vessel Collision", "Hull Rupture", "Hull Flooding", "Vessel Fire", "Odd event"]
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from statistics import fmean
 
-from casegraph.graph.values import Distribution, Interval
+from casegraph.graph.model.values import Distribution, Interval
 from casegraph.graph.vocabulary import builtin_vocabulary
 
 GRADES = [

@@ -1,16 +1,24 @@
 """A real, throwaway Neo4j. Tests that need one fail rather than skip, and never use the user's base or NEO4J_URI."""
 
+import os
 import secrets
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 
 from casegraph.graph.server import Address, ManagedServer, neo4j_version
 from casegraph.graph.settings import Settings
 
+# A folder whose server is wiped by the tests but outlives them, which spares a start on each run.
+KEPT_HOME = os.environ.get("KEEP_TEST_SERVER_IN")
+
 
 @pytest.fixture(scope="session")
 def neo4j_address(tmp_path_factory):
+    if KEPT_HOME:
+        yield ManagedServer(Path(KEPT_HOME), Settings.from_environment()).start()
+        return
     with container() if docker_answers() else managed_server(tmp_path_factory.mktemp("neo4j")) as address:
         yield address
 

@@ -2,8 +2,8 @@ from importlib.resources import files
 
 import pytest
 
-from casegraph.graph.model import ROLES, Case
-from casegraph.graph.values import Distribution, Interval
+from casegraph.graph.model.case import ROLES, Case
+from casegraph.graph.model.values import Distribution, Interval
 from casegraph.graph.vocabulary import builtin_vocabulary
 
 

@@ -3,7 +3,7 @@ import gc
 import pytest
 
 import casegraph
-from casegraph.graph.garbage import collecting_rarely
+from casegraph.graph.support.garbage import collecting_rarely
 
 
 @pytest.fixture(autouse=True)

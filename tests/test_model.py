@@ -2,7 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 from casegraph import Case, InputError
-from casegraph.graph.model import problems_in
+from casegraph.graph.model.case import problems_in
 from casegraph.graph.vocabulary import builtin_vocabulary
 
 VESSEL = {"role": "vulnerable", "name": "Vessel"}

@@ -13,9 +13,9 @@ import pytest
 import casegraph
 from casegraph import Case, CasegraphError, InputError, Retriever
 from casegraph.files import EXAMPLES
-from casegraph.graph.cases import Cases
+from casegraph.graph.model.cases import Cases
 from casegraph.graph.store.rows import Rows
-from casegraph.networks import graphml
+from casegraph.interchange.networks import graphml
 
 TYPHOONS = EXAMPLES / "typhoons-2014-2024.csv"
 MARKUP = "<img src=x>"

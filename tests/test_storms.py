@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casegraph.graph.storms import BASINS, Storm, storm_during, storm_events, storm_names, storm_number
+from casegraph.graph.identity.storms import BASINS, Storm, storm_during, storm_events, storm_names, storm_number
 from casegraph.graph.vocabulary import builtin_vocabulary
 
 WP, EP, NA = BASINS["WP"], BASINS["EP"], BASINS["NA"]

@@ -7,7 +7,7 @@ from rich.console import Console
 from casegraph import Case, Retriever, read
 from casegraph.cli.results import draw_result
 from casegraph.files import EXAMPLES, read_text
-from casegraph.pages.advice import Advice, briefing
+from casegraph.views.advice import Advice, briefing
 
 TYPHOONS, ACCIDENTS = EXAMPLES / "typhoons-2014-2024.csv", EXAMPLES / "accidents.jsonl"
 

@@ -22,7 +22,7 @@ from casegraph.cli import (
 )
 from casegraph.cli.console import complain, start_output
 from casegraph.graph.errors import CasegraphError, UsageError
-from casegraph.graph.garbage import RARELY
+from casegraph.graph.support.garbage import RARELY
 
 app = typer.Typer(
     help="Case-based reasoning for maritime accidents and typhoons, on Neo4j.",

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from rich.console import RenderableType
 
 from casegraph.cli.console import printable, table, text
-from casegraph.graph.results import Population, Result, Support
-from casegraph.graph.values import format_value
-from casegraph.pages.advice import Advice
-from casegraph.pages.wording import chance, count, unit_label
+from casegraph.graph.model.values import format_value
+from casegraph.graph.results.answers import Population, Result, Support
+from casegraph.views.advice import Advice
+from casegraph.views.wording import chance, count, unit_label
 
 _CASES_NAMED = 3
 _RESPONSES_SHOWN = 8

@@ -6,11 +6,11 @@ from rich.console import RenderableType
 from rich.tree import Tree
 
 from casegraph.cli.console import table, text
-from casegraph.graph.facts import DESCRIBING_FIELDS, Fact, facts_of
-from casegraph.graph.model import ALL_OTHERS, Case, CaseObject
-from casegraph.graph.values import Value
+from casegraph.graph.model.case import ALL_OTHERS, Case, CaseObject
+from casegraph.graph.model.facts import DESCRIBING_FIELDS, Fact, facts_of
+from casegraph.graph.model.values import Value
 from casegraph.graph.vocabulary import Vocabulary
-from casegraph.pages.wording import measured
+from casegraph.views.wording import measured
 
 
 def draw_tree(case: Case, vocabulary: Vocabulary, is_target: bool = False) -> Tree:

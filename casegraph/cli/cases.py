@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from casegraph.cli.console import progress_bar, say, show, write_json, write_lines
-from casegraph.cli.options import Demo, Json, Reading, with_groups
+from casegraph.cli.options import Demo, Json, ReadingOptions, with_groups
 from casegraph.cli.sources import connect, read_files, require_paths
 from casegraph.graph.errors import CasegraphError
 
 if TYPE_CHECKING:
-    from casegraph.graph.cases import Cases
-    from casegraph.graph.store.loading import LoadReport
+    from casegraph.graph.model.cases import Cases
+    from casegraph.graph.store.history.loading import LoadReport
 
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Files or folders of any supported kind.")]
 AlwaysJson = Annotated[bool, Option("--json", hidden=True)]
@@ -20,7 +20,7 @@ _CASES_PREVIEWED = 20
 
 
 @with_groups
-def read(paths: Paths, reading: Reading, _json: AlwaysJson = False) -> None:
+def read(paths: Paths, reading: ReadingOptions, _json: AlwaysJson = False) -> None:
     """Turn files into cases, as JSON Lines. Needs no database."""
     from casegraph.files import json_lines
 
@@ -31,7 +31,7 @@ def read(paths: Paths, reading: Reading, _json: AlwaysJson = False) -> None:
 @with_groups
 def load(
     paths: Paths,
-    reading: Reading,
+    reading: ReadingOptions,
     join: Annotated[bool, Option("--join", help="Add the rows to the stored storms that they name.")] = False,
     replace: Annotated[
         bool, Option("--replace", help="Overwrite corrections, and other cases with these ids.")
@@ -41,7 +41,7 @@ def load(
     demo: Demo = False,
 ) -> None:
     """Read files and store their cases."""
-    from casegraph.pages.wording import count
+    from casegraph.views.wording import count
 
     require_paths(paths)
     with connect(demo) as base:
@@ -89,7 +89,9 @@ def _preview(cases: "Cases") -> None:
 
 
 @with_groups
-def mapping(path: Annotated[Path, Argument(metavar="FILE", help="A table, one row a case.")], reading: Reading) -> None:
+def mapping(
+    path: Annotated[Path, Argument(metavar="FILE", help="A table, one row a case.")], reading: ReadingOptions
+) -> None:
     """Suggest what a table's columns mean, to edit and pass as --mapping."""
     from casegraph.files import read_options
     from casegraph.loaders.tables import suggest_mapping

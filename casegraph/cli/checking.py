@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from casegraph import Base
-    from casegraph.graph.findings import Checkup, Duplicate
+    from casegraph.graph.editing.findings import Checkup, Duplicate
 
 _ROWS_SHOWN = 20
 _TITLES = {

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from casegraph.graph.progress import Progress
+from casegraph.graph.support.progress import Progress
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Option
 
 from casegraph.cli.console import progress_bar, say, show, table, text, width, write_lines
-from casegraph.cli.options import CaseFiles, Demo, Group, Json, Reading, Scope, Thresholds, with_groups
+from casegraph.cli.options import CaseFiles, Demo, Group, Json, ReadingOptions, Scope, Thresholds, with_groups
 from casegraph.cli.sources import Asked, check_report
 from casegraph.graph.errors import CasegraphError, UsageError
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from casegraph import Retriever
-    from casegraph.graph.model import Kind
+    from casegraph.graph.model.case import Kind
     from casegraph.retrieval.evaluation.results import Evaluation
 
 
@@ -56,10 +56,10 @@ def evaluate(
     json: Json = False,
     demo: Demo = False,
     thresholds: Thresholds,
-    reading: Reading,
+    reading: ReadingOptions,
 ) -> None:
     """Measure methods side by side on cases whose ends are known. --kind and --collection narrow the base."""
-    from casegraph.graph.model import KINDS
+    from casegraph.graph.model.case import KINDS
 
     if report:
         check_report(report, cases or [])
@@ -78,7 +78,7 @@ def evaluate(
     else:
         show(*(part for evaluation in evaluations for part in _draw(evaluation)))
     if report:
-        from casegraph.pages import evaluation as page
+        from casegraph.views import evaluation as page
 
         report.write_text(page.report(evaluations), encoding="utf-8")
         say(f"Wrote {report}")
@@ -125,7 +125,7 @@ def _each_kind(retriever: "Retriever", methods: dict["Kind", list[str]], options
 
 
 def _draw(evaluation: "Evaluation") -> Iterator["RenderableType"]:
-    from casegraph.pages.evaluation_tables import breakdowns, headline, overviews, paper_tables
+    from casegraph.views.evaluation_tables import breakdowns, headline, overviews, paper_tables
 
     yield text(headline(evaluation), "bold underline")
     yield from (text(note, "yellow") for note in evaluation.notes)

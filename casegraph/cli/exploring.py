@@ -161,8 +161,8 @@ def graphml(
     demo: Demo = False,
 ) -> None:
     """Print the similarity graph, or cases, as GraphML."""
-    from casegraph import networks
-    from casegraph.graph.new_files import new_file
+    from casegraph.graph.support.new_files import new_file
+    from casegraph.interchange import networks
 
     if cases and method:
         raise UsageError("--method is for the similarity graph; leave out either it or the cases")

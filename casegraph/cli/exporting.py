@@ -23,7 +23,7 @@ def export(
     _json: AlwaysJson = False,
 ) -> None:
     """Print the whole base as JSON Lines, which `load` reads back, or write a spreadsheet."""
-    from casegraph.graph.new_files import new_file, require_free
+    from casegraph.graph.support.new_files import new_file, require_free
 
     if output:
         if output.suffix.lower() not in (".jsonl", ".xlsx", ".csv"):
@@ -37,7 +37,7 @@ def export(
                 with new_file(output, overwrite) as file:
                     file.writelines(f"{line}\n".encode() for line in base.export(progress, kind))
             else:
-                from casegraph.spreadsheets import write_spreadsheet
+                from casegraph.interchange.spreadsheets import write_spreadsheet
 
                 cases = list(base.cases(kind, progress))
                 if drafts := sum(case.status == "draft" for case in cases):

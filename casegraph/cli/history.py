@@ -17,8 +17,8 @@ from casegraph.graph.errors import UsageError
 if TYPE_CHECKING:
     from datetime import datetime
 
-    from casegraph.graph.store.backup import BackupReport
-    from casegraph.graph.store.history import Entry
+    from casegraph.graph.store.backup.saving import BackupReport
+    from casegraph.graph.store.history.undoing import Entry
 
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if there is one.")]
 _OPERATION_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
@@ -75,8 +75,8 @@ def _story(entries: Sequence["Entry"]) -> Iterator[str]:
 
 
 def _written(value: Any) -> str:
-    from casegraph.graph.model import Position
-    from casegraph.graph.values import format_value
+    from casegraph.graph.model.case import Position
+    from casegraph.graph.model.values import format_value
 
     if isinstance(value, Position):
         return f"{value.latitude}, {value.longitude}"
@@ -145,7 +145,7 @@ def backup(
     demo: Demo = False,
 ) -> None:
     """Write cases, history, vocabulary, weights and runs to one file."""
-    from casegraph.graph.new_files import require_free
+    from casegraph.graph.support.new_files import require_free
 
     require_free(path, overwrite)
     with connect(demo) as base, progress_bar("Backing up") as progress:

@@ -25,7 +25,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Reading(Group):
+class ReadingOptions(Group):
     collection: Annotated[str | None, Option(metavar="NAME", help="The collection that the cases belong to.")] = None
     kind: Annotated[
         Literal["accident", "typhoon"] | None, Option(help="What a table holds, where its headers do not tell.")

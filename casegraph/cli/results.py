@@ -7,11 +7,11 @@ from rich.text import Text
 
 from casegraph.cli.answers import draw_answer, draw_follow_up
 from casegraph.cli.console import table, text
-from casegraph.graph.model import Case
-from casegraph.graph.results import AttributeScore, Comparison, Match, Result, ScenarioScore
-from casegraph.graph.values import Value, format_value
-from casegraph.pages.advice import Advice
-from casegraph.pages.wording import measured, unit_label
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.values import Value, format_value
+from casegraph.graph.results.answers import AttributeScore, Comparison, Match, Result, ScenarioScore
+from casegraph.views.advice import Advice
+from casegraph.views.wording import measured, unit_label
 
 
 def describe_target(target: Case) -> str:

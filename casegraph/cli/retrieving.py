@@ -9,10 +9,10 @@ from typer import Argument, Exit, Option
 
 from casegraph.cli.console import complain, progress_bar, show, write_lines
 from casegraph.cli.jobs import Scheduler, WorkerCount
-from casegraph.cli.options import CaseFiles, Demo, Json, Reading, Scope, Thresholds, with_groups
+from casegraph.cli.options import CaseFiles, Demo, Json, ReadingOptions, Scope, Thresholds, with_groups
 from casegraph.cli.sources import Asked, check_report, is_path, require_paths
 from casegraph.graph.errors import InputError, UsageError
-from casegraph.graph.progress import Progress
+from casegraph.graph.support.progress import Progress
 
 if TYPE_CHECKING:
     from casegraph import Case, Result
@@ -51,7 +51,7 @@ def retrieve(
     json: Json = False,
     demo: Demo = False,
     thresholds: Thresholds,
-    reading: Reading,
+    reading: ReadingOptions,
 ) -> None:
     """What happened in cases like this one?"""
     if (target is None) == (text is None):
@@ -90,7 +90,7 @@ def retrieve(
 
 
 def _named(target: str, asked: Asked) -> list["Case"]:
-    from casegraph.graph.store.finding import NotFoundError
+    from casegraph.graph.store.cases.finding import NotFoundError
 
     try:
         return asked.cases(target)
@@ -98,7 +98,7 @@ def _named(target: str, asked: Asked) -> list["Case"]:
         raise NotFoundError(f'{error}; to describe what is happening, use --text "..."') from None
 
 
-def _typed(text: str, target_id: str | None, asked: Asked, reading: Reading) -> "Case":
+def _typed(text: str, target_id: str | None, asked: Asked, reading: ReadingOptions) -> "Case":
     from casegraph.cli.console import say
     from casegraph.cli.results import describe_target
     from casegraph.files import read_text
@@ -110,7 +110,7 @@ def _typed(text: str, target_id: str | None, asked: Asked, reading: Reading) -> 
 
 def _brief(report: Path, targets: list["Case"], results: list["Result"], asked: Asked) -> None:
     from casegraph.cli.console import say
-    from casegraph.pages.advice import briefing
+    from casegraph.views.advice import briefing
 
     waiting = iter(targets)  # The results are in the targets' order, without those that were refused.
     answers = [(next(t for t in waiting if (t.kind, t.id) == (r.kind, r.target)), r) for r in results]
@@ -150,7 +150,7 @@ def compare(
     cases: CaseFiles = None,
     json: Json = False,
     demo: Demo = False,
-    reading: Reading,
+    reading: ReadingOptions,
 ) -> None:
     """Two cases side by side, layer by layer."""
     from casegraph.cli.results import draw_comparison

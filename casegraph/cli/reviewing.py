@@ -10,13 +10,13 @@ from typer import Argument, Option
 
 from casegraph.cli import console
 from casegraph.cli.console import complain, printable, say, write_json
-from casegraph.cli.options import Demo, Json, Reading, with_groups
+from casegraph.cli.options import Demo, Json, ReadingOptions, with_groups
 from casegraph.cli.sources import by_id_or_name, connect, is_path, read_files, require_paths
 from casegraph.graph.errors import CasegraphError, DatabaseError, UsageError
 
 if TYPE_CHECKING:
     from casegraph import Base, Case
-    from casegraph.graph.assessment import Assessment
+    from casegraph.graph.results.assessment import Assessment
 
 CaseName = Annotated[str, Argument(metavar="CASE", help="A stored case's id or key.")]
 Collection = Annotated[str | None, Option(metavar="NAME", help="The collection, where an id alone is ambiguous.")]
@@ -31,7 +31,7 @@ Settings = Annotated[
 def show(case: CaseName, collection: Collection = None, json: Json = False, demo: Demo = False) -> None:
     """Print a case as a tree."""
     from casegraph.cli.case_views import draw_tree
-    from casegraph.graph.store.finding import find_case
+    from casegraph.graph.store.cases.finding import find_case
 
     with connect(demo) as base:
         stored = by_id_or_name(
@@ -93,7 +93,7 @@ def ask(question: str) -> str:
 def _with_facts(case: "Case") -> dict[str, Any]:
     from pydantic_core import to_jsonable_python
 
-    from casegraph.graph.facts import facts_of
+    from casegraph.graph.model.facts import facts_of
 
     facts = [{"fact": fact.label, "value": fact.value, **dict(fact.evidence or ())} for fact in facts_of(case)]
     return {"id": case.id, "key": case.key, "status": case.status, "facts": to_jsonable_python(facts)}
@@ -103,13 +103,13 @@ def _walk(base: "Base", cases: Sequence["Case"]) -> None:
     with suppress(EOFError):
         for number, case in enumerate(cases, 1):
             _review_one(base, case.key, f"[{number}/{len(cases)}]")
-    left = len(base.gateway.read("list_drafts")[0]["nodes"])
+    left = len(base.gateway.read("cases/list_drafts")[0]["nodes"])
     say(f"\nDrafts still to review: {left:,}." if left else "No drafts are waiting.")
 
 
 def _review_one(base: "Base", key: str, place: str) -> None:
     from casegraph.cli.case_views import draw_facts
-    from casegraph.graph.facts import facts_of
+    from casegraph.graph.model.facts import facts_of
 
     drawn = None
     while True:
@@ -154,7 +154,7 @@ def retain(
     new_id: Annotated[str | None, Option("--id", help="The precedent's id, if not the target's.")] = None,
     json: Json = False,
     demo: Demo = False,
-    reading: Reading,
+    reading: ReadingOptions,
 ) -> None:
     """Make a target a precedent, now that it is known what happened."""
     outcomes, facts = assignments(outcome or ()), assignments(settings or ())
@@ -167,7 +167,7 @@ def retain(
                 raise UsageError(f"{target} holds {len(cases):,} cases, and retain takes one; name a target by its id")
             given = cases[0]
         elif reading.collection:
-            from casegraph.graph.store.finding import find_case
+            from casegraph.graph.store.cases.finding import find_case
 
             given = base.gateway.reading(lambda tx: find_case(tx, target, reading.collection, targets_first=True)).key
         retention = base.retain(given, scenario or (), outcomes, response, lessons, facts=facts, id=new_id)

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from casegraph.cli.console import progress_bar
-from casegraph.cli.options import Reading
+from casegraph.cli.options import ReadingOptions
 from casegraph.graph.errors import CasegraphError, InputError, Problem, UsageError
 
 if TYPE_CHECKING:
     from casegraph import Base, Case
-    from casegraph.graph.cases import Cases
+    from casegraph.graph.model.cases import Cases
 
 Found = TypeVar("Found")
 _FILE_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xls", ".pdf", ".docx", ".txt", ".md", ".html")
@@ -56,7 +56,7 @@ def is_path(argument: str) -> bool:
 
 def by_id_or_name(base: "Base", name: str, find: Callable[[str], Found]) -> Found:
     """A report's id is a mouthful, so the ship's name will do."""
-    from casegraph.graph.store.finding import NotFoundError
+    from casegraph.graph.store.cases.finding import NotFoundError
     from casegraph.queries import case_key
 
     try:
@@ -68,7 +68,9 @@ def by_id_or_name(base: "Base", name: str, find: Callable[[str], Found]) -> Foun
 class Asked(ExitStack):
     """The base that a command asks: files if --cases names any, or else the database."""
 
-    def __init__(self, files: list[Path] | None, reading: Reading, demo: bool = False, use_base: bool = True) -> None:
+    def __init__(
+        self, files: list[Path] | None, reading: ReadingOptions, demo: bool = False, use_base: bool = True
+    ) -> None:
         from casegraph import Retriever
 
         super().__init__()
@@ -84,7 +86,7 @@ class Asked(ExitStack):
 
     def cases(self, argument: str) -> list["Case"]:
         """The cases in a file, or the stored one with an id."""
-        from casegraph.graph.store.finding import NotFoundError
+        from casegraph.graph.store.cases.finding import NotFoundError
 
         if not is_path(argument):
             within = self._reading.collection
@@ -107,7 +109,7 @@ class Asked(ExitStack):
 
 def _pick(cases: Sequence["Case"], name: str, collection: str | None) -> "Case":
     """The one among cases from files that has this id or key."""
-    from casegraph.graph.store.finding import NotFoundError
+    from casegraph.graph.store.cases.finding import NotFoundError
 
     found = [case for case in cases if name in (case.id, case.key) and collection in (None, case.collection)]
     if len(found) > 1:

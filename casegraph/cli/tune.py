@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from casegraph.cli.console import show, table, write_json
-from casegraph.cli.options import CaseFiles, Demo, Json, Reading, Scope, with_groups
+from casegraph.cli.options import CaseFiles, Demo, Json, ReadingOptions, Scope, with_groups
 from casegraph.cli.sources import Asked
 from casegraph.graph.errors import UsageError
 
@@ -21,7 +21,7 @@ def tune(
     cases: CaseFiles = None,
     json: Json = False,
     demo: Demo = False,
-    reading: Reading,
+    reading: ReadingOptions,
 ) -> None:
     """Fit the default methods now, and show their weights. Retrieval fits by itself when it needs to."""
     from casegraph.retrieval.defaults.pins import pinned

@@ -5,11 +5,11 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from casegraph.graph.batching import batches
 from casegraph.graph.errors import InputError
-from casegraph.graph.model import Case
-from casegraph.graph.progress import Progress
-from casegraph.graph.results import Result
+from casegraph.graph.model.case import Case
+from casegraph.graph.results.answers import Result
+from casegraph.graph.support.batching import batches
+from casegraph.graph.support.progress import Progress
 from casegraph.jobs.workers import Workers
 from casegraph.retrieval.filters import Scope
 from casegraph.retrieval.methods import METHODS, choose_method

@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from casegraph.graph.errors import UsageError
-from casegraph.graph.model import KINDS, Kind
-from casegraph.graph.progress import Progress
+from casegraph.graph.model.case import KINDS, Kind
 from casegraph.graph.store.gateway import Gateway
+from casegraph.graph.support.progress import Progress
 from casegraph.jobs.workers import Workers
 from casegraph.mirror import Mirror
 
 if TYPE_CHECKING:
-    from casegraph.graph.store.pruning import PruneReport
-    from casegraph.graph.store.run_listing import RunDetails, RunSummary
+    from casegraph.graph.store.runs.listing import RunDetails, RunSummary
+    from casegraph.graph.store.runs.pruning import PruneReport
     from casegraph.jobs.linking import LinkReport
 
 MOST_LINKS = 100
@@ -49,13 +49,13 @@ class Jobs:
         self, limit: int = 20, offset: int = 0, *, job: str | None = None, case: str | None = None
     ) -> "list[RunSummary]":
         """The latest runs, newest first. `case` is a target's id or key."""
-        from casegraph.graph.store.run_listing import list_runs
+        from casegraph.graph.store.runs.listing import list_runs
 
         return list_runs(self.gateway, limit, offset, job, case)
 
     def run(self, id: str) -> "RunDetails":
         """One run, with its inputs and its answer as they were."""
-        from casegraph.graph.store.run_listing import inspect_run
+        from casegraph.graph.store.runs.listing import inspect_run
 
         return inspect_run(self.gateway, id)
 
@@ -70,7 +70,7 @@ class Jobs:
         progress: Progress | None = None,
     ) -> "PruneReport":
         """Remove runs, for good. Those whose relationships are still shown stay, unless `current` is set."""
-        from casegraph.graph.store.pruning import prune_runs
+        from casegraph.graph.store.runs.pruning import prune_runs
 
         if bool(ids) + (before is not None) + everything != 1:
             raise UsageError("choose the runs to prune by one of their ids, --before DATE and --all")

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats
 from casegraph.graph.errors import InputError
-from casegraph.graph.fits import Fit
-from casegraph.graph.model import Case, Scenario
+from casegraph.graph.model.case import Case, Scenario
+from casegraph.graph.model.columns import Codes, Floats
+from casegraph.graph.results.fits import Fit
 from casegraph.retrieval.defaults.clues import LAYOUT_KEY, gauge_of, is_settled, weights_of
 from casegraph.retrieval.defaults.evidence import Evidence
 from casegraph.retrieval.defaults.features import Feature, features_of

@@ -7,8 +7,8 @@ from concurrent.futures import CancelledError
 from importlib.metadata import version
 from typing import Any
 
-from casegraph.graph.batching import submitted_ahead
 from casegraph.graph.errors import CasegraphError, UsageError
+from casegraph.graph.support.batching import submitted_ahead
 from casegraph.jobs.workers import BLOCKS_AHEAD, Block, Done, Engine, Task
 
 CONNECT_SECONDS = 5

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from casegraph.graph.columns import TABLES, Codes
-from casegraph.graph.values import fold
+from casegraph.graph.model.columns import TABLES, Codes
+from casegraph.graph.model.values import fold
 from casegraph.retrieval.precedents import Precedents
 
 Digests: TypeAlias = NDArray[np.uint64]

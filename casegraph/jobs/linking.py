@@ -8,13 +8,13 @@ from importlib.metadata import version
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
-from casegraph.graph.fits import Fit
-from casegraph.graph.model import Kind
-from casegraph.graph.progress import Progress
+from casegraph.graph.model.case import Kind
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.results.fits import Fit
+from casegraph.graph.store.cases.pulling import rekey
 from casegraph.graph.store.gateway import Gateway
-from casegraph.graph.store.links import Ledger, LinkRun, Links, StoredLinks
-from casegraph.graph.store.pulling import rekey
+from casegraph.graph.store.runs.links import Ledger, LinkRun, Links, StoredLinks
+from casegraph.graph.support.progress import Progress
 from casegraph.jobs.ceilings import score_ceilings
 from casegraph.jobs.digests import DIGEST, Digests, case_digests
 from casegraph.jobs.workers import Workers

@@ -12,9 +12,9 @@ from functools import partial
 import loky
 import psutil
 
-from casegraph.graph.batching import submitted_ahead
 from casegraph.graph.errors import CasegraphError
-from casegraph.graph.garbage import RARELY
+from casegraph.graph.support.batching import submitted_ahead
+from casegraph.graph.support.garbage import RARELY
 from casegraph.jobs.workers import BLOCKS_AHEAD, Block, Done, Engine, Task
 
 _ENVIRONMENT = {

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
-from casegraph.graph.columns import Columns
 from casegraph.graph.errors import UsageError
-from casegraph.graph.model import KINDS, Kind
+from casegraph.graph.model.case import KINDS, Kind
+from casegraph.graph.model.columns import Columns
 from casegraph.retrieval.retriever import Retriever
 
 Block = TypeVar("Block")

@@ -11,12 +11,12 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from casegraph.files import read_text
 from casegraph.graph.errors import Problem, UsageError
-from casegraph.graph.model import Case, Name
-from casegraph.graph.results import Comparison, Result
-from casegraph.graph.store.finding import find_case
-from casegraph.graph.store.loading import LoadReport
-from casegraph.graph.store.run_records import Run, latest_runs, runs_of
-from casegraph.graph.values import CheckedValue
+from casegraph.graph.model.case import Case, Name
+from casegraph.graph.model.values import CheckedValue
+from casegraph.graph.results.answers import Comparison, Result
+from casegraph.graph.store.cases.finding import find_case
+from casegraph.graph.store.history.loading import LoadReport
+from casegraph.graph.store.runs.reading import Run, latest_runs, runs_of
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.web.context import TheBase
 from casegraph.web.search import Listing, Search, find, stored_for
@@ -35,7 +35,7 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Question(Body):
+class Retrieval(Body):
     target: Case | None = None
     stored: Name | None = Field(None, description="A stored case's id or key, in place of `target`.")
     text: str | None = Field(None, description="A few sentences or a report, in place of `target`.")
@@ -89,7 +89,7 @@ router = APIRouter(prefix="/api", responses={422: {"model": Failure}, "default":
 
 
 @router.post("/retrieve", response_model=Result)
-def retrieve(base: TheBase, question: Question) -> JSONResponse:
+def retrieve(base: TheBase, question: Retrieval) -> JSONResponse:
     """What happened in cases like this one? Give one of `target`, `stored` and `text`."""
     given = [part for part in (question.target, question.stored, question.text) if part is not None]
     if len(given) != 1:

@@ -12,10 +12,10 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from casegraph.base import Base
 from casegraph.graph.errors import CasegraphError, DatabaseError, InputError, Problem
-from casegraph.graph.model import field_path
-from casegraph.graph.store.finding import NotFoundError
-from casegraph.graph.store.revising import ChangedMeanwhileError
-from casegraph.pages.rendering import templates
+from casegraph.graph.model.case import field_path
+from casegraph.graph.store.cases.finding import NotFoundError
+from casegraph.graph.store.history.revising import ChangedMeanwhileError
+from casegraph.views.rendering import templates
 from casegraph.web import api, asking, browsing, keeping
 from casegraph.web.context import Typed, page, redirect
 from casegraph.web.guard import COOKIE, LARGEST_REQUEST, Access, Guard

@@ -9,16 +9,16 @@ from fastapi.responses import HTMLResponse
 from casegraph.base import Base
 from casegraph.files import read_text
 from casegraph.graph.errors import CasegraphError, InputError, Problem, UsageError
-from casegraph.graph.model import Case, Kind, evidently_differ
-from casegraph.graph.store.finding import NotFoundError
-from casegraph.graph.store.run_records import Run, latest_runs, runs_of
-from casegraph.graph.store.versions import new_id
-from casegraph.pages.advice import Advice, briefing
-from casegraph.pages.facts import Facts
-from casegraph.pages.progression import Progression
+from casegraph.graph.model.case import Case, Kind, evidently_differ
+from casegraph.graph.store.cases.finding import NotFoundError
+from casegraph.graph.store.history.versions import new_id
+from casegraph.graph.store.runs.reading import Run, latest_runs, runs_of
 from casegraph.retrieval.filters import Scope
 from casegraph.retrieval.methods import DEFAULT_METHODS, METHODS
 from casegraph.retrieval.query import Options
+from casegraph.views.advice import Advice, briefing
+from casegraph.views.facts import Facts
+from casegraph.views.progression import Progression
 from casegraph.web.context import PageNumber, Posted, TheBase, Typed, original_case, page, redirect
 from casegraph.web.forms import CaseForm, field_id, unknown_field
 from casegraph.web.search import conditions, held, usual_texts

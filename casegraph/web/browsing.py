@@ -7,10 +7,10 @@ from fastapi import APIRouter, BackgroundTasks, Query, Response
 
 from casegraph.base import Base
 from casegraph.graph.errors import CasegraphError, InputError
-from casegraph.graph.model import KINDS, Case, Kind
-from casegraph.graph.store.run_records import runs_of
-from casegraph.pages.facts import Facts
-from casegraph.pages.maps import Map
+from casegraph.graph.model.case import KINDS, Case, Kind
+from casegraph.graph.store.runs.reading import runs_of
+from casegraph.views.facts import Facts
+from casegraph.views.maps import Map
 from casegraph.web.context import TheBase, page
 from casegraph.web.search import MOST_WORDS, Found, Listing, Search, Text, choices, find, held, stored_for
 from casegraph.web.warming import catch_up

@@ -11,8 +11,8 @@ from starlette.datastructures import FormData
 
 from casegraph.base import Base
 from casegraph.graph.errors import InputError
-from casegraph.graph.model import Case, problems_in
-from casegraph.pages.rendering import templates
+from casegraph.graph.model.case import Case, problems_in
+from casegraph.views.rendering import templates
 from casegraph.web.guard import LARGEST_REQUEST
 
 _MOST_FIELDS = 5_000

@@ -9,13 +9,13 @@ from typing import Literal, TypeAlias
 
 from casegraph.corrections import corrected, scenario_chain
 from casegraph.graph.errors import InputError
-from casegraph.graph.facts import attribute_facts
-from casegraph.graph.model import ALL_OTHERS, Case, Evidence, Position
-from casegraph.graph.results import Unknown
-from casegraph.graph.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
-from casegraph.graph.values import Distribution, Interval, Value, fold, format_value, midpoint
+from casegraph.graph.model.case import ALL_OTHERS, Case, Position, Quotation
+from casegraph.graph.model.facts import attribute_facts
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.values import Distribution, Interval, Value, fold, format_value, midpoint
+from casegraph.graph.results.answers import Unknown
 from casegraph.graph.vocabulary import Vocabulary
-from casegraph.pages.wording import unit_label
+from casegraph.views.wording import unit_label
 
 Purpose: TypeAlias = Literal["ask", "edit", "retain"]
 FACT = "fact:"
@@ -61,7 +61,7 @@ class Field:
     suggestions: Sequence[str] = ()
     options: Sequence[tuple[str, str]] = ()
     """The values and labels of a choice."""
-    evidence: Evidence | None = None
+    evidence: Quotation | None = None
 
     @property
     def id(self) -> str:

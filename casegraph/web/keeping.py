@@ -7,10 +7,10 @@ from pydantic import ValidationError
 
 from casegraph.base import Base
 from casegraph.graph.errors import CasegraphError, InputError
-from casegraph.graph.model import Case, problems_in
-from casegraph.graph.store.encoding import TARGET_PREFIX
-from casegraph.graph.store.revising import ChangedMeanwhileError
-from casegraph.pages.facts import Facts
+from casegraph.graph.model.case import Case, problems_in
+from casegraph.graph.store.cases.encoding import TARGET_PREFIX
+from casegraph.graph.store.history.revising import ChangedMeanwhileError
+from casegraph.views.facts import Facts
 from casegraph.web.context import PageNumber, Posted, TheBase, Typed, original_case, page, redirect
 from casegraph.web.forms import CaseForm
 from casegraph.web.uploads import Choices, Upload, Waiting, read_files, received

@@ -9,10 +9,10 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from casegraph.base import Base
-from casegraph.graph.columns import Codes, Mask
 from casegraph.graph.errors import CasegraphError, InputError, Problem, UsageError
-from casegraph.graph.model import KINDS, Kind
-from casegraph.graph.values import format_value
+from casegraph.graph.model.case import KINDS, Kind
+from casegraph.graph.model.columns import Codes, Mask
+from casegraph.graph.model.values import format_value
 from casegraph.retrieval.filters import Scope
 from casegraph.retrieval.precedents import Precedents
 from casegraph.retrieval.query import Options
@@ -163,7 +163,7 @@ def _with_words(base: Base, precedents: Precedents, words: list[str]) -> Mask:
     """The columns do not hold the prose, so that part is left to Neo4j."""
     texts, rows = precedents.kept(_with_words, lambda: _index(precedents))
     found = np.array([[word in text for word in words] for text in texts], dtype=bool)
-    keys, in_prose = base.gateway.read("cases_with_words", kind=precedents.kind, words=words)[0]
+    keys, in_prose = base.gateway.read("cases/cases_with_words", kind=precedents.kind, words=words)[0]
     for key, own in zip(keys, in_prose, strict=True):
         if key in rows:
             found[rows[key]] |= own

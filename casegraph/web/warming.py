@@ -5,13 +5,13 @@ from contextlib import suppress
 from casegraph.base import Base
 from casegraph.files import read_text
 from casegraph.graph.errors import CasegraphError
-from casegraph.graph.model import KINDS, Case
-from casegraph.graph.progress import Progress
-from casegraph.graph.results import Result
+from casegraph.graph.model.case import KINDS, Case
+from casegraph.graph.results.answers import Result
 from casegraph.graph.store.gateway import Gateway, Transaction
-from casegraph.graph.store.run_records import latest_runs, runs_of
-from casegraph.graph.store.runs import prepare_runs
-from casegraph.pages.rendering import templates
+from casegraph.graph.store.runs.reading import latest_runs, runs_of
+from casegraph.graph.store.runs.recording import prepare_runs
+from casegraph.graph.support.progress import Progress
+from casegraph.views.rendering import templates
 from casegraph.web.search import Search, find, held
 
 _SAMPLES = {"accident": "Tanker on fire after a collision in fog", "typhoon": "Super typhoon, 920 hPa, 58 m/s"}

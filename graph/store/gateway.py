@@ -54,7 +54,7 @@ class Transaction:
         """Wait for the base's one write lock, and count this commit as the product's."""
         if self.locked:
             return
-        if not (base := self.run("begin_commit", stamp=self.stamp)):
+        if not (base := self.run("schema/begin_commit", stamp=self.stamp)):
             raise DatabaseError("The CaseBase node has been deleted. Repeat the command.")
         if base[0]["restoring"] not in (None, self._restoring):
             raise DatabaseError(_HALF_RESTORED)
@@ -129,7 +129,7 @@ class Gateway:
             for _ in range(_SETTLING_TRIES):
                 before = _newest(self._bookmarks.get_bookmarks())
                 # Asked of the leader, as a follower may lag.
-                database, base = session.execute_write(lambda managed: Transaction(managed).run("head"))[0]
+                database, base = session.execute_write(lambda managed: Transaction(managed).run("schema/head"))[0]
                 after = _newest(session.last_bookmarks().raw_values)
                 if base and "restoring" in base and not self.restoring:
                     raise DatabaseError(_HALF_RESTORED)

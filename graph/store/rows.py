@@ -8,7 +8,7 @@ import neo4j
 from neo4j.graph import Node, Path, Relationship
 from neo4j.spatial import Point, WGS84Point
 
-from casegraph.graph.display import Displayed
+from casegraph.graph.support.display import Displayed
 
 
 class Rows(Displayed, list[dict[str, Any]]):

@@ -1,10 +1,10 @@
 """The stored format: its names and version, and opening a database as a case base."""
 
 from casegraph.graph.errors import DatabaseError
-from casegraph.graph.model import QUOTED_FIELDS, ROLES
+from casegraph.graph.model.case import QUOTED_FIELDS, ROLES
+from casegraph.graph.model.values import VALUE_PROPERTIES
 from casegraph.graph.store import terms
 from casegraph.graph.store.gateway import Gateway
-from casegraph.graph.values import VALUE_PROPERTIES
 
 FORMAT = 1
 
@@ -45,13 +45,13 @@ def open_base(gateway: Gateway) -> None:
     """Make sure that the database is a case base of this format, setting it up if it is none yet."""
     base = gateway.state().base
     if base is None:
-        if labels := gateway.read("foreign_labels", labels=LABELS)[0]["labels"]:
+        if labels := gateway.read("schema/foreign_labels", labels=LABELS)[0]["labels"]:
             raise DatabaseError(
                 f"The database at {gateway.address.uri} has nodes labelled {', '.join(sorted(labels))} but no CaseBase "
                 "node, so they belong to something else. Nothing was changed. Use another database."
             )
         install_schema(gateway)
-        gateway.administer("create_base", format=FORMAT)
+        gateway.administer("schema/create_base", format=FORMAT)
     elif base.get("format") != FORMAT:
         raise DatabaseError(
             f"The base has format {base.get('format')}, and this release reads format {FORMAT}. "
@@ -62,6 +62,6 @@ def open_base(gateway: Gateway) -> None:
 
 
 def install_schema(gateway: Gateway) -> None:
-    gateway.administer("schema")
+    gateway.administer("schema/indexes")
     properties = sorted(frozenset(_OTHER_PROPERTIES).union(*PROPERTIES.values()))
-    gateway.administer("declare_names", labels=LABELS, types=TYPES, properties=properties)
+    gateway.administer("schema/declare_names", labels=LABELS, types=TYPES, properties=properties)

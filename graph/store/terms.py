@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from casegraph.graph.errors import Problem
-from casegraph.graph.model import problems_in
+from casegraph.graph.model.case import problems_in
+from casegraph.graph.model.values import fold
 from casegraph.graph.store.gateway import Transaction
-from casegraph.graph.values import fold
 from casegraph.graph.vocabulary import (
     AttributeType,
     Entry,
@@ -64,7 +64,7 @@ def install_builtin(transaction: Transaction) -> None:
 
 
 def _stored_entries(transaction: Transaction) -> Iterator[tuple[str, Entry | list[Problem], dict[str, Any]]]:
-    for part, properties, terms in transaction.run("read_vocabulary"):
+    for part, properties, terms in transaction.run("schema/read_vocabulary"):
         model = _PARTS[part]
         fields = {name: value for name, value in properties.items() if name in model.model_fields}
         # A result names its scenarios and outcomes with such nodes; that does not make them known terms.
@@ -96,7 +96,7 @@ def _write(transaction: Transaction, vocabulary: Vocabulary, chosen: set[Any], b
                 ]
                 row = {"entry": row, "terms": terms}
             rows[part].append(row)
-    transaction.run("write_vocabulary", **rows, builtin=builtin_digest() if builtin else None)
+    transaction.run("schema/write_vocabulary", **rows, builtin=builtin_digest() if builtin else None)
 
 
 def _identity(entry: Entry) -> tuple[str, str | None, str]:

@@ -2,10 +2,10 @@
 
 from importlib import import_module
 
-from casegraph.graph.model import Case
+from casegraph.graph.model.case import Case
 from casegraph.loaders.agencies.export import Export
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.sheet import Sheet
+from casegraph.loaders.parsing.sheet import Sheet
 
 # By collection, which is also the module that reads it: the publisher, and the columns by which it is known.
 _AGENCIES = {

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from casegraph.graph.model import ALL_OTHERS, CaseObject, Evidence, Scenario
-from casegraph.graph.severity import LEAKAGE_SCENARIOS
-from casegraph.graph.values import LONGEST_TEXT, Value, midpoint
+from casegraph.graph.model.case import ALL_OTHERS, CaseObject, Quotation, Scenario
+from casegraph.graph.model.severity import LEAKAGE_SCENARIOS
+from casegraph.graph.model.values import LONGEST_TEXT, Value, midpoint
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.loaders.agencies.events import EVENT_KIND, coded_events
 from casegraph.loaders.context import ReadOptions
+from casegraph.loaders.parsing.terms import match_term, texts
 from casegraph.loaders.reports import Narrative, read_narrative
-from casegraph.loaders.terms import match_term, texts
 
 _FIRST_EVENT = "hazard/Initial event"
 # Every case has these, however little is known of them, so that their presence says nothing about the outcome.
@@ -129,7 +129,7 @@ class Account:
         role, _, name = reference.partition("/")
         overruled = self.untrue | {name for name, value in self.facts.items() if value is not None}
         attributes = {n: value for n, value in (told.attributes if told else {}).items() if n not in overruled}
-        evidence: dict[str, Evidence] = {n: e for n, e in (told.evidence if told else {}).items() if n in attributes}
+        evidence: dict[str, Quotation] = {n: e for n, e in (told.evidence if told else {}).items() if n in attributes}
         fields = {"attributes": {**coded, **attributes}, "evidence": evidence, "acts_on": told.acts_on if told else []}
         return CaseObject.model_validate({"role": role, "name": name, **fields})
 

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from casegraph.graph.values import LONGEST_TEXT
+from casegraph.graph.model.values import LONGEST_TEXT
 from casegraph.graph.vocabulary import Vocabulary
-from casegraph.loaders.terms import match_term, terms_in
+from casegraph.loaders.parsing.terms import match_term, terms_in
 
 EVENT_KIND = "Event kind"
 DISAPPEARANCE = "Disappearance"

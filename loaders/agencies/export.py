@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TypeVar
 
-from casegraph.loaders.cells import AmbiguityError, header_key, is_unknown, plain
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.dates import DateOrder, settled_order
-from casegraph.loaders.sheet import Row, Sheet, name_rows
+from casegraph.loaders.parsing.cells import AmbiguityError, header_key, is_unknown, plain
+from casegraph.loaders.parsing.dates import DateOrder, settled_order
+from casegraph.loaders.parsing.sheet import Row, Sheet, name_rows
 
 _T = TypeVar("_T")
 _TITLE_ROWS = 20

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from casegraph.graph.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, Thresholds
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, Thresholds
 from casegraph.loaders.agencies.account import Account
 from casegraph.loaders.agencies.events import DISAPPEARANCE, EVENT_KIND
 from casegraph.loaders.agencies.export import Export
 from casegraph.loaders.agencies.gisis_cells import parse_count, parse_moment, parse_position, parse_ships, parse_tonnage
 from casegraph.loaders.agencies.gisis_repair import repaired
-from casegraph.loaders.sheet import Row
+from casegraph.loaders.parsing.sheet import Row
 
 IDENTIFYING = ("ShipsInvolved", "Location", "InitialEvent", "SummaryOfEvents")
 _DEAD = ("DeadMissingCrew2", "DeadMissingPassengers2", "DeadMissingOthers3")

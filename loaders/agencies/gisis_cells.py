@@ -2,9 +2,9 @@
 
 import re
 
-from casegraph.graph.values import Interval
-from casegraph.loaders.cells import parse_coordinate, parse_quantity
-from casegraph.loaders.dates import DateOrder, parse_date
+from casegraph.graph.model.values import Interval
+from casegraph.loaders.parsing.cells import parse_coordinate, parse_quantity
+from casegraph.loaders.parsing.dates import DateOrder, parse_date
 
 _POSITION = re.compile(r"(\d\d)(\d\d)(\d\d)? ?([NS])[ ,]*(\d{3})(\d\d)(\d\d)? ?([EW])", re.ASCII)
 _SHIP_END = re.compile(r"\((?:IMO ?(\d{1,9})|-)\)\"?,?", re.ASCII | re.IGNORECASE)

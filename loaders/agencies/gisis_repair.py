@@ -3,7 +3,7 @@
 import re
 
 from casegraph.loaders.agencies.export import Export
-from casegraph.loaders.sheet import Row
+from casegraph.loaders.parsing.sheet import Row
 
 _REFERENCE = re.compile(r"\w{0,20}\d")
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b")

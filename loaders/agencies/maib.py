@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from casegraph.graph.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
-from casegraph.graph.values import Interval
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.values import Interval
 from casegraph.loaders.agencies.account import Account
 from casegraph.loaders.agencies.export import Export
-from casegraph.loaders.cells import parse_coordinate, parse_truth
-from casegraph.loaders.dates import DateOrder, parse_date
-from casegraph.loaders.sheet import Row
-from casegraph.loaders.terms import match_term
-from casegraph.loaders.units import NAUTICAL_MILE
+from casegraph.loaders.parsing.cells import parse_coordinate, parse_truth
+from casegraph.loaders.parsing.dates import DateOrder, parse_date
+from casegraph.loaders.parsing.sheet import Row
+from casegraph.loaders.parsing.terms import match_term
+from casegraph.loaders.parsing.units import NAUTICAL_MILE
 
 IDENTIFYING = (
     *("Short_Description", "Description", "Main_Event_L1", "Occurrence_Location"),

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from casegraph.graph.errors import InputError, Problem
-from casegraph.loaders.cells import AmbiguityError
 from casegraph.loaders.context import ReadOptions
-from casegraph.loaders.dates import settled_order
+from casegraph.loaders.parsing.cells import AmbiguityError
+from casegraph.loaders.parsing.dates import settled_order
 from casegraph.loaders.reports.documents import Line
 from casegraph.loaders.reports.layout import Passage, passages_in
 from casegraph.loaders.reports.lexicon import Lexicon, lexicon_for

@@ -9,7 +9,7 @@ from html.parser import HTMLParser
 from typing import Any, NamedTuple
 
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.text import read_bytes, read_text
+from casegraph.loaders.parsing.text import read_bytes, read_text
 
 MOST_PAGES = 1_000
 MOST_CHARACTERS = 3_000_000

@@ -4,17 +4,17 @@ import hashlib
 from itertools import accumulate
 from typing import Any
 
-from casegraph.graph.model import Case
-from casegraph.graph.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.loaders.context import InputFile
+from casegraph.loaders.parsing.text import read_bytes
 from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.documents import read_lines
-from casegraph.loaders.reports.facts import Fact
+from casegraph.loaders.reports.facts import Particular
 from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.narrative import MISSING, Narrative, narrative_of
 from casegraph.loaders.reports.particulars import place_in, position_in
 from casegraph.loaders.reports.times import hour_in
-from casegraph.loaders.text import read_bytes
 
 FULL_REPORT = 5_000  # Bytes of text. A report this long would mention any scenario that happened.
 _LONGEST_EXCERPT = 1_200
@@ -55,12 +55,12 @@ def digest(text: str) -> str:
 
 
 def accident_in(account: Account) -> tuple[Narrative, dict[str, Any]]:
-    when: dict[str, Fact] = {}
+    when: dict[str, Particular] = {}
     if account.date and len(account.date[0]) > 4:
-        when["Month"] = Fact(int(account.date[0][5:7]), account.date[1])
+        when["Month"] = Particular(int(account.date[0][5:7]), account.date[1])
     for sentence in account.fields("date") + account.fields("time") + account.told[account.opening :][:1]:
         if (hour := hour_in(sentence.folded, in_table=bool(sentence.passage.label))) is not None:
-            when.setdefault("Hour", Fact(hour, sentence.passage))
+            when.setdefault("Hour", Particular(hour, sentence.passage))
     narrative = narrative_of(account, when)
     fields: dict[str, Any] = {"kind": "accident", "evidence": dict(narrative.evidence)}
     fields |= {name: getattr(narrative, name) for name in ("scenarios", "ruled_out", "objects", "response", "during")}

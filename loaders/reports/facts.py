@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from casegraph.graph.values import Interval, Value, midpoint
-from casegraph.loaders.plausible import PLAUSIBLE
+from casegraph.graph.model.limits import PLAUSIBLE
+from casegraph.graph.model.values import Interval, Value, midpoint
+from casegraph.loaders.parsing.units import wind_force
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.harm import Harm
 from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.mentions import Mention, Sentence
-from casegraph.loaders.units import wind_force
 
 _TOLLS = {
     "dead": "Number of deaths",
@@ -22,7 +22,7 @@ _SEVERAL = ("Rescue measures", "Cause", "Type of damage")
 _CARGO_REACH = 50  # Characters from "laden with" to the cargo.
 
 
-class Fact(NamedTuple):
+class Particular(NamedTuple):
     value: Value
     passage: Passage
 
@@ -32,18 +32,18 @@ def amount_of(mention: Mention) -> Value:
     return low if low == high else Interval(low=low, high=high)
 
 
-def facts_in(account: Account, harm: Harm) -> dict[str, Fact]:
+def facts_in(account: Account, harm: Harm) -> dict[str, Particular]:
     """By attribute. A table outranks prose, and of two statements the first stands."""
     sentences = sorted((s for s in account.told if not s.markers("forecast")), key=lambda s: not s.passage.label)
     facts = _numbers(sentences) | _terms(account, sentences) | _cargo(account, sentences)
     for kind, toll in (harm.denied | harm.stated).items():
         if kind in _TOLLS and toll.count is not None:
-            facts[_TOLLS[kind]] = Fact(toll.count, toll.passage)
+            facts[_TOLLS[kind]] = Particular(toll.count, toll.passage)
     serious = harm.stated.get("seriously injured")
     if serious and serious.count and serious.count > harm.count("injured"):
-        facts["Number of injuries"] = Fact(serious.count, serious.passage)
+        facts["Number of injuries"] = Particular(serious.count, serious.passage)
     if speed := facts.pop("Wind speed", None):
-        facts.setdefault("Wind strength", Fact(_beaufort(speed.value), speed.passage))
+        facts.setdefault("Wind strength", Particular(_beaufort(speed.value), speed.passage))
     return facts
 
 
@@ -53,16 +53,16 @@ def _beaufort(speed: Value) -> Value:
     return low if low == high else Interval(low=low, high=high)
 
 
-def _numbers(sentences: Iterable[Sentence]) -> dict[str, Fact]:
-    facts: dict[str, Fact] = {}
-    counted: dict[str, Fact] = {}
+def _numbers(sentences: Iterable[Sentence]) -> dict[str, Particular]:
+    facts: dict[str, Particular] = {}
+    counted: dict[str, Particular] = {}
     for sentence in sentences:
         for mention in sentence.stated("number"):
             name = mention.label.name
             low, high = PLAUSIBLE.get(name, (0, 1e7))
             if not mention.amount or not low <= mention.amount[0] <= mention.amount[-1] <= high:
                 continue
-            fact = Fact(amount_of(mention), sentence.passage)
+            fact = Particular(amount_of(mention), sentence.passage)
             if name not in _HEADCOUNTS or _counts_everyone(sentence, mention):
                 facts.setdefault(name, fact)
             elif not _counts_some(sentence, mention):
@@ -88,7 +88,7 @@ def _counts_some(sentence: Sentence, mention: Mention) -> bool:
     )
 
 
-def _terms(account: Account, sentences: list[Sentence]) -> dict[str, Fact]:
+def _terms(account: Account, sentences: list[Sentence]) -> dict[str, Particular]:
     found: dict[str, dict[str, Passage]] = {}
     attributes, scene = account.lexicon.tables.term, account.scene
     for sentence in sentences + account.explained:
@@ -109,16 +109,16 @@ def _terms(account: Account, sentences: list[Sentence]) -> dict[str, Fact]:
             quotes = dict.fromkeys(
                 p.text if p.page == first.page else f"{p.text} (page {p.page})" for p in passages.values()
             )
-            facts[attribute] = Fact(list(passages), Passage(" … ".join(quotes), first.page))
+            facts[attribute] = Particular(list(passages), Passage(" … ".join(quotes), first.page))
         else:  # The lexicon lists the weather that matters most first.
             term = (
                 min(passages, key=list(attributes[attribute]).index) if attribute == "Weather" else next(iter(passages))
             )
-            facts[attribute] = Fact(term, passages[term])
+            facts[attribute] = Particular(term, passages[term])
     return facts
 
 
-def _cargo(account: Account, sentences: list[Sentence]) -> dict[str, Fact]:
+def _cargo(account: Account, sentences: list[Sentence]) -> dict[str, Particular]:
     types = account.options.vocabulary.attribute("accident", "Ship type")
     named = (mention.label.name for sentence in sentences for mention in sentence.of("Ship type"))
     tanker = types and any("Tanker" in types.lineage(name) for name in named)
@@ -132,5 +132,5 @@ def _cargo(account: Account, sentences: list[Sentence]) -> dict[str, Fact]:
                 own_fuel = not tanker and any(map(mention.overlaps, sentence.markers("own_fuel")))
                 is_cargo = bool(laden) and not own_fuel and not any(map(mention.overlaps, sentence.of("Ship type")))
             if is_cargo:
-                return {"Cargo type": Fact(mention.label.name, sentence.passage)}
+                return {"Cargo type": Particular(mention.label.name, sentence.passage)}
     return {}

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal, cast
 
-from casegraph.graph.model import Evidence
+from casegraph.graph.model.case import Quotation
 from casegraph.loaders.reports.documents import Line
 from casegraph.loaders.reports.lexicon import Lexicon, Section
 
@@ -51,8 +51,8 @@ class Passage:
     number: int = 0
 
     @cached_property
-    def evidence(self) -> Evidence:
-        return Evidence(quote=self.text, page=self.page)
+    def evidence(self) -> Quotation:
+        return Quotation(quote=self.text, page=self.page)
 
     @property
     def stated_value(self) -> str:

@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple
 from pydantic import Field, ValidationError
 
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model import Kind, Name, problems_in
-from casegraph.graph.values import Record
+from casegraph.graph.model.case import Kind, Name, problems_in
+from casegraph.graph.model.values import Record
 from casegraph.graph.vocabulary import Vocabulary, builtin_vocabulary
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.phrases import Grammar, PhraseIndex, literal

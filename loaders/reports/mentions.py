@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
-from casegraph.loaders.cells import AmbiguityError, DecimalMark
+from casegraph.loaders.parsing.cells import AmbiguityError, DecimalMark
 from casegraph.loaders.reports.layout import LONGEST_SENTENCE, Passage, fold_prose
 from casegraph.loaders.reports.lexicon import Label, Lexicon
 from casegraph.loaders.reports.numerals import read_range

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from casegraph.graph.model import CaseObject, Evidence, Scenario
-from casegraph.graph.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
-from casegraph.graph.values import midpoint
+from casegraph.graph.model.case import CaseObject, Quotation, Scenario
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.values import midpoint
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.documents import text_lines
 from casegraph.loaders.reports.events import Happening, events_in
-from casegraph.loaders.reports.facts import Fact, facts_in
+from casegraph.loaders.reports.facts import Particular, facts_in
 from casegraph.loaders.reports.harm import PEOPLE, Harm, harm_in
 from casegraph.loaders.reports.lexicon import Event
 from casegraph.loaders.reports.particulars import ships_in, storm_in
@@ -30,7 +30,7 @@ class Narrative:
     """Facts that hold for the whole accident. Their `acts_on`, and the scenarios' own, point into this list."""
     response: str | None = None
     during: str | None = None
-    evidence: dict[str, Evidence] = field(default_factory=dict)
+    evidence: dict[str, Quotation] = field(default_factory=dict)
     """For `response` and `during`."""
     unsized: list[str] = field(default_factory=list)
     """Major scenarios that the text leaves open, as it tells of deaths or a spill without a figure."""
@@ -40,7 +40,7 @@ def read_narrative(text: str, options: ReadOptions) -> Narrative:
     return narrative_of(read_account(text_lines(text), options))
 
 
-def narrative_of(account: Account, more_facts: dict[str, Fact] | None = None) -> Narrative:
+def narrative_of(account: Account, more_facts: dict[str, Particular] | None = None) -> Narrative:
     harm = harm_in(account)
     events, denied = events_in(account, anyone_harmed=bool(harm.count(*PEOPLE)))
     ship, other_ship = ships_in(account)
@@ -48,9 +48,9 @@ def narrative_of(account: Account, more_facts: dict[str, Fact] | None = None) ->
     consequences, unsized = _consequences(account, harm, facts)
     happenings = events + consequences
     if first := next((happening for happening in happenings if happening.event.kind), None):
-        facts["Event kind"] = Fact(first.event.kind or "", first.passage)
+        facts["Event kind"] = Particular(first.event.kind or "", first.passage)
 
-    by_object: dict[str, dict[str, Fact]] = {}
+    by_object: dict[str, dict[str, Particular]] = {}
     for name, fact in facts.items():
         attribute = account.options.vocabulary.attribute("accident", name)
         if attribute and attribute.object:
@@ -92,7 +92,7 @@ def narrative_of(account: Account, more_facts: dict[str, Fact] | None = None) ->
     )
 
 
-def _consequences(account: Account, harm: Harm, facts: dict[str, Fact]) -> tuple[list[Happening], list[str]]:
+def _consequences(account: Account, harm: Harm, facts: dict[str, Particular]) -> tuple[list[Happening], list[str]]:
     thresholds = account.options.thresholds
     found: list[Happening] = []
     unsized = []
@@ -147,7 +147,7 @@ def _links(events: list[Happening], consequences: list[Happening]) -> dict[str, 
     return links
 
 
-def _object(reference: str, facts: dict[str, Fact], acts_on: str | None) -> CaseObject:
+def _object(reference: str, facts: dict[str, Particular], acts_on: str | None) -> CaseObject:
     role, _, name = reference.partition("/")
     fields: dict[str, Any] = {
         "role": role,

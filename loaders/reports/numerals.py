@@ -2,7 +2,7 @@
 
 import re
 
-from casegraph.loaders.cells import DecimalMark, parse_decimal
+from casegraph.loaders.parsing.cells import DecimalMark, parse_decimal
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "

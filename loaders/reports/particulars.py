@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from casegraph.graph.model import Position
-from casegraph.loaders.cells import is_unknown, parse_coordinate
+from casegraph.graph.model.case import Position
+from casegraph.loaders.parsing.cells import is_unknown, parse_coordinate
+from casegraph.loaders.parsing.terms import match_term
 from casegraph.loaders.reports.account import Account
-from casegraph.loaders.reports.facts import Fact
+from casegraph.loaders.reports.facts import Particular
 from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.mentions import Mention, Sentence
-from casegraph.loaders.terms import match_term
 
 _WORD = r"(?!N[Oo]\b)(?:[a-z]-)?[A-Z][\w'’-]{0,30}+"
 _NAME = rf"{_WORD}(?: (?:(?:of|de|la|van) (?:the )?)?{_WORD}| No\. ?\d+| \d{{1,3}}\b(?! ?[A-Z:.,/]?\d| [A-Z])){{0,4}}"
@@ -42,7 +42,7 @@ _HAS_WORDS = re.compile("[a-zA-Z]{5}|[一-鿿]{3}|^\\D+$")
 _IMO = re.compile(r"\bimo[ a-z.:#编号]{0,10}(\d{7})\b", re.ASCII)
 
 
-def ships_in(account: Account) -> tuple[dict[str, Fact], dict[str, Fact]]:
+def ships_in(account: Account) -> tuple[dict[str, Particular], dict[str, Particular]]:
     """What identifies the ship, and the one that it collided with."""
     named = [(sentence, mention) for sentence in account.told for mention in sentence.of("Ship type")]
     involved = [(sentence, mention) for sentence, mention in named if not _is_helping(sentence, mention)]
@@ -57,18 +57,18 @@ def ships_in(account: Account) -> tuple[dict[str, Fact], dict[str, Fact]]:
         and not _is_struck(sentence, mention.start)
         and not (other and mention.label == other[2] and (sentence.passage.number, mention.start) > other[:2])
     ]
-    ship: dict[str, Fact] = {}
+    ship: dict[str, Particular] = {}
     if ship_type := _ship_type(account, own):
         ship["Ship type"] = ship_type
     if name := _ship_name(account, own):
         ship["Ship name"] = name
     for sentence in account.fields("Flag")[:1]:
         if not is_unknown(flag := sentence.passage.stated_value):
-            ship["Flag"] = Fact(flag, sentence.passage)
+            ship["Flag"] = Particular(flag, sentence.passage)
     for sentence in account.told:
         if "imo" in sentence.folded and (number := _IMO.search(sentence.folded)):
-            ship.setdefault("IMO number", Fact(number[1], sentence.passage))
-    return ship, {"Ship type": Fact(struck[0][1].label.name, struck[0][0].passage)} if struck else {}
+            ship.setdefault("IMO number", Particular(number[1], sentence.passage))
+    return ship, {"Ship type": Particular(struck[0][1].label.name, struck[0][0].passage)} if struck else {}
 
 
 def _is_helping(sentence: Sentence, mention: Mention) -> bool:
@@ -85,16 +85,16 @@ def _is_struck(sentence: Sentence, start: int) -> bool:
     return collides and any(0 <= start - marker.end < 30 for marker in sentence.markers("against"))
 
 
-def _ship_type(account: Account, own: list[tuple[Sentence, Mention]]) -> Fact | None:
+def _ship_type(account: Account, own: list[tuple[Sentence, Mention]]) -> Particular | None:
     """The first type named, or a narrower one named soon after: "the tanker ... a chemical tanker"."""
     types = account.options.vocabulary.attribute("accident", "Ship type")
     if not types:
         return None
     stated = [(match_term(types, s.passage.stated_value), s.passage) for s in account.fields("Ship type")[:1]]
-    best: Fact | None = None
+    best: Particular | None = None
     for name, passage in stated + [(mention.label.name, sentence.passage) for sentence, mention in own[:3]]:
         if name and (not best or best.value in types.lineage(name)[1:]):
-            best = Fact(name, passage)
+            best = Particular(name, passage)
     return best
 
 
@@ -114,10 +114,10 @@ def _proper_name(account: Account, match: re.Match[str] | None) -> str | None:
     return " ".join(words[:kept]) or None
 
 
-def _ship_name(account: Account, typed: list[tuple[Sentence, Mention]]) -> Fact | None:
+def _ship_name(account: Account, typed: list[tuple[Sentence, Mention]]) -> Particular | None:
     for sentence in account.fields("Ship name")[:1]:
         name = re.split(r"[ ,，;；]\S+[:：]", sentence.passage.stated_value)[0].strip('"“”')[:100]
-        return None if is_unknown(name) or name.islower() else Fact(name, sentence.passage)
+        return None if is_unknown(name) or name.islower() else Particular(name, sentence.passage)
 
     def names() -> Iterator[tuple[str | None, Sentence, bool]]:
         for sentence in account.told[: account.opening + 1] + [s for s in account.told if s.passage.section == "title"]:
@@ -131,10 +131,10 @@ def _ship_name(account: Account, typed: list[tuple[Sentence, Mention]]) -> Fact 
     found = [(name, s) for name, s, struck in names() if name and not is_other.setdefault(name.lower(), struck)]
     votes = Counter(name.lower() for name, sentence in found if sentence.passage.section == "title")
     best = max(found, key=lambda pair: bool(votes[pair[0].lower()]), default=None)
-    return Fact(best[0], best[1].passage) if best else None
+    return Particular(best[0], best[1].passage) if best else None
 
 
-def place_in(account: Account) -> Fact | None:
+def place_in(account: Account) -> Particular | None:
     for sentence in account.scene:
         passage = sentence.passage
         if (
@@ -142,10 +142,10 @@ def place_in(account: Account) -> Fact | None:
             and _HAS_WORDS.search(passage.stated_value)
             and not is_unknown(passage.stated_value)
         ):
-            return Fact(passage.stated_value, passage)
+            return Particular(passage.stated_value, passage)
         if not passage.text.isupper() or not passage.text.isascii():
             for match in _PLACE.finditer(passage.text):
-                return Fact(re.sub("^(?:in|at|on) (?:the )?", "", match[0]), passage)
+                return Particular(re.sub("^(?:in|at|on) (?:the )?", "", match[0]), passage)
     return None
 
 
@@ -160,10 +160,10 @@ def position_in(account: Account) -> tuple[Position, Passage] | None:
     return None
 
 
-def storm_in(account: Account) -> Fact | None:
+def storm_in(account: Account) -> Particular | None:
     for sentence in account.told + account.explained:
         if sentence.markers("storm"):
             for match in _STORM.finditer(sentence.passage.text):
                 if name := _proper_name(account, match):
-                    return Fact(name, sentence.passage)
+                    return Particular(name, sentence.passage)
     return None

@@ -5,12 +5,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model import DEFAULT_COLLECTION, Case, merge_objects, problems_in
+from casegraph.graph.model.case import DEFAULT_COLLECTION, Case, merge_objects, problems_in
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.documents import text_lines
 from casegraph.loaders.reports.drafts import accident_in, digest
-from casegraph.loaders.reports.facts import Fact, amount_of
+from casegraph.loaders.reports.facts import Particular, amount_of
 from casegraph.loaders.reports.particulars import storm_in
 
 LONGEST_TYPED_TEXT = 100_000
@@ -56,16 +56,16 @@ def case_from_text(text: str, options: ReadOptions) -> Case:
 
 
 def _typhoon(account: Account) -> dict[str, Any]:
-    facts: dict[str, Fact] = {}
+    facts: dict[str, Particular] = {}
     name = storm_in(account)
     for sentence in account.told:
         for mention in sentence.of("typhoon"):
             if mention.amount:
-                facts.setdefault(mention.label.name, Fact(amount_of(mention), sentence.passage))
+                facts.setdefault(mention.label.name, Particular(amount_of(mention), sentence.passage))
         for mention in sentence.of("Grade"):
             # In "Typhoon Ragasa" the word is a title, and the storm may be of any grade.
             if not (name and mention.label.name == "Typhoon"):
-                facts.setdefault("Grade", Fact(mention.label.name, sentence.passage))
+                facts.setdefault("Grade", Particular(mention.label.name, sentence.passage))
     called_a_storm = account.options.kind or any(sentence.markers("storm") for sentence in account.told)
     if not (facts.keys() & {"Grade", "Central pressure"} or (facts and called_a_storm)):
         return {}

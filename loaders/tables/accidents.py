@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from casegraph.graph.model import Case
+from casegraph.graph.model.case import Case
 from casegraph.loaders.tables.description import NamelessIds, describe
-from casegraph.loaders.tables.facts import Fact, TableReader
+from casegraph.loaders.tables.facts import CellValue, TableReader
 from casegraph.loaders.tables.scenarios import scenario_fields
 from casegraph.loaders.tables.table import Table
 
@@ -36,7 +36,7 @@ def read_accidents(table: Table) -> Iterator[Case]:
             yield case
 
 
-def objects_of(facts: Iterable[Fact]) -> list[dict[str, Any]]:
+def objects_of(facts: Iterable[CellValue]) -> list[dict[str, Any]]:
     attributes: dict[tuple[str | None, str | None], dict[str, Any]] = {}
     for column, value in facts:
         if column.attribute:

@@ -9,12 +9,12 @@ from typing import Any, Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
-from casegraph.graph.model import Kind, Name, Role
-from casegraph.graph.values import Record
+from casegraph.graph.model.case import Kind, Name, Role
+from casegraph.graph.model.values import Record
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
-from casegraph.loaders.cells import DecimalMark, header_key, is_truth, is_unknown, written_unit
+from casegraph.loaders.parsing.cells import DecimalMark, header_key, is_truth, is_unknown, written_unit
+from casegraph.loaders.parsing.units import convertible, parse_unit
 from casegraph.loaders.tables.scenarios import scenario_named
-from casegraph.loaders.units import convertible, parse_unit
 
 CaseField: TypeAlias = Literal[
     "id", "kind", "collection", "name", "number", "date", "time", "year", "month", "day", "place", "latitude",

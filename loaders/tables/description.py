@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from casegraph.loaders.sheet import Row
+from casegraph.loaders.parsing.sheet import Row
 from casegraph.loaders.tables.columns import PROSE_FIELDS
-from casegraph.loaders.tables.facts import Fact
+from casegraph.loaders.tables.facts import CellValue
 from casegraph.loaders.tables.table import Table
 
 
-def describe(table: Table, row: Row, facts: Iterable[Fact]) -> dict[str, Any]:
+def describe(table: Table, row: Row, facts: Iterable[CellValue]) -> dict[str, Any]:
     """The case's fields from its facts. Raises `ValueError` if they contradict each other."""
     stated: dict[str, list[Any]] = {}
     for column, value in facts:
@@ -44,7 +44,7 @@ class NamelessIds:
     def __init__(self) -> None:
         self._uses: Counter[str] = Counter()
 
-    def make(self, facts: Iterable[Fact]) -> str:
+    def make(self, facts: Iterable[CellValue]) -> str:
         content = sorted(f"{column.field or column.name or column.scenario}={value}" for column, value in facts)
         digest = hashlib.sha256(ascii(content).encode()).hexdigest()[:12]
         self._uses[digest] += 1

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from casegraph.graph.values import fold, format_value, midpoint
+from casegraph.graph.model.limits import PLAUSIBLE
+from casegraph.graph.model.values import fold, format_value, midpoint
 from casegraph.graph.vocabulary import AttributeType
-from casegraph.loaders import cells, dates
-from casegraph.loaders.cells import DecimalMark, shown
-from casegraph.loaders.plausible import PLAUSIBLE
-from casegraph.loaders.sheet import Row
+from casegraph.loaders.parsing import cells, dates
+from casegraph.loaders.parsing.cells import DecimalMark, shown
+from casegraph.loaders.parsing.sheet import Row
+from casegraph.loaders.parsing.units import NO_UNIT, Unit, convertible, parse_unit
 from casegraph.loaders.tables.columns import CellType, Column, cell_type, split_unit
 from casegraph.loaders.tables.table import Table
 from casegraph.loaders.tables.values import FIELD_PARSERS, Notation, known_type, parse_cell
-from casegraph.loaders.units import NO_UNIT, Unit, convertible, parse_unit
 
 _DATE_ATTRIBUTES = ("Landfall date", "Last day")
 
 
-class Fact(NamedTuple):
+class CellValue(NamedTuple):
     column: Column
     value: Any
 
@@ -29,9 +29,9 @@ class TableReader:
         self.table = table
         self.columns = {index: ColumnReader(self, index, c) for index, c in table.columns.items() if not c.ignore}
 
-    def facts(self, row: Row) -> list[Fact] | None:
+    def facts(self, row: Row) -> list[CellValue] | None:
         """What a row says, or `None` with its errors recorded."""
-        facts: list[Fact] = []
+        facts: list[CellValue] = []
         valid = True
         for index, reader in self.columns.items():
             try:
@@ -64,7 +64,7 @@ class TableReader:
         return dates.settled_order(texts, self.table.file.options.date_order)
 
 
-def _doubt(fact: Fact) -> str | None:
+def _doubt(fact: CellValue) -> str | None:
     bounds = PLAUSIBLE.get(fact.column.name or "")
     if not bounds or (size := midpoint(fact.value)) is None or bounds[0] <= size <= bounds[1]:
         return None
@@ -78,7 +78,7 @@ class ColumnReader:
         self.holds_dates = column.field == "date" or bool(self.entry and self.entry.name in _DATE_ATTRIBUTES)
         unknown = dict.fromkeys(self.table.mapping.unknown if self.table.mapping else [], "")
         self._replacements = {fold(old): new for old, new in (unknown | column.values).items()}
-        self._seen: dict[tuple[type, str], list[Fact]] = {}
+        self._seen: dict[tuple[type, str], list[CellValue]] = {}
 
     def _entry(self, name: str) -> AttributeType | None:
         return self.table.file.options.vocabulary.attribute(self.table.kind or "accident", name)
@@ -86,34 +86,34 @@ class ColumnReader:
     def _replaced(self, text: str) -> str:
         return self._replacements.get(fold(text), text)
 
-    def read(self, text: str) -> list[Fact]:
+    def read(self, text: str) -> list[CellValue]:
         """Raises `ValueError`."""
         if (key := (type(text), text)) not in self._seen:
             self._seen[key] = [fact for fact in self._facts(self._replaced(text)) if fact.value is not None]
         return self._seen[key]
 
-    def _facts(self, text: str) -> Iterator[Fact]:
+    def _facts(self, text: str) -> Iterator[CellValue]:
         column = self.column
         if cells.is_unknown(text) and not (self.entry and self.entry.term(text)):  # Basin NA is the North Atlantic.
             return
         if self.holds_dates:
-            yield Fact(column, dates.parse_date(text, self.owner.date_order))
+            yield CellValue(column, dates.parse_date(text, self.owner.date_order))
         elif column.field:
-            yield Fact(column, FIELD_PARSERS.get(column.field, str)(text))
+            yield CellValue(column, FIELD_PARSERS.get(column.field, str)(text))
         elif column.parts:
             yield from map(self._part, filter(None, map(str.strip, re.split(r"[，;；、]|,(?!\d{1,2}\b|\d{3},)", text))))
         elif column.name:
-            yield Fact(column, parse_cell(text, self.entry, self.type, *self._units, self._notation))
+            yield CellValue(column, parse_cell(text, self.entry, self.type, *self._units, self._notation))
         else:
-            yield Fact(column, cells.parse_truth(text))
+            yield CellValue(column, cells.parse_truth(text))
 
-    def _part(self, text: str) -> Fact:
+    def _part(self, text: str) -> CellValue:
         unit = cells.written_unit(text)
         for entry in filter(None, map(self._entry, self.column.parts)):
             if entry.term(text) or (unit and unit.name and entry.unit and convertible(unit, entry.unit)):
                 column = self.column.model_copy(update={"parts": [], "attribute": entry.name})
                 kind: CellType = "text" if entry.terms else "number"
-                return Fact(column, parse_cell(text, entry, kind, NO_UNIT, entry.unit, self._notation))
+                return CellValue(column, parse_cell(text, entry, kind, NO_UNIT, entry.unit, self._notation))
         raise ValueError(f"{shown(text)} is none of {', '.join(self.column.parts)}, each with its unit")
 
     @cached_property

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from casegraph.graph.model import Case
-from casegraph.graph.values import Interval, Value, fold
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.values import Interval, Value, fold
 from casegraph.graph.vocabulary import AttributeType
-from casegraph.loaders.cells import header_key, is_unknown, parse_quantity, plain, shown
-from casegraph.loaders.sheet import Row
+from casegraph.loaders.parsing.cells import header_key, is_unknown, parse_quantity, plain, shown
+from casegraph.loaders.parsing.sheet import Row
+from casegraph.loaders.parsing.units import NO_UNIT, parse_unit
 from casegraph.loaders.tables.accidents import objects_of
 from casegraph.loaders.tables.columns import CellType, cell_type, names_by_key, usual_object
 from casegraph.loaders.tables.description import describe
-from casegraph.loaders.tables.facts import Fact, TableReader
+from casegraph.loaders.tables.facts import CellValue, TableReader
 from casegraph.loaders.tables.scenarios import listed, scenario_named, scenario_names
 from casegraph.loaders.tables.table import Table
 from casegraph.loaders.tables.values import known_type, parse_cell
-from casegraph.loaders.units import NO_UNIT, parse_unit
 
 # The codes of the paper's Table A6. An evaluative value (52) may be a number or a word.
 _TYPES: dict[str, CellType | None] = {
@@ -42,7 +42,7 @@ class _Accident:
 
     first_row: Row
     valid: bool = True
-    facts: list[Fact] = field(default_factory=list)
+    facts: list[CellValue] = field(default_factory=list)
     scenarios: dict[str, dict[str, Any]] = field(default_factory=dict)
     objects: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
     above: dict[str, str] = field(default_factory=dict)

@@ -5,11 +5,11 @@ import tomllib
 from pydantic import Field, ValidationError
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.model import Kind, problems_in
-from casegraph.graph.values import Record
+from casegraph.graph.model.case import Kind, problems_in
+from casegraph.graph.model.values import Record
 from casegraph.loaders.context import InputFile, ReadOptions
+from casegraph.loaders.parsing.text import read_text
 from casegraph.loaders.tables.columns import Column
-from casegraph.loaders.text import read_text
 
 
 class Mapping(Record):

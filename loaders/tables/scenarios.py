@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
-from casegraph.graph.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, Thresholds
-from casegraph.graph.values import Value, fold, midpoint
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, Thresholds
+from casegraph.graph.model.values import Value, fold, midpoint
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.loaders.agencies.events import EVENT_KIND, coded_events
 from casegraph.loaders.context import ReadOptions

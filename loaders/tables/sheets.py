@@ -1,12 +1,13 @@
 """A file's sheets to cases: settle what every column holds, then read the rows by the table's layout."""
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.model import Case
-from casegraph.graph.values import fold
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.values import fold
 from casegraph.graph.vocabulary import AttributeType
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.grid import split
-from casegraph.loaders.sheet import Sheet
+from casegraph.loaders.parsing.grid import split
+from casegraph.loaders.parsing.sheet import Sheet
+from casegraph.loaders.parsing.units import parse_unit
 from casegraph.loaders.tables.accidents import read_accidents
 from casegraph.loaders.tables.columns import PROSE_FIELDS, Column, Headers, usual_object
 from casegraph.loaders.tables.layered import read_layered
@@ -14,7 +15,6 @@ from casegraph.loaders.tables.mapping import read_mapping
 from casegraph.loaders.tables.table import Table, find_table
 from casegraph.loaders.tables.templates import GUIDE
 from casegraph.loaders.tables.typhoons import read_typhoons
-from casegraph.loaders.units import parse_unit
 
 
 def read_tables(file: InputFile, sheets: list[Sheet], beside_others: bool = False) -> list[Case]:

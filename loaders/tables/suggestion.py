@@ -6,10 +6,10 @@ from collections import Counter
 from pathlib import Path
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.model import KINDS
-from casegraph.loaders.cells import AmbiguityError, is_unknown, plain
+from casegraph.graph.model.case import KINDS
 from casegraph.loaders.context import InputFile, ReadOptions
-from casegraph.loaders.grid import read_sheets
+from casegraph.loaders.parsing.cells import AmbiguityError, is_unknown, plain
+from casegraph.loaders.parsing.grid import read_sheets
 from casegraph.loaders.tables.columns import Column, Headers, cell_type, split_unit, usual_object
 from casegraph.loaders.tables.facts import TableReader
 from casegraph.loaders.tables.mapping import Mapping

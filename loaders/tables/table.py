@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from casegraph.graph.model import KINDS, Kind
-from casegraph.graph.values import fold
-from casegraph.loaders.cells import header_key, is_unknown, plain
+from casegraph.graph.model.case import KINDS, Kind
+from casegraph.graph.model.values import fold
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.sheet import Row, Sheet
+from casegraph.loaders.parsing.cells import header_key, is_unknown, plain
+from casegraph.loaders.parsing.sheet import Row, Sheet
+from casegraph.loaders.parsing.units import parse_unit
 from casegraph.loaders.tables.columns import PROSE_FIELDS, Column, Headers, known_headers, names_by_key
 from casegraph.loaders.tables.mapping import Mapping
-from casegraph.loaders.units import parse_unit
 
 HEADER_WITHIN_ROWS = 30
 _BRACKETS = "()（）[]"

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from casegraph.graph.errors import CasegraphError, UsageError
-from casegraph.graph.model import ROLES, Kind
+from casegraph.graph.model.case import ROLES, Kind
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
-from casegraph.loaders.grid import MOST_COLUMNS
+from casegraph.loaders.parsing.grid import MOST_COLUMNS
 
 Layout: TypeAlias = Literal["typhoons", "accidents", "scenarios"]
 LAYOUTS: tuple[Layout, ...] = get_args(Layout)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from casegraph.graph.model import Case
-from casegraph.graph.values import Value, fold, format_value, midpoint
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.values import Value, fold, format_value, midpoint
 from casegraph.graph.vocabulary import Vocabulary
-from casegraph.loaders.sheet import Row
+from casegraph.loaders.parsing.sheet import Row
 from casegraph.loaders.tables.columns import Column
 from casegraph.loaders.tables.description import NamelessIds, describe
-from casegraph.loaders.tables.facts import Fact, TableReader
+from casegraph.loaders.tables.facts import CellValue, TableReader
 from casegraph.loaders.tables.table import Table
 
 _OF_EVERY_LANDFALL = ("Landfall date", "Landfall place", "Landfall province")
@@ -38,15 +38,15 @@ def read_typhoons(table: Table) -> Iterator[Case]:
             yield case
 
 
-def _storms(table: Table) -> list[tuple[str, list[tuple[Row, list[Fact] | None]]]]:
+def _storms(table: Table) -> list[tuple[str, list[tuple[Row, list[CellValue] | None]]]]:
     """Each storm's id and rows. In a table of landfalls, a row that names no storm continues the one above."""
     reader, nameless = TableReader(table), NamelessIds()
     naming = [index for index, column in table.columns.items() if _names_storm(column)]
     names = {name for column in table.columns.values() for name in (column.name, *column.parts)}
     by_landfall = bool(naming and names & {*_OF_EVERY_LANDFALL, *_OF_STRONGEST_LANDFALL})
-    storms: list[tuple[str, list[tuple[Row, list[Fact] | None]]]] = []
-    rows_by_id: dict[str, list[tuple[Row, list[Fact] | None]]] = {}
-    rows: list[tuple[Row, list[Fact] | None]] = []
+    storms: list[tuple[str, list[tuple[Row, list[CellValue] | None]]]] = []
+    rows_by_id: dict[str, list[tuple[Row, list[CellValue] | None]]] = {}
+    rows: list[tuple[Row, list[CellValue] | None]] = []
     for row in table.data_rows():
         facts = reader.facts(row)
         if not (by_landfall and storms and not any(map(row.cell, naming))):
@@ -63,7 +63,7 @@ def _names_storm(column: Column) -> bool:
     return not column.ignore and (column.field in ("id", "number", "name") or column.name == "Chinese name")
 
 
-def _id(table: Table, row: Row, facts: list[Fact]) -> str:
+def _id(table: Table, row: Row, facts: list[CellValue]) -> str:
     """The table's own id, or one such as 1409-Rammasun or 2014-Rammasun."""
     facts = [fact for fact in facts if fact.column.field not in ("latitude", "longitude")]
     fields = _identified(describe(table, row, facts), facts)
@@ -72,7 +72,7 @@ def _id(table: Table, row: Row, facts: list[Fact]) -> str:
     return fields.get("id") or "-".join(filter(None, parts))
 
 
-def _identified(fields: dict[str, Any], facts: list[Fact]) -> dict[str, Any]:
+def _identified(fields: dict[str, Any], facts: list[CellValue]) -> dict[str, Any]:
     """The fields with a name, if only a Chinese one, and with the zeros that a spreadsheet took from 0108."""
     chinese = next((value for column, value in facts if column.name == "Chinese name"), None)
     number, year = fields.get("number", ""), _year(fields, facts)
@@ -81,13 +81,13 @@ def _identified(fields: dict[str, Any], facts: list[Fact]) -> dict[str, Any]:
     return {"name": chinese} | fields
 
 
-def _year(fields: dict[str, Any], facts: list[Fact]) -> str:
+def _year(fields: dict[str, Any], facts: list[CellValue]) -> str:
     landed = next((value for column, value in facts if column.name == "Landfall date"), "")
     return str(fields.get("date") or landed)[:4]
 
 
-def _values(rows: list[list[Fact]], vocabulary: Vocabulary) -> dict[str, dict[str, Value]]:
-    def strength(facts: list[Fact]) -> list[float]:
+def _values(rows: list[list[CellValue]], vocabulary: Vocabulary) -> dict[str, dict[str, Value]]:
+    def strength(facts: list[CellValue]) -> list[float]:
         known = {column.name: value for column, value in facts}
         wind, force, pressure = (midpoint(known.get(name, "")) for name in _OF_STRONGEST_LANDFALL[:3])
         grade = known.get("Landfall grade")

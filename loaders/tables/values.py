@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from casegraph.graph.values import Distribution, Interval, Value
+from casegraph.graph.model.values import Distribution, Interval, Value
 from casegraph.graph.vocabulary import AttributeType
-from casegraph.loaders import cells, dates
-from casegraph.loaders.cells import DecimalMark, shown
-from casegraph.loaders.sheet import StoredNumber
+from casegraph.loaders.parsing import cells, dates
+from casegraph.loaders.parsing.cells import DecimalMark, shown
+from casegraph.loaders.parsing.sheet import StoredNumber
+from casegraph.loaders.parsing.terms import match_term
+from casegraph.loaders.parsing.units import Unit
 from casegraph.loaders.tables.columns import CellType
-from casegraph.loaders.terms import match_term
-from casegraph.loaders.units import Unit
 
 _NEVER_NEGATIVE = ("person", "person/km2", "room", "yuan", "Beaufort", "hPa", "m/s", "km", "hectare", "tonne")
 _ZERO_IS_UNKNOWN = ("Gross tonnage", "Length", "Year built", "Central pressure", "Landfall pressure")

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from casegraph.graph.model import Case
-from casegraph.graph.storms import BASINS
-from casegraph.graph.values import Interval
+from casegraph.graph.identity.storms import BASINS
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.values import Interval
 from casegraph.loaders.agencies.export import Export
-from casegraph.loaders.cells import shown
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.dates import DateOrder, parse_date
-from casegraph.loaders.sheet import Row, Sheet
+from casegraph.loaders.parsing.cells import shown
+from casegraph.loaders.parsing.dates import DateOrder, parse_date
+from casegraph.loaders.parsing.sheet import Row, Sheet
+from casegraph.loaders.parsing.units import KNOT
 from casegraph.loaders.tracks.track import Agency, Fix, Track, radius, storm_cases
-from casegraph.loaders.units import KNOT
 
 _AGENCY = Agency("ibtracs", "NOAA NCEI (IBTrACS)")
 _SIGNATURE = ("SID", "ISO_TIME", "LAT", "LON")

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from casegraph.graph.errors import Problem
-from casegraph.graph.model import QUOTED_FIELDS, Case, Evidence
-from casegraph.graph.storms import LAST_DAY
-from casegraph.graph.values import Interval, Value, fold, format_value, midpoint
+from casegraph.graph.identity.storms import LAST_DAY
+from casegraph.graph.model.case import QUOTED_FIELDS, Case, Quotation
+from casegraph.graph.model.values import Interval, Value, fold, format_value, midpoint
 from casegraph.graph.vocabulary import builtin_vocabulary
-from casegraph.loaders.terms import texts
+from casegraph.loaders.parsing.terms import texts
 from casegraph.loaders.tracks.matching import NoMatchError, StoredStorms
 from casegraph.loaders.tracks.track import GRADES
 
@@ -70,7 +70,7 @@ def _join(row: Case, storm: Case, others: list[Case]) -> tuple[Case, list[str]]:
     days, stored_days = ({day[:10] for day in texts(case.attributes.get("Landfall date"))} for case in (row, storm))
     other_landfall = bool(days and stored_days and days != stored_days)
     source = row.source.file if row.source else None
-    mark = Evidence(quote=f"{_JOINED} {source or 'a table'}")
+    mark = Quotation(quote=f"{_JOINED} {source or 'a table'}")
 
     kept: dict[str, list[str]] = {}
     for fact in _facts(row):
@@ -91,7 +91,7 @@ def _facts(case: Case) -> Iterator[_Fact]:
     yield from (_Fact("fields", name, value) for name in _PROSE if (value := getattr(case, name)))
 
 
-def _with_fact(storm: Case, fact: _Fact, mark: Evidence) -> Case:
+def _with_fact(storm: Case, fact: _Fact, mark: Quotation) -> Case:
     if fact.part == "fields":
         update: dict[str, object] = {fact.name: fact.value}
     else:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from casegraph.graph.model import Case
-from casegraph.graph.storms import Storm, events_of, is_spelling_of, precedence, storm_names, storm_number
-from casegraph.loaders.terms import texts
+from casegraph.graph.identity.storms import Storm, events_of, is_spelling_of, precedence, storm_names, storm_number
+from casegraph.graph.model.case import Case
+from casegraph.loaders.parsing.terms import texts
 
 
 class NoMatchError(Exception):

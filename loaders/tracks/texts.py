@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from casegraph.graph.model import Case
-from casegraph.graph.storms import BASINS, storm_number
+from casegraph.graph.identity.storms import BASINS, storm_number
+from casegraph.graph.model.case import Case
 from casegraph.loaders.context import InputFile
+from casegraph.loaders.parsing.units import KNOT
 from casegraph.loaders.tracks.track import GRADES, Agency, Fix, Track, radius, storm_cases
-from casegraph.loaders.units import KNOT
 
 _LONGEST_LINE = 400
 _TITLE_LINES = 10

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from casegraph.graph.model import Case
-from casegraph.graph.storms import BASIN, LAST_DAY, storm_names
-from casegraph.graph.values import Interval
+from casegraph.graph.identity.storms import BASIN, LAST_DAY, storm_names
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.limits import PLAUSIBLE
+from casegraph.graph.model.values import Interval
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.plausible import PLAUSIBLE
-from casegraph.loaders.units import NAUTICAL_MILE, wind_force
+from casegraph.loaders.parsing.units import NAUTICAL_MILE, wind_force
 
 GRADES = [term.name for entry in builtin_vocabulary().attributes if entry.name == "Grade" for term in entry.terms]
 # The least wind, in m/s, of each grade, from China's standard GB/T 19201.

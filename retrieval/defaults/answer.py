@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from casegraph.graph.results import Estimate, Match, Result
-from casegraph.graph.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
-from casegraph.graph.values import fold
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.values import fold
+from casegraph.graph.results.answers import Estimate, Match, Result
 from casegraph.retrieval.defaults import cautions, course
 from casegraph.retrieval.defaults.evidence import Evidence
 from casegraph.retrieval.defaults.poll import LISTED, Poll

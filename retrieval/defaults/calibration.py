@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from casegraph.graph.columns import Floats
-from casegraph.graph.fits import Question
+from casegraph.graph.model.columns import Floats
+from casegraph.graph.results.fits import Question
 from casegraph.retrieval.defaults.features import Answers
 from casegraph.retrieval.defaults.trends import regress, rounded
 from casegraph.retrieval.defaults.votes import Tally

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from casegraph.graph.columns import Codes
-from casegraph.graph.results import Match, Population, Unknown
-from casegraph.graph.values import format_value
+from casegraph.graph.model.columns import Codes
+from casegraph.graph.model.values import format_value
+from casegraph.graph.results.answers import Match, Population, Unknown
 from casegraph.retrieval.defaults.clues import Clue
 from casegraph.retrieval.defaults.evidence import Evidence
 from casegraph.retrieval.defaults.features import Feature, features_of

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from casegraph.graph.columns import Codes, Floats
-from casegraph.graph.fits import LAYOUT, Fit
-from casegraph.graph.results import AttributeScore, attribute_score
-from casegraph.graph.values import Value, fold
+from casegraph.graph.model.columns import Codes, Floats
+from casegraph.graph.model.values import Value, fold
+from casegraph.graph.results.answers import AttributeScore, attribute_score
+from casegraph.graph.results.fits import LAYOUT, Fit
 from casegraph.retrieval.defaults.features import Feature, features_of
 from casegraph.retrieval.defaults.pins import pinned
 from casegraph.retrieval.defaults.scales import Gauge, Reading, rank_scale

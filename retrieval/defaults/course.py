@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from casegraph.graph.results import Match, Response, Step
-from casegraph.graph.severity import CASUALTY_SCENARIOS
-from casegraph.graph.values import Interval, Value, fold, format_value, midpoint
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS
+from casegraph.graph.model.values import Interval, Value, fold, format_value, midpoint
+from casegraph.graph.results.answers import Match, Response, Step
 from casegraph.retrieval.defaults.poll import Poll
 from casegraph.retrieval.precedents import Precedents
 

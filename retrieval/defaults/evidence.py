@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
-from casegraph.graph.fits import Fit
-from casegraph.graph.model import CaseObject, merge_objects
-from casegraph.graph.results import ScenarioScore
-from casegraph.graph.values import Value, fold
+from casegraph.graph.model.case import CaseObject, merge_objects
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.model.values import Value, fold
+from casegraph.graph.results.answers import ScenarioScore
+from casegraph.graph.results.fits import Fit
 from casegraph.retrieval.defaults.clues import LAYOUT_KEY, Clue, gauge_of, is_settled, weights_of
 from casegraph.retrieval.defaults.features import Answers, features_of, label_of
 from casegraph.retrieval.defaults.layout import completeness, layout_similarity

@@ -6,8 +6,8 @@ from zlib import crc32
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
-from casegraph.graph.values import Value, fold
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.model.values import Value, fold
 from casegraph.retrieval.lookup import UNKNOWN, DistinctValues, changes
 from casegraph.retrieval.precedents import Attribute, Precedents
 from casegraph.retrieval.published.base_rates import outcome_table, scenario_table, to_logs

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
-from casegraph.graph.fits import LAYOUT, Fit, Question, Scale
-from casegraph.graph.values import fold
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.model.values import fold
+from casegraph.graph.results.fits import LAYOUT, Fit, Question, Scale
 from casegraph.retrieval.defaults import freshness
 from casegraph.retrieval.defaults.calibration import calibrate, choose_threshold, with_ranges
 from casegraph.retrieval.defaults.features import Answers, Feature, draw, features_of

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from casegraph.graph.columns import TABLES
-from casegraph.graph.fits import Fit
-from casegraph.graph.values import fold, format_value
+from casegraph.graph.model.columns import TABLES
+from casegraph.graph.model.values import fold, format_value
+from casegraph.graph.results.fits import Fit
 from casegraph.retrieval.defaults.features import Answers, draw, features_of
 from casegraph.retrieval.precedents import Precedents
 

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from casegraph.graph.columns import Floats
-from casegraph.graph.model import CaseObject
+from casegraph.graph.model.case import CaseObject
+from casegraph.graph.model.columns import Floats
 from casegraph.retrieval.defaults.features import opening
 from casegraph.retrieval.layers import Overlap
 from casegraph.retrieval.precedents import Precedents

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 
 from casegraph.graph.errors import UsageError
-from casegraph.graph.fits import LAYOUT
-from casegraph.graph.values import fold
+from casegraph.graph.model.values import fold
+from casegraph.graph.results.fits import LAYOUT
 from casegraph.retrieval.defaults.features import features_of
 from casegraph.retrieval.precedents import Precedents
 

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
-from casegraph.graph.fits import Fit, Question
-from casegraph.graph.results import Support, Vote
-from casegraph.graph.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
-from casegraph.graph.values import fold
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.values import fold
+from casegraph.graph.results.answers import Support, Vote
+from casegraph.graph.results.fits import Fit, Question
 from casegraph.retrieval.defaults.clues import gauge_of
 from casegraph.retrieval.defaults.evidence import Evidence
 from casegraph.retrieval.defaults.features import Answers, draw, features_of

@@ -5,9 +5,9 @@ from math import isnan
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats
-from casegraph.graph.fits import Scale
-from casegraph.graph.values import Value, fold
+from casegraph.graph.model.columns import Codes, Floats
+from casegraph.graph.model.values import Value, fold
+from casegraph.graph.results.fits import Scale
 from casegraph.retrieval.lookup import UNKNOWN, DistinctValues, changes, word_overlap
 
 _KNOTS = 33

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
-from casegraph.graph.fits import Fit
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.results.fits import Fit
 from casegraph.retrieval.defaults.clues import Clue, gauge_of, is_settled, weights_of
 from casegraph.retrieval.defaults.features import Feature, features_of
 from casegraph.retrieval.defaults.scales import Reading

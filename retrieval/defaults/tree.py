@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from casegraph.graph.columns import Codes, Floats, Mask
+from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.retrieval.defaults.scales import Gauge
 from casegraph.retrieval.defaults.votes import LEAST_PLAUSIBLE, TIED
 from casegraph.retrieval.lookup import UNKNOWN

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
-from casegraph.graph.fits import Scale
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.results.fits import Scale
 from casegraph.retrieval.defaults.features import Answers, Feature
 from casegraph.retrieval.defaults.scales import Gauge, lineages, positions
 from casegraph.retrieval.lookup import UNKNOWN, ratio

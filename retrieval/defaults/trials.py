@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from casegraph.graph.columns import Codes, Floats, Mask
+from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.retrieval.defaults.features import Answers, Feature
 from casegraph.retrieval.defaults.layout import completeness, first_reported_layout
 from casegraph.retrieval.defaults.scales import Gauge, Reading

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
-from casegraph.graph.fits import Question
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.results.fits import Question
 from casegraph.retrieval.defaults.features import Answers
 from casegraph.retrieval.lookup import ratio
 from casegraph.retrieval.precedents import Precedents

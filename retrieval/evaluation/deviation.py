@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from casegraph.graph.values import Value, fold, midpoint
+from casegraph.graph.model.values import Value, fold, midpoint
 from casegraph.retrieval.evaluation.results import Deviations
 
 KEY_ATTRIBUTES = ("Central pressure", "Force 7 radius", "Force 10 radius", "Maximum wind speed", "Wind force")

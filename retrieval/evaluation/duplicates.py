@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from casegraph.graph.columns import Codes
+from casegraph.graph.model.columns import Codes
 from casegraph.retrieval.evaluation.targets import Targets
 
 

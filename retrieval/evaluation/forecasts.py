@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
 from casegraph.graph.errors import InputError
-from casegraph.graph.fits import LAYOUT
-from casegraph.graph.results import Estimate, Result
-from casegraph.graph.values import fold
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.model.values import fold
+from casegraph.graph.results.answers import Estimate, Result
+from casegraph.graph.results.fits import LAYOUT
 from casegraph.retrieval.evaluation.deviation import deviations
 from casegraph.retrieval.evaluation.thresholds import GRIDS, STEPS, Grid
 from casegraph.retrieval.layers import LayerScores

@@ -9,9 +9,9 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Mask
 from casegraph.graph.errors import UsageError
-from casegraph.graph.model import Case, check_date
+from casegraph.graph.model.case import Case, check_date
+from casegraph.graph.model.columns import Codes, Mask
 from casegraph.retrieval.filters import Condition, Scope
 from casegraph.retrieval.precedents import Precedents
 

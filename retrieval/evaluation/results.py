@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from casegraph.graph.model import Kind
-from casegraph.graph.results import Answer
+from casegraph.graph.model.case import Kind
+from casegraph.graph.results.answers import Answer
 
 
 class Figure(Answer):

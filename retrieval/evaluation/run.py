@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Columns, Floats, Mask
 from casegraph.graph.errors import CasegraphError, UsageError
-from casegraph.graph.model import Kind
+from casegraph.graph.model.case import Kind
+from casegraph.graph.model.columns import Codes, Columns, Floats, Mask
 from casegraph.retrieval.defaults.fitting import fit_base
 from casegraph.retrieval.evaluation.duplicates import event_groups
 from casegraph.retrieval.evaluation.forecasts import BASE_RATES, Forecast, Question, estimates_of, forecast

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from casegraph.graph.columns import Floats
+from casegraph.graph.model.columns import Floats
 from casegraph.retrieval.evaluation.deviation import average
 from casegraph.retrieval.evaluation.forecasts import BASE_RATES, Forecast
 from casegraph.retrieval.evaluation.results import CalibrationBin, MethodScores, ScenarioFigures

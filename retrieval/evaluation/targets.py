@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from casegraph.graph.columns import SHARED, Floats
 from casegraph.graph.errors import UsageError
-from casegraph.graph.model import Case, CaseObject, Position, Scenario
-from casegraph.graph.values import Value, fold
+from casegraph.graph.model.case import Case, CaseObject, Position, Scenario
+from casegraph.graph.model.columns import SHARED, Floats
+from casegraph.graph.model.values import Value, fold
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
 from casegraph.retrieval.precedents import Precedents
 from casegraph.retrieval.published.base_rates import outcome_table, scenario_table

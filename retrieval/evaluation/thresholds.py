@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats
+from casegraph.graph.model.columns import Codes, Floats
 from casegraph.retrieval.evaluation.results import PaperMetrics, ThresholdStudy
 from casegraph.retrieval.layers import LayerScores
 from casegraph.retrieval.lookup import ratio

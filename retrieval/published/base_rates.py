@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from casegraph.graph.columns import Floats, Mask
-from casegraph.graph.results import Estimate, Result
-from casegraph.graph.values import fold
+from casegraph.graph.model.columns import Floats, Mask
+from casegraph.graph.model.values import fold
+from casegraph.graph.results.answers import Estimate, Result
 from casegraph.retrieval.precedents import OTHER, Precedents
 from casegraph.retrieval.query import Query
 

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from casegraph.graph.columns import Floats
 from casegraph.graph.errors import UsageError
-from casegraph.graph.results import Match, Result
-from casegraph.graph.values import Distribution, Interval, Value, fold
+from casegraph.graph.model.columns import Floats
+from casegraph.graph.model.values import Distribution, Interval, Value, fold
+from casegraph.graph.results.answers import Match, Result
 from casegraph.retrieval.lookup import UNKNOWN, DistinctValues
 from casegraph.retrieval.published.entropy import shannon_divergence
 from casegraph.retrieval.published.fusion import ComparedAttribute, compare_attributes, reuse_outcomes

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats, Mask
-from casegraph.graph.model import CaseObject, merge_objects
-from casegraph.graph.results import Result
-from casegraph.graph.values import Interval, Value, fold, midpoint
+from casegraph.graph.model.case import CaseObject, merge_objects
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.model.values import Interval, Value, fold, midpoint
+from casegraph.graph.results.answers import Result
 from casegraph.retrieval.layers import LayerScores, Overlap
 from casegraph.retrieval.lookup import DistinctValues, Spans, word_overlap
 from casegraph.retrieval.precedents import Precedents

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats
+from casegraph.graph.model.columns import Codes, Floats
 from casegraph.retrieval.lookup import DistinctValues
 
 

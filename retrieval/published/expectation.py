@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from casegraph.graph.columns import Floats
+from casegraph.graph.model.columns import Floats
 from casegraph.retrieval.lookup import ratio
 
 Span = tuple[Floats, Floats]

@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from casegraph.graph.columns import Codes, Floats
-from casegraph.graph.results import AttributeScore, Estimate, Match, Result
-from casegraph.graph.values import Interval, Value, midpoint
+from casegraph.graph.model.columns import Codes, Floats
+from casegraph.graph.model.values import Interval, Value, midpoint
+from casegraph.graph.results.answers import AttributeScore, Estimate, Match, Result
 from casegraph.retrieval.lookup import UNKNOWN, DistinctValues, changes
 from casegraph.retrieval.precedents import Precedents
 from casegraph.retrieval.published.typhoon_similarity import LocalSimilarity

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from casegraph.graph.columns import Floats
-from casegraph.graph.model import ROLES
-from casegraph.graph.results import Result
+from casegraph.graph.model.case import ROLES
+from casegraph.graph.model.columns import Floats
+from casegraph.graph.results.answers import Result
 from casegraph.retrieval.layers import LayerScores
 from casegraph.retrieval.published.cascade import predicted_by, reaches, score_target
 from casegraph.retrieval.query import Query

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from casegraph.graph.columns import Floats, Mask
-from casegraph.graph.values import fold
+from casegraph.graph.model.columns import Floats, Mask
+from casegraph.graph.model.values import fold
 from casegraph.retrieval.lookup import UNKNOWN, DistinctValues, ratio, word_overlap
 
 LocalSimilarity = Callable[[DistinctValues, DistinctValues, Mask], Floats]

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import casegraph
 from casegraph import Case
-from casegraph.graph.model import ROLES
+from casegraph.graph.model.case import ROLES
 
 AWKWARD = 'Q" \\u0022 & #1; $limit 100% +船'
 CASE = Case(

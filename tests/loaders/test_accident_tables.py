@@ -1,7 +1,7 @@
 import pytest
 from table_samples import ACCIDENTS, LAYERED, attributes, problems, read, write
 
-from casegraph.graph.values import Interval
+from casegraph.graph.model.values import Interval
 
 
 def chain(case):

@@ -1,9 +1,9 @@
 import pytest
 
-from casegraph.graph.values import Interval
-from casegraph.loaders.cells import AmbiguityError, decimal_marks, is_unknown, parse_coordinate, parse_quantity
-from casegraph.loaders.sheet import StoredNumber
-from casegraph.loaders.units import parse_unit
+from casegraph.graph.model.values import Interval
+from casegraph.loaders.parsing.cells import AmbiguityError, decimal_marks, is_unknown, parse_coordinate, parse_quantity
+from casegraph.loaders.parsing.sheet import StoredNumber
+from casegraph.loaders.parsing.units import parse_unit
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from casegraph.loaders.cells import AmbiguityError
-from casegraph.loaders.dates import parse_date, parse_time, settled_order
+from casegraph.loaders.parsing.cells import AmbiguityError
+from casegraph.loaders.parsing.dates import parse_date, parse_time, settled_order
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 from table_samples import ACCIDENTS, TYPHOONS, contents, problems, read, write
 
-from casegraph.loaders import grid, text
+from casegraph.loaders.parsing import grid, text
 
 ROWS = list(csv.reader(io.StringIO(TYPHOONS)))
 

@@ -6,9 +6,9 @@ from table_samples import ACCIDENTS, attributes, problems, read, write
 from casegraph.graph.errors import InputError
 from casegraph.graph.vocabulary import Vocabulary, builtin_vocabulary
 from casegraph.loaders.context import ReadOptions
-from casegraph.loaders.dates import parse_date, parse_time
+from casegraph.loaders.parsing.dates import parse_date, parse_time
+from casegraph.loaders.parsing.sheet import StoredNumber
 from casegraph.loaders.reports import account, case_from_text
-from casegraph.loaders.sheet import StoredNumber
 
 STORY = "The tanker Alba ran aground on 3 May 2020. Two crew were injured."
 

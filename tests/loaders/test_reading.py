@@ -5,7 +5,7 @@ import sys
 import pytest
 from table_samples import TYPHOONS, problems, read, write
 
-from casegraph.graph.values import Interval
+from casegraph.graph.model.values import Interval
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reading import read_paths
 

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from table_samples import ACCIDENTS, LAYERED, TYPHOONS, read, write
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.model import Case, check_date
-from casegraph.graph.values import parse_value
-from casegraph.loaders.cells import parse_coordinate, parse_quantity
+from casegraph.graph.model.case import Case, check_date
+from casegraph.graph.model.values import parse_value
 from casegraph.loaders.context import ReadOptions
-from casegraph.loaders.dates import parse_date, parse_time
+from casegraph.loaders.parsing.cells import parse_coordinate, parse_quantity
+from casegraph.loaders.parsing.dates import parse_date, parse_time
 from casegraph.loaders.tables import suggest_mapping
 
 fuzz = settings(max_examples=100, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))

@@ -7,7 +7,7 @@ from table_samples import attributes, read
 from casegraph.graph.errors import CasegraphError
 from casegraph.graph.vocabulary import Vocabulary, builtin_vocabulary
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.grid import read_sheets
+from casegraph.loaders.parsing.grid import read_sheets
 from casegraph.loaders.tables import LAYOUTS, write_template
 
 

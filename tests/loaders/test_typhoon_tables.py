@@ -1,6 +1,6 @@
 from table_samples import TYPHOONS, problems, read, write
 
-from casegraph.graph.values import Distribution, Interval
+from casegraph.graph.model.values import Distribution, Interval
 
 LANDFALLS = """\
 CMA编号,中文名称,英文名称,登陆地点,登陆时间,巅峰强度,登陆强度

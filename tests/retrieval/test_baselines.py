@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from casegraph.graph.errors import InputError, UsageError
-from casegraph.graph.model import Case
+from casegraph.graph.model.case import Case
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reading import read_paths
 from casegraph.retrieval.evaluation.deviation import deviations

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from casegraph.graph.errors import InputError, UsageError
-from casegraph.graph.fits import Fit
-from casegraph.graph.model import Case
+from casegraph.graph.model.case import Case
+from casegraph.graph.results.fits import Fit
 from casegraph.retrieval.retriever import Retriever
 
 SHIPS = ["Oil tanker", "Chemical tanker", "Bulk carrier", "Container ship"]
@@ -368,7 +368,7 @@ class TestFitting:
 
     def test_answering_from_a_stored_fit_needs_no_scipy(self, coast):
         script = (
-            "import json, sys; from casegraph import Case, Retriever; from casegraph.graph.fits import Fit;"
+            "import json, sys; from casegraph import Case, Retriever; from casegraph.graph.results.fits import Fit;"
             "fit, *cases = json.load(sys.stdin); cases = list(map(Case.model_validate, cases));"
             "retriever = Retriever(cases); retriever.fits['typhoon', ''] = Fit.model_validate(fit);"
             "retriever.retrieve(cases[0]); print('scipy' in sys.modules)"

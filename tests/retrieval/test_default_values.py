@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.model import Case
+from casegraph.graph.model.case import Case
 from casegraph.retrieval.retriever import Retriever
 
 values = st.sampled_from(

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from casegraph.graph.errors import CasegraphError, UsageError
-from casegraph.graph.model import Case
+from casegraph.graph.model.case import Case
 from casegraph.retrieval.evaluation import run
 from casegraph.retrieval.evaluation.duplicates import event_groups
 from casegraph.retrieval.evaluation.run import evaluate

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.model import Case
+from casegraph.graph.model.case import Case
 from casegraph.retrieval import neighbours
 from casegraph.retrieval.defaults import searching
 from casegraph.retrieval.neighbours import NOBODY, nearest_cases

@@ -4,11 +4,11 @@ import pytest
 import yaml
 
 from casegraph.graph.errors import DatabaseError, UsageError
+from casegraph.graph.model.severity import Thresholds
 from casegraph.graph.server import neo4j_version
 from casegraph.graph.server.config import configure, memory_settings, usable_memory
 from casegraph.graph.server.ports import USUAL, Ports, choose_ports
 from casegraph.graph.settings import Settings
-from casegraph.graph.severity import Thresholds
 
 GIB = 1 << 30
 

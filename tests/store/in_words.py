@@ -1,7 +1,7 @@
 """Columns in a form that does not depend on their codes."""
 
-from casegraph.graph.columns import TABLES
-from casegraph.graph.values import fold
+from casegraph.graph.model.columns import TABLES
+from casegraph.graph.model.values import fold
 
 
 def described(parts):

@@ -7,7 +7,7 @@ from py2neo import Graph
 import casegraph
 from casegraph import Case, InputError
 from casegraph.demo import example_cases
-from casegraph.graph.store import versions
+from casegraph.graph.store.history import versions
 
 FULL = Case(
     id="C/1",
@@ -74,7 +74,7 @@ def test_cases_come_back_as_they_went_in(base):
 
 
 def test_loading_again_changes_nothing(base, monkeypatch):
-    monkeypatch.setattr("casegraph.graph.store.loading.NODES_IN_A_BATCH", 200)
+    monkeypatch.setattr("casegraph.graph.store.history.loading.NODES_IN_A_BATCH", 200)
     cases = random_cases(2)
     base.load(cases)
     before = size(base), base.gateway.state()

@@ -8,7 +8,8 @@ import casegraph
 from casegraph import Base, Case, Retriever
 from casegraph.demo import example_cases
 from casegraph.files import EXAMPLES
-from casegraph.graph.store import pulling, snapshot
+from casegraph.graph.store.cases import pulling
+from casegraph.graph.store.snapshot import refreshing
 
 TARGET = Case(id="t", kind="typhoon", attributes={"Central pressure": 950})
 
@@ -37,7 +38,7 @@ def pulled(monkeypatch):
         counts.append(len(nodes))
         return pulling.pull_columns(gateway, nodes, vocabulary)
 
-    monkeypatch.setattr(snapshot, "pull_columns", counting)
+    monkeypatch.setattr(refreshing, "pull_columns", counting)
     return counts
 
 
@@ -142,7 +143,7 @@ def test_a_bookmark_that_is_not_understood_means_a_pull(storms, pulled, monkeypa
     assert pulled == [3, 3]
 
 
-@pytest.mark.parametrize("query", ["read_cases", "read_columns"])
+@pytest.mark.parametrize("query", ["cases/read_cases", "cases/read_columns"])
 def test_a_case_that_changes_while_it_is_read_is_read_again(storms, monkeypatch, query):
     storms.load([storm("c", 800)])
     read, changes = storms.gateway.read, [storm("c", 951)]
@@ -154,7 +155,7 @@ def test_a_case_that_changes_while_it_is_read_is_read_again(storms, monkeypatch,
         return records
 
     monkeypatch.setattr(storms.gateway, "read", read_then_change)
-    if query == "read_cases":
+    if query == "cases/read_cases":
         assert list(storms.cases())[2] == storm("c", 951)
     else:
         assert order(storms) == "acb"

@@ -7,9 +7,9 @@ import pytest
 from store.in_words import described
 
 from casegraph.demo import example_cases
-from casegraph.graph.columns import Columns
-from casegraph.graph.model import KINDS
-from casegraph.graph.store import pulling
+from casegraph.graph.model.case import KINDS
+from casegraph.graph.model.columns import Columns
+from casegraph.graph.store.cases import pulling
 
 OBJECT = (
     "MATCH (c:Accident {id: 'INV-01'})-[:HAS_SCENARIO]->(s {order: 0})-[:HAS_OBJECT]->(o {order: 0}) WITH * LIMIT 1 "

@@ -68,7 +68,7 @@ class Trial:
         self.server.stop()
 
     def spawn(self, *arguments):
-        smaller = f"from casegraph.graph.store import loading; loading.NODES_IN_A_BATCH = {self.batch}; "
+        smaller = f"from casegraph.graph.store.history import loading; loading.NODES_IN_A_BATCH = {self.batch}; "
         program = smaller * bool(self.batch) + "from casegraph.cli import main; main()"
         name = self.folder / f"command-{time.time_ns()}"
         out, err = name.with_suffix(".out"), name.with_suffix(".err")
@@ -126,7 +126,7 @@ class Trial:
         with casegraph.connect(self.home) as base:
             cases = list(base.cases())
             assert base.cypher(HISTORY_OUT_OF_STEP) == []
-            assert base.gateway.read("orphans", named=1) == []
+            assert base.gateway.read("cases/orphans", named=1) == []
         editions = {int(case.id): int(case.lessons) for case in cases}
         assert len(editions) == len(cases) and editions.keys() >= self.acknowledged.keys()
         for case in cases:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import casegraph
 from casegraph.files import EXAMPLES
-from casegraph.graph.cases import Cases
+from casegraph.graph.model.cases import Cases
 from casegraph.graph.server import ManagedServer
 
 BACKUP = Path(__file__).with_name("format-1.backup.gz")

@@ -8,7 +8,8 @@ from upkeep.samples import set_in_cypher, storm, whole_graph
 
 import casegraph
 from casegraph import CasegraphError
-from casegraph.graph.store import backup, restoring
+from casegraph.graph.store.backup import restoring
+from casegraph.graph.store.backup import saving as backup
 from casegraph.graph.store.gateway import Transaction
 
 USERS_OWN = """
@@ -63,7 +64,7 @@ def test_backup_then_restore_gives_the_same_graph_and_export(database, cli, tmp_
     assert database.password.encode() not in gzip.decompress(file.read_bytes())
 
 
-@pytest.mark.parametrize("step", ["clear_restored", "restore_relationships", "release_restored"])
+@pytest.mark.parametrize("step", ["backup/clear_restored", "backup/restore_relationships", "backup/release_restored"])
 def test_an_interrupted_restore_bars_the_base_until_it_is_repeated(database, cli, monkeypatch, step):
     run = Transaction.run
 
@@ -81,7 +82,7 @@ def test_an_interrupted_restore_bars_the_base_until_it_is_repeated(database, cli
             opened_before.load([storm("late")])
         contents = casegraph.restore_backup(format_1.BACKUP)
         assert casegraph.restore_backup(format_1.BACKUP) == contents
-        assert opened_before.gateway.read("count_graph")[0].values() == [contents.nodes, contents.relationships]
+        assert opened_before.gateway.read("backup/count_graph")[0].values() == [contents.nodes, contents.relationships]
 
 
 @pytest.mark.parametrize("writer", ["product", "cypher"])

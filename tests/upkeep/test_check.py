@@ -5,7 +5,7 @@ import pytest
 from upkeep.samples import accident, ids, set_in_cypher, storm
 
 from casegraph import Case
-from casegraph.graph.checking import Checker
+from casegraph.graph.editing.checking import Checker
 from casegraph.graph.vocabulary import builtin_vocabulary
 
 

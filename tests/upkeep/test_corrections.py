@@ -7,11 +7,11 @@ import casegraph
 from casegraph import Case, InputError, Result
 from casegraph.corrections import corrected
 from casegraph.files import EXAMPLES
-from casegraph.graph.assessment import assess
-from casegraph.graph.differences import differences
-from casegraph.graph.facts import facts_of
-from casegraph.graph.merging import merged
-from casegraph.graph.values import Interval
+from casegraph.graph.editing.differences import differences
+from casegraph.graph.editing.merging import merged
+from casegraph.graph.model.facts import facts_of
+from casegraph.graph.model.values import Interval
+from casegraph.graph.results.assessment import assess
 from casegraph.graph.vocabulary import builtin_vocabulary
 
 

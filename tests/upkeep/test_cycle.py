@@ -7,7 +7,7 @@ from upkeep.samples import HOSTILE, accident, ids, save, storm
 
 from casegraph import Case, CasegraphError
 from casegraph.files import EXAMPLES
-from casegraph.graph.store.run_records import runs_of
+from casegraph.graph.store.runs.reading import runs_of
 
 REPORTS = EXAMPLES / "reports"
 

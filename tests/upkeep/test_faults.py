@@ -11,7 +11,7 @@ from upkeep.faults import Trial, invented
 
 import casegraph
 from casegraph.base import Base
-from casegraph.graph.store.cache import cache_path
+from casegraph.graph.store.snapshot.cache import cache_path
 
 FULL = bool(os.environ.get("FULL_FAULTS"))
 short = pytest.mark.skipif(FULL, reason="the long version runs instead")

@@ -2,7 +2,7 @@ import pytest
 from upkeep.samples import accident, ids, save, set_in_cypher, storm
 
 from casegraph import Case, CasegraphError, InputError
-from casegraph.graph.store.revising import ChangedMeanwhileError
+from casegraph.graph.store.history.revising import ChangedMeanwhileError
 
 
 def changes(entry):

@@ -7,9 +7,9 @@ from upkeep.samples import accident, storm
 import casegraph
 from casegraph import Case, CasegraphError
 from casegraph.files import EXAMPLES
-from casegraph.graph.differences import differences
+from casegraph.graph.editing.differences import differences
 from casegraph.graph.vocabulary import builtin_vocabulary
-from casegraph.spreadsheets import write_spreadsheet
+from casegraph.interchange.spreadsheets import write_spreadsheet
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@SUM(A1)", "{=A1}", '=HYPERLINK("x")', "＝1"]
 

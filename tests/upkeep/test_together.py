@@ -8,8 +8,8 @@ from upkeep.samples import accident, ids, set_in_cypher, storm
 
 import casegraph
 from casegraph import Base, Case, CasegraphError
-from casegraph.graph.columns import Columns
-from casegraph.graph.model import KINDS
+from casegraph.graph.model.case import KINDS
+from casegraph.graph.model.columns import Columns
 
 SCORES = "MATCH (run:Run) RETURN run.hits AS hits ORDER BY run.at"
 

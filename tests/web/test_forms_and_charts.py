@@ -6,14 +6,14 @@ import pytest
 
 from casegraph import Retriever
 from casegraph.files import EXAMPLES, read, read_text
-from casegraph.graph.model import Case
-from casegraph.graph.results import Estimate
-from casegraph.graph.values import Distribution, Interval
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.values import Distribution, Interval
+from casegraph.graph.results.answers import Estimate
 from casegraph.graph.vocabulary import builtin_vocabulary
-from casegraph.pages.advice import Range, briefing
-from casegraph.pages.maps import Map
-from casegraph.pages.wording import amount, chance
 from casegraph.retrieval.methods import METHODS
+from casegraph.views.advice import Range, briefing
+from casegraph.views.maps import Map
+from casegraph.views.wording import amount, chance
 from casegraph.web.forms import CaseForm
 
 

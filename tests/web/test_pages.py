@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import requests
 
 from casegraph.files import EXAMPLES, read, read_text
-from casegraph.graph.model import Case
+from casegraph.graph.model.case import Case
 from casegraph.web.warming import warm_up
 
 MARKUP = "\"'></textarea><marquee>{{ 7*7 }}"

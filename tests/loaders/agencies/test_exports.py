@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from casegraph.graph.values import Interval
+from casegraph.graph.model.values import Interval
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.loaders.agencies import read_export
 from casegraph.loaders.context import InputFile, ReadOptions
-from casegraph.loaders.grid import split
+from casegraph.loaders.parsing.grid import split
 from casegraph.loaders.reading import read_paths
 
 GENERAL, MAJOR = "General Personnel Casualties", "Major Personnel Casualties"

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from casegraph.graph.vocabulary import AttributeType, builtin_vocabulary
-from casegraph.loaders.terms import match_term
+from casegraph.loaders.parsing.terms import match_term
 
 
 def attribute(name):

@@ -10,7 +10,7 @@ import docx
 import pytest
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.model import ROLES
+from casegraph.graph.model.case import ROLES
 from casegraph.loaders.context import InputFile, ReadOptions
 from casegraph.loaders.reports import documents, read_report
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from casegraph.graph.severity import Thresholds
-from casegraph.graph.values import Interval
+from casegraph.graph.model.severity import Thresholds
+from casegraph.graph.model.values import Interval
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports import read_narrative
 

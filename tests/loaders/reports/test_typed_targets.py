@@ -3,7 +3,7 @@
 import pytest
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.values import Interval
+from casegraph.graph.model.values import Interval
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports import case_from_text
 

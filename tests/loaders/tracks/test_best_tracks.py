@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.values import Interval
+from casegraph.graph.model.values import Interval
 from casegraph.loaders.context import InputFile, ReadOptions
-from casegraph.loaders.grid import split
+from casegraph.loaders.parsing.grid import split
 from casegraph.loaders.reading import read_paths
 from casegraph.loaders.tracks import read_track_sheet, read_track_text
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from casegraph.graph.model import Case
+from casegraph.graph.model.case import Case
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reading import read_paths
 from casegraph.loaders.tracks.joining import join_storms

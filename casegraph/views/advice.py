@@ -1,0 +1,190 @@
+"""A result, arranged for someone who must act on it. templates/parts/answer.html draws it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from heapq import nlargest
+from typing import NamedTuple
+
+from casegraph.graph.model.case import Case
+from casegraph.graph.results.answers import Estimate, Result, Support, Vote
+from casegraph.graph.vocabulary import Vocabulary
+from casegraph.views.facts import Facts
+from casegraph.views.rendering import templates
+from casegraph.views.wording import amount, case_name, unit_label
+
+_ALWAYS_SHOWN = 6
+_WORTH_SHOWING = 0.1
+_WATCHED = 3
+_VOTERS_SHOWN = 5
+_FAIR_SHARE = 0.5
+_DOMINANT_SHARE = 0.5
+_MOST_TICKS = 4
+
+
+class Chance(NamedTuple):
+    name: str
+    probability: float
+    predicted: bool
+    support: Support | None
+
+
+@dataclass(frozen=True)
+class Range:
+    """An outcome on an axis of its own. Outcomes differ by orders of magnitude, so the axis is logarithmic."""
+
+    name: str
+    outcome: Estimate
+    support: Support | None
+
+    @property
+    def is_bounded(self) -> bool:
+        """The published methods give one figure and no range."""
+        return self.outcome.low < self.outcome.high
+
+    @property
+    def estimate(self) -> str:
+        return f"{amount(self.outcome.estimate, self.outcome.unit)} {unit_label(self.outcome.unit)}".rstrip()
+
+    @property
+    def bounds(self) -> str:
+        return " to ".join(amount(end, self.outcome.unit) for end in (self.outcome.low, self.outcome.high))
+
+    @cached_property
+    def _span(self) -> tuple[float, float]:
+        ends = [self.outcome.low, self.outcome.high, *(vote.value for vote in self.votes)]
+        return math.floor(_level(min(ends))), math.floor(_level(max(ends))) + 1
+
+    @property
+    def votes(self) -> Sequence[Vote]:
+        return self.support.cases if self.support else []
+
+    def place(self, value: float) -> str:
+        low, high = self._span
+        return f"{(_level(value) - low) / (high - low):.1%}"
+
+    @property
+    def ticks(self) -> list[tuple[str, str]]:
+        """The place and label of some powers of ten."""
+        low, high = map(int, self._span)
+        levels = range(low, high + 1, math.ceil((high - low + 1) / _MOST_TICKS))
+        values = [math.copysign(10 ** (abs(level) - 1), level) if level else 0 for level in levels]
+        return [(self.place(value), amount(value)) for value in values]
+
+
+def _level(value: float) -> float:
+    """0 at 0, 1 at 1, 2 at 10, 3 at 100."""
+    return value if abs(value) < 1 else math.copysign(1 + math.log10(abs(value)), value)
+
+
+@dataclass(frozen=True)
+class Advice:
+    result: Result
+
+    @cached_property
+    def chances(self) -> list[Chance]:
+        """The scenarios that are still open, likeliest first."""
+        result = self.result
+        return [
+            Chance(name, probability, name in (result.predicted or ()), (result.support or {}).get(name))
+            for name, probability in sorted((result.scenarios or {}).items(), key=lambda pair: -pair[1])
+            if name not in (result.known or {})
+        ]
+
+    @property
+    def expected(self) -> list[Chance]:
+        return [chance for chance in self.chances if chance.predicted]
+
+    @property
+    def watched(self) -> list[Chance]:
+        """What to name when nothing is likely enough to be predicted."""
+        return self.chances[:_WATCHED] if self.gives_probabilities else []
+
+    @property
+    def order(self) -> list[str]:
+        """Nothing, if it would only repeat what has already happened."""
+        order = self.result.order or []
+        return order if len(order) > 1 and any(chance.name in order for chance in self.expected) else []
+
+    def having(self, scenario: str) -> list[str]:
+        """The ids of the listed precedents in which it happened."""
+        return [match.id for match in self.result.matches if any(s.type == scenario for s in match.scenarios or ())]
+
+    @property
+    def leading(self) -> int:
+        """How many of the chances to show at once."""
+        return max(_ALWAYS_SHOWN, sum(c.predicted or c.probability >= _WORTH_SHOWING for c in self.chances))
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """The published cascade only names scenarios, each at 1, which must not read as certainty."""
+        return any(0 < chance.probability < 1 for chance in self.chances)
+
+    @cached_property
+    def ranges(self) -> list[Range]:
+        support = self.result.support or {}
+        return [Range(name, outcome, support.get(name)) for name, outcome in (self.result.outcomes or {}).items()]
+
+    @property
+    def lead(self) -> Range | None:
+        """The outcome for the headline."""
+        return min(self.ranges, key=lambda range: range.name != "Deaths", default=None)
+
+    @property
+    def unlisted_voters(self) -> list[tuple[Vote, dict[str, float]]]:
+        """The storms behind the estimates, with their outcomes, when the closest storms record too few of their own."""
+        if sum(match.share or 0 for match in self.result.matches) >= _FAIR_SHARE:
+            return []
+        voters: dict[str, tuple[Vote, dict[str, float]]] = {}
+        shares: dict[str, float] = defaultdict(float)
+        for part in self.ranges:
+            for vote in part.votes:
+                voters.setdefault(vote.key, (vote, {}))[1][part.name] = vote.value
+                shares[vote.key] += vote.share
+        listed = {match.key for match in self.result.matches}
+        return [voters[key] for key in nlargest(_VOTERS_SHOWN, shares, shares.__getitem__) if key not in listed]
+
+    def known(self, present: bool) -> list[str]:
+        return [name for name, state in (self.result.known or {}).items() if state == present]
+
+    @property
+    def cautions(self) -> list[str]:
+        matches = self.result.matches
+        doubtful = {
+            "invented": sum(match.invented for match in matches),
+            "unchecked drafts": sum(match.status == "draft" for match in matches),
+        }
+        return [
+            *(self.result.warnings or ()),
+            *(
+                f"Few cases are like this one: {case_name(match)} alone has {match.share:.0%} of the vote."
+                for match in matches[:1]
+                if (match.share or 0) >= _DOMINANT_SHARE and len(matches) > 1
+            ),
+            *(
+                f"Closest precedents that are {doubt}: {number} of {len(matches)}."
+                for doubt, number in doubtful.items()
+                if number
+            ),
+        ]
+
+    def responses(self, start: int, stop: int | None = None) -> dict[str, list[tuple[str, list[int]]]]:
+        """Some of the responses by their kind, each with the ranks of the precedents in which it was made."""
+        kinds: dict[str, list[tuple[str, list[int]]]] = {}
+        for response in (self.result.responses or [])[start:stop]:
+            kind, _, action = response.action.partition(": ")
+            ranks = [rank for rank, match in enumerate(self.result.matches, 1) if match.id in response.cases]
+            kinds.setdefault(kind, []).append((action, ranks))
+        return kinds
+
+    def unit(self, outcome: str) -> str | None:
+        return estimate.unit if (estimate := (self.result.outcomes or {}).get(outcome)) else None
+
+
+def briefing(answers: Sequence[tuple[Case, Result]], vocabulary: Vocabulary, at: datetime | None = None) -> str:
+    """One page that needs no network and runs no script, with a part for each target."""
+    parts = [(Facts(vocabulary.normalise(target), vocabulary), Advice(result)) for target, result in answers]
+    return templates().get_template("briefing.html").render(parts=parts, at=at or datetime.now(UTC))

@@ -1,0 +1,24 @@
+"""The one template environment. Everything that it prints is escaped."""
+
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from casegraph.views.wording import FILTERS
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("casegraph"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    stylesheet = (files("casegraph") / "static" / "style.css").read_text(encoding="utf-8")
+    environment.globals["stylesheet"] = Markup(stylesheet)
+    environment.filters |= FILTERS
+    return environment

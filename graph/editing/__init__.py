@@ -1,0 +1,1 @@
+"""Changing, merging and checking cases. Nothing here knows of the store."""

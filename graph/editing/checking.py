@@ -1,0 +1,162 @@
+"""Checking cases against the vocabulary and against each other. It knows nothing of the store."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from casegraph.graph.editing.findings import AttributeCoverage, Checkup, Finding, ScenarioCoverage
+from casegraph.graph.identity.duplicates import Traits, likely_duplicates, traits_of
+from casegraph.graph.model.case import ALL_OTHERS, KINDS, Case, Kind
+from casegraph.graph.model.values import Distribution, Interval, Value, fold, format_value
+from casegraph.graph.vocabulary import AttributeType, ObjectType, ScenarioType, Vocabulary
+from casegraph.graph.vocabulary.near_misses import NameKind, names_in, near_misses
+
+FEW_CASES = 10
+_RARE = 2
+# What cannot be, by name or else by unit. For other attributes, the vocabulary's range is the limit.
+_POSSIBLE = {
+    **dict.fromkeys(["person", "person/km2", "room", "yuan", "km", "m", "mm", "m3", "hectare", "tonne"], (0, math.inf)),
+    **dict.fromkeys(["Gross tonnage", "Ships involved"], (0, math.inf)),
+    **{"hPa": (800, 1100), "m/s": (0, 120), "Beaufort": (0, 22), "degC": (-90, 60)},
+    **{"Month": (1, 12), "Hour": (0, 24), "Year built": (1600, 2200), "Length": (0, 500), "Wave height": (0, 40)},
+}
+_TYPE_WORDS = {"number": "a number", "text": "a text", "grade": "a grade", "boolean": "yes or no"}
+
+
+@dataclass
+class _Attribute:
+    name: str
+    cases: set[str] = field(default_factory=set)
+    holders: dict[str, tuple[Value, list[str]]] = field(default_factory=dict)
+    """Each distinct value, with the keys of the cases that have it."""
+
+
+class Checker:
+    """Takes cases one by one, and keeps of each only what the report needs."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._kinds: Counter[Kind] = Counter()
+        self._drafts = 0
+        self._attributes: dict[tuple[Kind, str], _Attribute] = {}
+        self._names: dict[tuple[NameKind, str], list[str]] = {}
+        self._happened: Counter[str] = Counter()
+        self._unrecorded: Counter[str] = Counter()
+        self._traits: list[Traits] = []
+
+    def add(self, case: Case) -> None:
+        key = case.key
+        self._kinds[case.kind] += 1
+        self._drafts += case.status == "draft"
+        self._traits.append(traits_of(case))
+        for name in names_in(case):
+            self._names.setdefault(name, []).append(key)
+        for values in (case.attributes, case.outcomes, *(member.attributes for _, member in case.all_objects())):
+            for written, value in values.items():
+                if (attribute := self._attributes.get((case.kind, fold(written)))) is None:
+                    attribute = self._attributes[case.kind, fold(written)] = _Attribute(written)
+                attribute.cases.add(key)
+                attribute.holders.setdefault(fold(repr(value)), (value, []))[1].append(key)
+        listed = [scenario.type for scenario in case.scenarios]
+        if ALL_OTHERS in case.unrecorded:
+            settled = {*listed, *case.ruled_out}
+            self._unrecorded.update(entry.name for entry in self._vocabulary.scenarios if entry.name not in settled)
+        else:
+            self._unrecorded.update(case.unrecorded)
+        self._happened.update(listed)
+
+    def report(self, distinct: frozenset[frozenset[str]] = frozenset()) -> Checkup:
+        """`distinct` holds the pairs of keys that are known to be of different events."""
+        findings = [finding for (kind, _), found in self._attributes.items() for finding in self._faults(kind, found)]
+        findings += self._name_findings()
+        scenarios = [entry.name for entry in self._vocabulary.scenarios] if self._kinds["accident"] else []
+        return Checkup(
+            cases=self._kinds.total(),
+            drafts=self._drafts,
+            findings=sorted(findings, key=lambda finding: (finding.problem, finding.message)),
+            duplicates=[d for d in likely_duplicates(self._traits) if frozenset((d.keep, d.other)) not in distinct],
+            attributes=sorted(
+                (self._coverage(kind, attribute) for (kind, _), attribute in self._attributes.items()),
+                key=lambda row: (row.kind, -row.cases, row.name),
+            ),
+            scenarios=[
+                ScenarioCoverage(name=name, cases=cases, unrecorded=self._unrecorded[name], few=cases < FEW_CASES)
+                for name, cases in Counter(dict.fromkeys(scenarios, 0) | self._happened).most_common()
+            ],
+        )
+
+    def _faults(self, kind: Kind, attribute: _Attribute) -> Iterator[Finding]:
+        entry = self._vocabulary.attribute(kind, attribute.name)
+        uses: Counter[str] = Counter()
+        for value, keys in attribute.holders.values():
+            uses[_type_of(value)] += len(keys)
+        declared: str | None = entry.type if entry else None
+        expected = declared or uses.most_common(1)[0][0]
+        for value, keys in attribute.holders.values():
+            stated = (
+                f"{attribute.name} is {value!r}" if type(value) is str else f"{attribute.name} is {format_value(value)}"
+            )
+            if _type_of(value) != ("text" if expected == "grade" else expected):
+                basis = "the vocabulary asks for" if declared else "other cases have"
+                message = f"{stated}, {_TYPE_WORDS[_type_of(value)]} where {basis} {_TYPE_WORDS[expected]}"
+                yield Finding(problem="type", message=message, cases=keys)
+            elif entry and (excess := _out_of_range(value, entry)):
+                yield Finding(problem="range", message=f"{stated}, {excess}", cases=keys)
+
+    def _name_findings(self) -> Iterator[Finding]:
+        cases: dict[tuple[NameKind, str], list[str]] = {}
+        for (kind, name), keys in self._names.items():
+            cases.setdefault((kind, fold(name)), []).extend(keys)
+        misses = near_misses(self._vocabulary, self._names)
+        # A name of the users' own can be misspelt too: the rare spelling is then the slip.
+        reported = {(miss.kind, fold(miss.written)) for miss in misses}
+        others = [(kind, name) for kind, name in self._names if (kind, fold(name)) not in reported]
+        usual = _vocabulary_of([(kind, name) for kind, name in others if len(cases[kind, fold(name)]) > _RARE])
+        slips = near_misses(usual.extended(self._vocabulary), others)
+        for miss in misses + slips:
+            yield Finding(problem="name", message=str(miss), cases=sorted(cases[miss.kind, fold(miss.written)]))
+
+    def _coverage(self, kind: Kind, attribute: _Attribute) -> AttributeCoverage:
+        counts = [len(keys) for _, keys in attribute.holders.values()]
+        return AttributeCoverage(
+            kind=kind,
+            name=attribute.name,
+            cases=len(attribute.cases),
+            completeness=len(attribute.cases) / self._kinds[kind],
+            distinct=len(counts),
+            variation=1 - sum(count**2 for count in counts) / sum(counts) ** 2,
+        )
+
+
+def _vocabulary_of(names: list[tuple[NameKind, str]]) -> Vocabulary:
+    return Vocabulary(
+        scenarios=[ScenarioType(name=name) for kind, name in names if kind == "scenario"],
+        objects=[ObjectType(name=name) for kind, name in names if kind == "object"],
+        attributes=[AttributeType(name=name, kind=of) for kind, name in names for of in KINDS if kind.startswith(of)],
+    )
+
+
+def _type_of(value: Value) -> str:
+    item = value[0] if isinstance(value, list) else value
+    return "boolean" if isinstance(item, bool) else "text" if isinstance(item, str | Distribution) else "number"
+
+
+def _out_of_range(value: Value, entry: AttributeType) -> str | None:
+    items = (
+        value.ends
+        if isinstance(value, Interval)
+        else value.terms
+        if isinstance(value, Distribution)
+        else value
+        if isinstance(value, list)
+        else [value]
+    )
+    low, high = _POSSIBLE.get(entry.name) or _POSSIBLE.get(entry.unit or "") or entry.range or (-math.inf, math.inf)
+    for item in items:
+        if isinstance(item, str):
+            if entry.type == "grade" and not entry.term(item):
+                return f"which is not one of {', '.join(term.name for term in entry.terms)}"
+        elif not low <= item <= high:
+            return f"below {low:g}" if item < low else f"above {high:g}"
+    return None

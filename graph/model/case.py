@@ -1,0 +1,295 @@
+"""Cases: an accident is case → scenario → object → attribute, a typhoon is attributes and outcomes."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
+
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
+
+from casegraph.graph.errors import Problem
+from casegraph.graph.model.values import CheckedValue, Record, Value, fold
+from casegraph.graph.support.display import Displayed
+
+Kind: TypeAlias = Literal["accident", "typhoon"]
+Role: TypeAlias = Literal["hazard", "vulnerable", "mitigation", "environment"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+ROLES: tuple[Role, ...] = get_args(Role)
+DEFAULT_COLLECTION = "default"
+ALL_OTHERS = "*"  # Under `unrecorded`: every scenario that the case neither lists nor rules out.
+
+_ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?)?)?", re.ASCII)
+
+
+def check_date(text: str) -> str:
+    """Accept an ISO date, as precise as it is known."""
+    if not _ISO_DATE.fullmatch(text):
+        raise ValueError(f"{text!r} is not an ISO date such as 2024, 2024-12, 2024-12-02 or 2024-12-02T14:30")
+    datetime.fromisoformat(text + "0000-01-01"[len(text) :])
+    return text
+
+
+def _repeated(names: Iterable[str]) -> str | None:
+    seen: set[str] = set()
+    for name in names:
+        if fold(name) in seen:
+            return name
+        seen.add(fold(name))
+    return None
+
+
+def _known_values(raw: Any, validate: ValidatorFunctionWrapHandler) -> dict[str, Value]:
+    attributes: dict[str, Value | None] = validate(raw)
+    if len(set(map(str.casefold, attributes))) < len(raw):
+        raise ValueError(f"{_repeated(raw)!r} is given twice (letter case and spaces around it do not count)")
+    return {name: value for name, value in attributes.items() if value is not None}
+
+
+def _distinct(names: list[str]) -> list[str]:
+    return list({fold(name): name for name in names}.values())
+
+
+def _digits_as_text(raw: object) -> object:
+    return str(raw) if type(raw) is int else raw
+
+
+def _folded_word(raw: object) -> object:
+    return fold(raw) if isinstance(raw, str) else raw
+
+
+Name: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+Label: TypeAlias = Annotated[Name, BeforeValidator(_digits_as_text)]
+Names: TypeAlias = Annotated[list[Name], AfterValidator(_distinct)]
+Prose: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1_000_000)]
+Ordinal: TypeAlias = Annotated[int, Field(ge=1, lt=2**31)]
+Attributes: TypeAlias = Annotated[dict[Name, CheckedValue], WrapValidator(_known_values)]
+
+
+class _Part(Record):
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_unknown_fields(cls, raw: Any) -> Any:
+        if isinstance(raw, dict):
+            return {name: value for name, value in raw.items() if value is not None and value != ""}
+        return raw
+
+
+class Quotation(_Part):
+    """The words from which a fact was extracted."""
+
+    quote: Prose
+    page: Ordinal | None = None
+
+
+class Position(_Part):
+    latitude: float = Field(ge=-90, le=90, validation_alias=AliasChoices("latitude", "lat"))
+    longitude: float = Field(ge=-180, le=180, validation_alias=AliasChoices("longitude", "lon"))
+
+
+class Source(_Part):
+    file: Prose | None = None
+    sha256: Name | None = None
+    row: Ordinal | None = None
+    publisher: Name | None = None
+    url: Prose | None = None
+
+
+class CaseObject(_Part):
+    """Something that takes part in a scenario. `acts_on` names other objects as "role/name"."""
+
+    role: Annotated[Role, BeforeValidator(_folded_word)]
+    name: Name
+    attributes: Attributes = Field(default_factory=dict)
+    acts_on: Names = Field(default_factory=list)
+    evidence: dict[Name, Quotation] = Field(default_factory=dict)
+
+    @property
+    def reference(self) -> str:
+        return f"{self.role}/{self.name}"
+
+    @model_validator(mode="after")
+    def _check_evidence(self) -> Self:
+        _check_quoted(self.evidence, self.attributes)
+        return self
+
+
+class Scenario(_Part):
+    type: Name
+    objects: list[CaseObject] = Field(default_factory=list)
+    leads_to: Names = Field(default_factory=list)
+    evidence: Quotation | None = None
+
+
+QUOTED_FIELDS = ("name", "date", "place", "position", "severity", "response", "during")
+
+
+class Case(Displayed, _Part):
+    """An accident or a typhoon. docs/formats.md describes each field."""
+
+    id: Label
+    kind: Annotated[Kind, BeforeValidator(_folded_word)]
+    collection: Label = DEFAULT_COLLECTION
+    name: Label | None = None
+    number: Label | None = None
+    date: Annotated[Label, AfterValidator(check_date)] | None = None
+    place: Prose | None = None
+    position: Position | None = None
+    severity: Label | None = None
+    summary: Prose | None = None
+    response: Prose | None = None
+    lessons: Prose | None = None
+    during: Name | None = None
+    status: Literal["confirmed", "draft"] = "confirmed"
+    invented: bool = False
+    source: Source | None = None
+    attributes: Attributes = Field(default_factory=dict)
+    outcomes: Attributes = Field(default_factory=dict)
+    objects: list[CaseObject] = Field(default_factory=list)
+    scenarios: list[Scenario] = Field(default_factory=list)
+    unrecorded: Names = Field(default_factory=list)
+    ruled_out: Names = Field(default_factory=list)
+    evidence: dict[Name, Quotation] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _check_layers(self) -> Self:
+        if self.kind == "typhoon" and (self.objects or self.scenarios or self.unrecorded or self.ruled_out):
+            raise ValueError("a typhoon has attributes and outcomes, not objects, scenarios, unrecorded or ruled_out")
+        if self.kind == "accident" and (self.attributes or self.outcomes):
+            raise ValueError("an accident has no attributes or outcomes of its own: put them in its objects")
+        _check_quoted(self.evidence, [*QUOTED_FIELDS, *self.attributes, *self.outcomes])
+        if self.kind == "accident":
+            _check_scenarios(self)
+            _check_objects(self)
+        return self
+
+    @property
+    def key(self) -> str:
+        return join_key(self.kind, self.collection, self.id)
+
+    def all_objects(self) -> Iterator[tuple[Scenario | None, CaseObject]]:
+        """Each object with its scenario; case-level objects come first, with `None`."""
+        yield from ((None, shared) for shared in self.objects)
+        yield from ((scenario, own) for scenario in self.scenarios for own in scenario.objects)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form, without the fields that say nothing."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def digest(self) -> str:
+        """A hash of what the case says, whichever file and row said it."""
+        return content_digest(self.to_dict())
+
+    def as_precedent(self) -> "Case":
+        """The case as a base holds it: an accident with no scenario stands under Other, with all else unrecorded."""
+        if self.kind == "typhoon" or self.scenarios:
+            return self
+        ruled_out = [name for name in self.ruled_out if fold(name) != "other"]
+        return self.model_copy(
+            update={"scenarios": [Scenario(type="Other")], "unrecorded": [ALL_OTHERS], "ruled_out": ruled_out}
+        )
+
+
+def content_digest(content: dict[str, Any]) -> str:
+    """`Case.digest`, from the case's JSON form."""
+    source = content.get("source", {})
+    described = content | {"source": [source.get("publisher"), source.get("url")]}
+    return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def join_key(*parts: str) -> str:
+    """Parts joined by "/", escaped so that different parts never give the same key."""
+    return "/".join(part.replace("%", "%25").replace("/", "%2F") for part in parts)
+
+
+def fold_reference(reference: str) -> str:
+    """The form in which "role/name" references match."""
+    role, _, name = reference.partition("/")
+    return f"{fold(role)}/{fold(name)}"
+
+
+def evidently_differ(case: Case, name: str | None, date: str | None) -> bool:
+    """Whether a record with this name and date is of another event than the case, whatever their ids."""
+    own_day, day = (case.date or "")[:10], (date or "")[:10]
+    # Either may have been corrected, so one that agrees vouches for the record.
+    if case.name and name:
+        return fold(case.name) != fold(name) and not (len(day) == 10 and own_day == day)
+    return not (own_day.startswith(day) or day.startswith(own_day))
+
+
+def merge_objects(objects: Iterable[CaseObject]) -> list[CaseObject]:
+    """One object for each role and name. Where two give the same attribute, the later one wins."""
+    merged: dict[str, CaseObject] = {}
+    for later in objects:
+        identity = fold(later.reference)
+        if earlier := merged.get(identity):
+            replaced = set(map(fold, later.attributes))
+            later = later.model_copy(
+                update={
+                    "attributes": {n: v for n, v in earlier.attributes.items() if fold(n) not in replaced}
+                    | later.attributes,
+                    "evidence": {n: v for n, v in earlier.evidence.items() if fold(n) not in replaced} | later.evidence,
+                    "acts_on": _distinct(earlier.acts_on + later.acts_on),
+                }
+            )
+        merged[identity] = later
+    return list(merged.values())
+
+
+def problems_in(error: ValidationError, file: str = "", place: str = "") -> list[Problem]:
+    """Pydantic's findings, each with the path of its field, such as `scenarios[0].objects[1].role`."""
+    problems = []
+    for finding in error.errors(include_url=False):
+        message = "no such field" if finding["type"] == "extra_forbidden" else finding["msg"]
+        problems.append(Problem(message.removeprefix("Value error, "), file, place, field_path(finding["loc"])))
+    return problems
+
+
+def field_path(steps: Iterable[str | int]) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
+
+
+def _check_quoted(evidence: dict[str, Quotation], facts: Iterable[str]) -> None:
+    if evidence and (unfounded := evidence.keys() - set(facts)):
+        raise ValueError(f"evidence: {min(unfounded)!r} is not among the facts given here")
+
+
+def _check_scenarios(case: Case) -> None:
+    types = [scenario.type for scenario in case.scenarios]
+    if repeated := _repeated([*types, *case.unrecorded, *case.ruled_out]):
+        raise ValueError(f"scenarios: {repeated!r} stands twice among scenarios, unrecorded and ruled_out")
+    listed = {fold(name): name for name in types}
+    for index, scenario in enumerate(case.scenarios):
+        for later in scenario.leads_to:
+            if fold(later) not in listed:
+                raise ValueError(f"scenarios[{index}].leads_to: {later!r} is not a scenario of this case")
+        # A relationship has no spelling of its own, so a reference takes that of what it names.
+        scenario.leads_to[:] = [listed[fold(later)] for later in scenario.leads_to]
+
+
+def _check_objects(case: Case) -> None:
+    def check(objects: list[CaseObject], reachable: list[CaseObject], path: str) -> None:
+        if repeated := _repeated(member.reference for member in objects):
+            raise ValueError(f"{path}: {repeated!r} is given twice")
+        if any(member.acts_on for member in objects):
+            references = {fold(member.reference): member.reference for member in reversed(reachable)}
+            for index, member in enumerate(objects):
+                for other in member.acts_on:
+                    if fold_reference(other) not in references:
+                        raise ValueError(f'{path}[{index}].acts_on: {other!r} is not the "role/name" of an object here')
+                member.acts_on[:] = dict.fromkeys(references[fold_reference(other)] for other in member.acts_on)
+
+    check(case.objects, [member for _, member in case.all_objects()], "objects")
+    for index, scenario in enumerate(case.scenarios):
+        check(scenario.objects, scenario.objects + case.objects, f"scenarios[{index}].objects")

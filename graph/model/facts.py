@@ -1,0 +1,102 @@
+"""A case as a flat list of facts, each with its quotation, and the case with its scenarios settled differently."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from casegraph.graph.errors import InputError
+from casegraph.graph.model.case import ALL_OTHERS, Case, Quotation, Scenario, merge_objects, problems_in
+from casegraph.graph.model.values import Value, fold
+
+DESCRIBING_FIELDS = (
+    *("name", "number", "date", "place", "position", "severity", "during"),
+    *("summary", "response", "lessons"),
+)
+
+
+class Fact(NamedTuple):
+    label: str
+    """Such as "date", "Hull Rupture > Hull Flooding" or "Hull Rupture/hazard/Damage/Extent of damage"."""
+    value: Value
+    evidence: Quotation | None = None
+    attribute: str | None = None
+    place: tuple[str | int, ...] = ()
+    """The way to the attribute's table of values, in the case's JSON form."""
+
+
+def facts_of(case: Case) -> list[Fact]:
+    facts = []
+    for field in DESCRIBING_FIELDS:
+        if value := getattr(case, field):
+            written = f"{value.latitude:.7g}, {value.longitude:.7g}" if field == "position" else value
+            facts.append(Fact(field, written, case.evidence.get(field)))
+    facts += [Fact(scenario.type, True, scenario.evidence) for scenario in case.scenarios]
+    facts += [Fact(f"{first.type} > {then}", True) for first in case.scenarios for then in first.leads_to]
+    facts += [Fact(name, False) for name in case.ruled_out]
+    return facts + list(attribute_facts(case))
+
+
+def attribute_facts(case: Case) -> Iterator[Fact]:
+    for part, values in (("attributes", case.attributes), ("outcomes", case.outcomes)):
+        yield from (Fact(name, value, case.evidence.get(name), name, (part,)) for name, value in values.items())
+    holders = [("", (), case.objects)] + [
+        (f"{scenario.type}/", ("scenarios", index), scenario.objects) for index, scenario in enumerate(case.scenarios)
+    ]
+    for prefix, start, objects in holders:
+        for index, member in enumerate(objects):
+            place = (*start, "objects", index, "attributes")
+            for name, value in member.attributes.items():
+                yield Fact(f"{prefix}{member.reference}/{name}", value, member.evidence.get(name), name, place)
+
+
+def checked(fields: Mapping[str, Any]) -> Case:
+    """The case with these fields, or an `InputError` that names what does not fit."""
+    try:
+        return Case.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(problems_in(error, place=f"case {fields.get('id')}")) from None
+
+
+def with_chain(case: Case, chain: Sequence[str]) -> Case:
+    """The case with scenarios that happened, each leading to the next."""
+    if [scenario.type for scenario in case.scenarios] == ["Other"] and ALL_OTHERS in case.unrecorded:
+        case = without_scenario(case, "Other")  # It only stood in for the scenarios that were not known.
+    scenarios = {fold(scenario.type): scenario.model_dump() for scenario in case.scenarios}
+    for name in chain:
+        scenarios.setdefault(fold(name), {"type": name, "leads_to": []})
+    for first, then in pairwise(chain):
+        scenarios[fold(first)]["leads_to"].append(then)
+    others = {
+        field: [name for name in getattr(case, field) if fold(name) not in scenarios]
+        for field in ("unrecorded", "ruled_out")
+    }
+    return checked(dict(case) | others | {"scenarios": list(scenarios.values())})
+
+
+def without_steps(case: Case, chain: Sequence[str]) -> Case:
+    """The case with the same scenarios, but none in the chain leading to the next."""
+    steps = set(pairwise(map(fold, chain)))
+    scenarios = [
+        _leading_to(s, [to for to in s.leads_to if (fold(s.type), fold(to)) not in steps]) for s in case.scenarios
+    ]
+    return checked(dict(case) | {"scenarios": scenarios})
+
+
+def without_scenario(case: Case, name: str, listed_under: str | None = None) -> Case:
+    """The case without a scenario, which may instead be `ruled_out` or `unrecorded`. Its objects stay in the case."""
+
+    def others(names: list[str]) -> list[str]:
+        return [other for other in names if fold(other) != fold(name)]
+
+    scenarios = [_leading_to(s, others(s.leads_to)) for s in case.scenarios if fold(s.type) != fold(name)]
+    freed = [member for s in case.scenarios if fold(s.type) == fold(name) for member in s.objects]
+    lists = {"unrecorded": others(case.unrecorded), "ruled_out": others(case.ruled_out)}
+    if listed_under:
+        lists[listed_under].append(name)
+    return checked(dict(case) | lists | {"scenarios": scenarios, "objects": merge_objects(freed + case.objects)})
+
+
+def _leading_to(scenario: Scenario, names: list[str]) -> Scenario:
+    return scenario.model_copy(update={"leads_to": names})

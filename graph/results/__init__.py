@@ -1,0 +1,1 @@
+"""Answers, fits, and how predictions did."""

@@ -1,0 +1,248 @@
+"""Answers, each with the parts that it was made from."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from casegraph.graph.model.case import Kind, Role
+from casegraph.graph.model.values import CheckedValue, Value
+from casegraph.graph.support.display import Displayed
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+    def to_json(self) -> str:
+        return self.model_dump_json(exclude_none=True)
+
+
+class AttributeScore(Answer):
+    name: str
+    object: str | None = None
+    """The "role/name" of the object that has it, where the score does not already stand under that object."""
+    unit: str | None = None
+    target: CheckedValue | None = None
+    value: CheckedValue | None = None
+    """The precedent's value; absent where it is unknown."""
+    similarity: float | None = None
+    """Absent where only one side has the attribute and the method does not score that."""
+    weight: float | None = None
+    reliability: float | None = None
+    matched: bool | None = None
+    """Whether the two values are alike; absent where the precedent's is unknown."""
+
+
+_ATTRIBUTE_FIELDS = set(AttributeScore.model_fields)
+_set_dict, _set_given, _set_extra, _set_private = (
+    vars(BaseModel)[slot].__set__
+    for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
+)
+
+
+def attribute_score(
+    name: str,
+    reference: str | None,
+    unit: str | None,
+    target: Value | None,
+    value: Value | None,
+    similarity: float | None,
+    weight: float | None,
+    matched: bool | None = None,
+) -> AttributeScore:
+    """From parts that are valid already. An answer has hundreds, and `model_construct` is slower than validating."""
+    score = object.__new__(AttributeScore)
+    fields = {
+        "name": name,
+        "object": reference,
+        "unit": unit,
+        "target": target.copy() if type(target) is list else target,
+        "value": value.copy() if type(value) is list else value,
+        "similarity": similarity,
+        "weight": weight,
+        "reliability": None,
+        "matched": matched,
+    }
+    _set_dict(score, fields)
+    _set_given(score, _ATTRIBUTE_FIELDS)
+    _set_extra(score, None)
+    _set_private(score, None)
+    return score
+
+
+class ObjectScore(Answer):
+    name: str
+    score: float
+    jaccard: float
+    """Of the attribute names."""
+    attributes: list[AttributeScore]
+
+
+class RoleScore(Answer):
+    role: Role
+    score: float
+    jaccard: float
+    """Of the object names."""
+    objects: list[ObjectScore]
+    """Those that both sides have."""
+    only_target: list[str]
+    only_precedent: list[str]
+
+
+class ScenarioScore(Answer):
+    type: str
+    score: float
+    """Sim_S."""
+    object_score: float | None = None
+    """Sim_D."""
+    relation_score: float | None = None
+    """Sim_DR: adjacency × Jaccard."""
+    jaccard: float | None = None
+    adjacency: float | None = None
+    roles: list[RoleScore] | None = None
+    scenario_check: bool | None = None
+    case_check: bool | None = None
+
+
+class Match(Answer):
+    id: str
+    score: float
+    share: float | None = None
+    """The mean of its shares of the votes on each scenario or outcome, which `Result.support` has."""
+    key: str
+    collection: str
+    name: str | None = None
+    number: str | None = None
+    date: str | None = None
+    place: str | None = None
+    status: str = "confirmed"
+    invented: bool = False
+    source: str | None = None
+    response: str | None = None
+    lessons: str | None = None
+    attributes: list[AttributeScore] | None = None
+    scenarios: list[ScenarioScore] | None = None
+    outcomes: dict[str, CheckedValue] | None = None
+
+
+class Estimate(Answer):
+    estimate: float
+    low: float
+    high: float
+    unit: str | None = None
+
+
+class Vote(Answer):
+    id: str
+    key: str
+    name: str | None = None
+    share: float
+    value: float
+    """The case's outcome, or 1 for a scenario that it has."""
+
+
+class Support(Answer):
+    """Where a probability or an estimate comes from: the vote, times each correction, times the calibration.
+
+    The factors multiply a scenario's odds, or 1 + an outcome.
+    """
+
+    vote: float
+    """The voters' answers averaged by their shares; an outcome's in logs."""
+    corrections: dict[str, float]
+    """For each attribute in which the target differs from the voters, largest first."""
+    calibration: float
+    """Draws a vote that rests on few cases toward the trend, and makes up for the errors seen in fitting."""
+    base: float
+    """The same average over all the `recorded` cases of the population, with equal shares."""
+    recorded: int
+    voters: int
+    cases: list[Vote]
+    """The voters with the largest shares, up to `top`; for a scenario, of those that have it."""
+
+
+class Step(Answer):
+    """One scenario leading to another, with the share of the vote held by the cases in which it did."""
+
+    first: str
+    then: str
+    share: float
+    cases: list[str]
+
+
+class Response(Answer):
+    """Something that responders did, with the matches in which they did it and those matches' share."""
+
+    action: str
+    share: float
+    cases: list[str]
+
+
+class Population(Answer):
+    """The cases that an answer speaks for. Sources differ in what they collect, so their rates do too."""
+
+    cases: int
+    scope: str | None = None
+    first: str | None = None
+    last: str | None = None
+    collections: dict[str, int]
+    shares: dict[str, float]
+    """Each collection's share of the vote."""
+
+
+class Unknown(Answer):
+    name: str
+    object: str | None = None
+
+
+class Result(Displayed, Answer):
+    target: str
+    method: str
+    kind: Kind
+    name: str | None = None
+    matches: list[Match]
+    """Best first, with ties in id order."""
+    scenarios: dict[str, float] | None = None
+    predicted: list[str] | None = None
+    outcomes: dict[str, Estimate] | None = None
+    scenario_threshold: float | None = None
+    case_threshold: float | None = None
+    threshold: float | None = None
+    """The probability from which a scenario is `predicted`."""
+    known: dict[str, bool] | None = None
+    """The scenarios that the target lists (true) or rules out (false). They stand in `scenarios` at 1 or 0."""
+    order: list[str] | None = None
+    """The predicted scenarios that `steps` link, in their likely order."""
+    steps: list[Step] | None = None
+    support: dict[str, Support] | None = None
+    responses: list[Response] | None = None
+    population: Population | None = None
+    ask: Unknown | None = None
+    """The unknown attribute that would most change the answer."""
+    warnings: list[str] | None = None
+    """Reasons to doubt the answer."""
+    model: str | None = None
+    """The id of the fit that was used."""
+    notes: list[str] = Field(default_factory=list)
+    run: str | None = None
+    """The stored run's id, once the result is written back."""
+
+
+class Comparison(Displayed, Answer):
+    """Two cases side by side. In its parts, the first stands as the target and the second as the precedent."""
+
+    first: str
+    second: str
+    kind: Kind
+    method: str
+    score: float
+    jaccard: float | None = None
+    """Of the scenario types."""
+    adjacency: float | None = None
+    scenarios: list[ScenarioScore] | None = None
+    only_first: list[str] | None = None
+    only_second: list[str] | None = None
+    attributes: list[AttributeScore] | None = None
+    outcomes: list[AttributeScore] | None = None

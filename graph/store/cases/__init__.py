@@ -1,0 +1,1 @@
+"""Cases as subgraphs: writing, finding and reading them."""

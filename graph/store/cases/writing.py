@@ -1,0 +1,200 @@
+"""Making the graph hold given subgraphs, by the fewest changes, so that what users attached to them survives."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from casegraph.graph.model.case import Source
+from casegraph.graph.store.cases.encoding import Properties, Subgraph, child_key
+from casegraph.graph.store.gateway import ContendedError, Transaction
+from casegraph.graph.store.schema import LAYER_LABELS, LAYER_TYPES, PROPERTIES, TYPES
+
+_OWN_LABELS = frozenset([*LAYER_LABELS, "Removed"])
+_PLAIN_ATTRIBUTE = {"key", "name", "value"}
+_CHANGES = ("dropped_edges", "changed_edges", "changed_nodes", "dropped_nodes")
+_CREATIONS = ("nodes", "labels", "edges", "types", "starts", "ends", "owners", "keys", "names", "values")
+
+
+@dataclass(frozen=True)
+class _Node:
+    id: str
+    labels: list[str]
+    properties: Properties
+    edges: list[tuple[str, str, str, Properties]]
+    """Each outgoing layer relationship's id, type, end and properties."""
+    has_users_edges: bool
+
+
+@dataclass
+class _Plan:
+    dropped_edges: list[str] = field(default_factory=list)
+    changed_edges: list[Properties] = field(default_factory=list)
+    changed_nodes: list[Properties] = field(default_factory=list)
+    dropped_nodes: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    # What is new goes as parallel lists, which the driver sends three times as fast as rows.
+    nodes: list[Properties] = field(default_factory=list)
+    labels: list[int] = field(default_factory=list)
+    label_sets: dict[tuple[str, ...], int] = field(default_factory=dict)
+    edges: list[Properties] = field(default_factory=list)
+    types: list[str] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    # Most nodes are attributes with a value and no more. The server makes these faster when their shape is fixed.
+    owners: list[int] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    values: list[Any] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return sum(len(getattr(self, name)) for name in (*_CHANGES, "nodes", "edges", "owners"))
+
+
+def write_subgraphs(transaction: Transaction, graphs: Sequence[Subgraph], sources: Mapping[str, Source | None]) -> None:
+    """Write each case's subgraph and link it to its source. An empty subgraph deletes its case."""
+    found = transaction.run(
+        "cases/read_skeletons", keys=[graph.key for graph in graphs], layer_types=LAYER_TYPES, own_types=TYPES
+    )
+    skeletons = {key: [_Node(*node) for node in nodes] for key, nodes in found}
+    if skeletons and not transaction.locked:
+        raise ContendedError
+    plan, replaced = _Plan(), []
+    for graph in graphs:
+        if graph.key in skeletons:
+            before = len(plan)
+            _plan_change(plan, graph, skeletons[graph.key])
+            replaced.append(
+                {
+                    "key": graph.key,
+                    "source": _source_key(sources.get(graph.key)),
+                    "changed": len(plan) > before,
+                    "deleted": not graph.nodes,
+                }
+            )
+        else:
+            _plan_creation(plan, graph, {}, set())
+    if replaced:
+        transaction.run("cases/outdate_links", cases=replaced)
+    # Each query takes its lists in one map, as Neo4j would plan it again for each new mix of their sizes.
+    changes = {name: getattr(plan, name) for name in _CHANGES}
+    if any(changes.values()):
+        transaction.run("cases/change_nodes", changes=changes)
+    lists = {name: getattr(plan, name) for name in _CREATIONS}
+    if any(lists.values()):
+        # New nodes are numbered from the start of the query's list, and kept ones from its end.
+        transaction.run(
+            "cases/create_nodes", new=lists | {"kept": plan.kept[::-1], "label_sets": list(plan.label_sets)}
+        )
+    transaction.lock()  # Sources are shared between cases.
+    _link_sources(transaction, sources)
+
+
+def _plan_creation(plan: _Plan, graph: Subgraph, kept: Mapping[str, _Node], kept_edges: set[Any]) -> None:
+    places = {}
+    attributes = {end for edge_type, _, end in graph.edges if edge_type == "HAS_ATTRIBUTE"}
+    for key, (labels, properties) in graph.nodes.items():
+        if key in kept:
+            plan.kept.append(kept[key].id)
+            places[key] = -len(plan.kept)
+        elif key not in attributes or properties.keys() != _PLAIN_ATTRIBUTE:
+            places[key] = len(plan.nodes)
+            plan.nodes.append(properties)
+            plan.labels.append(plan.label_sets.setdefault(labels, len(plan.label_sets)))
+    for edge, properties in graph.edges.items():
+        if edge[2] not in places:  # A plain attribute, made together with its relationship.
+            _, attribute = graph.nodes[edge[2]]
+            plan.owners.append(places[edge[1]])
+            plan.keys.append(edge[2])
+            plan.names.append(attribute["name"])
+            plan.values.append(attribute["value"])
+        elif edge not in kept_edges:
+            plan.edges.append(properties)
+            plan.types.append(edge[0])
+            plan.starts.append(places[edge[1]])
+            plan.ends.append(places[edge[2]])
+
+
+def _plan_change(plan: _Plan, graph: Subgraph, skeleton: list[_Node]) -> None:
+    keys = _keys_by_place(graph.key, skeleton)
+    kept: dict[str, _Node] = {}
+    for node in sorted(skeleton, key=lambda node: "Removed" in node.labels):
+        key = keys.get(node.id, "")
+        if key in graph.nodes and key not in kept:
+            kept[key] = node
+            labels, properties = graph.nodes[key]
+            _plan_update(plan, node, labels, dict.fromkeys([*PROPERTIES[labels[0]], "removed_from"]) | properties)
+        elif "Removed" in node.labels:
+            continue
+        elif _is_annotated(node):
+            # Out of sight but not lost: it comes back, with the user's additions, if its fact does.
+            _plan_update(plan, node, ("Removed",), {"removed_from": graph.key, "key": key})
+        else:
+            plan.dropped_nodes.append(node.id)
+
+    kept_keys = {node.id: key for key, node in kept.items()}
+    kept_edges = set()
+    for node in skeleton:
+        for edge_id, edge_type, end, properties in node.edges:
+            edge = edge_type, kept_keys.get(node.id, ""), kept_keys.get(end, "")
+            if edge in graph.edges and edge not in kept_edges:
+                kept_edges.add(edge)
+                if changes := _changes(properties, {"order": None, "scenario": None} | graph.edges[edge]):
+                    plan.changed_edges.append({"edge": edge_id, "properties": changes})
+            else:
+                plan.dropped_edges.append(edge_id)
+    _plan_creation(plan, graph, kept, kept_edges)
+
+
+def _plan_update(plan: _Plan, node: _Node, labels: Sequence[str], properties: Properties) -> None:
+    old_labels = _OWN_LABELS.intersection(node.labels)
+    if (changes := _changes(node.properties, properties)) or old_labels != set(labels):
+        plan.changed_nodes.append(
+            {"node": node.id, "old_labels": list(old_labels - set(labels)), "labels": labels, "properties": changes}
+        )
+
+
+def _changes(old: Properties, new: Properties) -> Properties:
+    return {
+        name: value
+        for name, value in new.items()
+        if old.get(name) != value or isinstance(old.get(name), bool) != isinstance(value, bool)
+    }
+
+
+def _keys_by_place(case_key: str, skeleton: list[_Node]) -> dict[str, str]:
+    """The key that each node's place in the case calls for, so that one made in Cypher is recognised too."""
+    nodes = {node.id: node for node in skeleton}
+    keys = {node.id: node.properties["key"] for node in skeleton if {"Case", "Removed"} & set(node.labels)}
+    parents = [node for node in skeleton if "Case" in node.labels]
+    for parent in parents:
+        for _, edge_type, end, _ in parent.edges:
+            if edge_type.startswith("HAS_") and end in nodes and end not in keys:
+                child = nodes[end].properties
+                name = {
+                    "HAS_SCENARIO": child.get("type"),
+                    "HAS_OBJECT": f"{child.get('role')}/{child.get('name')}",
+                }.get(edge_type, child.get("name"))
+                keys[end] = child_key(case_key if child.get("shared") else keys[parent.id], edge_type, str(name))
+                parents.append(nodes[end])
+    return keys
+
+
+def _is_annotated(node: _Node) -> bool:
+    own = frozenset().union(*(PROPERTIES.get(label, ()) for label in node.labels))
+    return node.has_users_edges or not (_OWN_LABELS.issuperset(node.labels) and own.issuperset(node.properties))
+
+
+def _source_key(source: Source | None) -> str:
+    return hashlib.sha256(source.model_dump_json(exclude={"row"}).encode()).hexdigest()[:32] if source else ""
+
+
+def _link_sources(transaction: Transaction, sources: Mapping[str, Source | None]) -> None:
+    rows: dict[str, Properties] = {}
+    for case_key, source in sources.items():
+        if source:
+            if (key := _source_key(source)) not in rows:
+                rows[key] = {"key": key, "properties": source.model_dump(exclude={"row"}), "cases": []}
+            rows[key]["cases"].append((case_key, source.row))
+    if rows:
+        transaction.run("cases/link_sources", sources=list(rows.values()))

@@ -1,0 +1,165 @@
+"""Changing stored cases. Every change is recorded as a version, so that it can be shown and undone."""
+
+import getpass
+import json
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+from casegraph.graph.model.case import Case, content_digest
+from casegraph.graph.store.cases.decoding import Stored
+from casegraph.graph.store.cases.encoding import Subgraph, encode
+from casegraph.graph.store.cases.writing import write_subgraphs
+from casegraph.graph.store.gateway import Transaction
+
+EDITED_IN_CYPHER = "edited in Cypher"
+DELETED_IN_CYPHER = "deleted in Cypher"
+
+
+def new_id() -> str:
+    """An id that sorts by time."""
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
+
+
+def _account() -> str | None:
+    try:
+        return getpass.getuser()
+    except (ImportError, KeyError, OSError):  # A container may run under an account with no name.
+        return None
+
+
+@dataclass(frozen=True)
+class Operation:
+    """One command's changes, which can be undone together."""
+
+    action: str
+    id: str = field(default_factory=new_id)
+    by: str | None = field(default_factory=_account)
+
+
+@dataclass(frozen=True)
+class Version:
+    case: str
+    """The case's key."""
+    revision: int
+    at: datetime
+    action: str
+    operation: str | None = None
+    by: str | None = None
+    """The file that it was loaded from, or else the account that made the change."""
+    content: str | None = None
+    """The case as JSON; `None` once it is deleted."""
+    hash: str | None = None
+    """The digest of the case as its source last gave it."""
+    loaded: str | None = None
+    """What the source gave, as JSON, where corrections were kept and `content` therefore differs from it."""
+
+    def read(self) -> Case | None:
+        return Case.model_validate_json(self.content) if self.content else None
+
+
+class Content:
+    """A case in the forms that storing it needs. Each is worked out once, and can be before the lock is taken."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+
+    @cached_property
+    def _dict(self) -> dict[str, Any]:
+        return self.case.to_dict()
+
+    @cached_property
+    def digest(self) -> str:
+        return content_digest(self._dict)
+
+    @cached_property
+    def json(self) -> str:
+        return json.dumps(self._dict, ensure_ascii=False, separators=(",", ":"))
+
+    @cached_property
+    def subgraph(self) -> Subgraph:
+        return encode(self.case)
+
+
+@dataclass(frozen=True)
+class Change:
+    key: str
+    content: Content | None
+    """`None` deletes the case."""
+    stored: Stored | None = None
+    """The case as it stands, read in the same transaction."""
+    loaded: Content | None = None
+    """What its source now says, if the change is a load."""
+    hash: str | None = None
+    """Otherwise, an earlier version's `hash` to go back to; empty if no source had given the case then."""
+
+
+def read_versions(transaction: Transaction, keys: Sequence[str]) -> dict[str, list[Version]]:
+    """Each case's versions, oldest first."""
+    return {
+        key: [
+            Version(
+                **{name: row[name] for name in Version.__annotations__ if name in row} | {"at": row["at"].to_native()}
+            )
+            for row in rows
+        ]
+        for key, rows in transaction.run("history/read_versions", keys=keys)
+    }
+
+
+def as_last_loaded(versions: Sequence[Version], digest: str | None) -> Case | None:
+    """The case as its source gave it, before any corrections."""
+    texts = (
+        text for version in reversed(versions) if version.hash == digest for text in (version.loaded, version.content)
+    )
+    return next((case for text in texts if text and (case := Case.model_validate_json(text)).digest() == digest), None)
+
+
+def unrecorded_edit(key: str, stored: Stored | None, versions: Sequence[Version]) -> Version | None:
+    """The version that would record what was done to a case in Cypher since its last one, unless that broke it."""
+    last = versions[-1] if versions else None
+    revision, now = last.revision + 1 if last else 1, datetime.now(UTC)
+    if stored is None:
+        return Version(key, revision, now, DELETED_IN_CYPHER) if last and last.content else None
+    if stored.case is None:
+        return None
+    content = Content(stored.case)
+    if last and last.content and content_digest(json.loads(last.content)) == content.digest:
+        return None
+    return Version(key, revision, now, EDITED_IN_CYPHER, content=content.json, hash=stored.properties.get("hash"))
+
+
+def apply_changes(transaction: Transaction, changes: Sequence[Change], operation: Operation) -> None:
+    if not changes:
+        return
+    history = read_versions(transaction, [change.key for change in changes])
+    now, versions, graphs = datetime.now(UTC), [], []
+    for change in changes:
+        earlier = history.get(change.key, [])
+        revision = earlier[-1].revision if earlier else 0
+        old_hash = change.stored.properties.get("hash") if change.stored else None
+        if edit := unrecorded_edit(change.key, change.stored, earlier):
+            versions.append(edit)
+            revision += 1
+        content, loaded = change.content, change.loaded
+        version = Version(
+            change.key,
+            revision + 1,
+            now,
+            operation.action,
+            operation.id,
+            by=loaded.case.source.file if loaded and loaded.case.source else operation.by,
+            content=content.json if content else None,
+            hash=loaded.digest if loaded else old_hash if change.hash is None else change.hash or None,
+            loaded=loaded.json if loaded and loaded is not content else None,
+        )
+        versions.append(version)
+        graphs.append(content.subgraph if content else Subgraph(change.key))
+        if content:
+            _, properties = content.subgraph.nodes[change.key]
+            properties |= {"revision": version.revision, "hash": version.hash, "stamp": transaction.stamp}
+    write_subgraphs(transaction, graphs, {c.key: c.content.case.source for c in changes if c.content})
+    transaction.run("history/add_versions", versions=[vars(version) for version in versions])

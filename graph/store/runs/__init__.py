@@ -1,0 +1,1 @@
+"""Answers and links written back to the graph, and their records."""

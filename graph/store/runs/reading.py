@@ -1,0 +1,47 @@
+"""Reading runs back: the advice that was given, with what was known when it was."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from casegraph.graph.model.case import Case
+from casegraph.graph.results.answers import Result
+from casegraph.graph.store.cases.encoding import TARGET_PREFIX
+from casegraph.graph.store.gateway import Gateway
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+    at: datetime
+    target: Case
+    options: dict[str, Any]
+    result: Result
+    later: int
+    """How many runs the target has had since."""
+
+
+def runs_of(gateway: Gateway, key: str, limit: int, until: str | None = None) -> list[Run]:
+    """A target's runs, newest first. `until` is the id of the newest one wanted."""
+    key = key.removeprefix(TARGET_PREFIX)
+    return list(
+        map(read_run, gateway.read("runs/target_runs", keys=[TARGET_PREFIX + key, key], limit=limit, until=until))
+    )
+
+
+def latest_runs(gateway: Gateway, limit: int, offset: int = 0) -> list[Run]:
+    """Each target's latest run, newest first."""
+    return list(map(read_run, gateway.read("runs/latest_targets", limit=limit, offset=offset)))
+
+
+def read_run(record: Mapping[str, Any]) -> Run:
+    return Run(
+        id=record["id"],
+        at=record["at"].to_native(),
+        target=Case.model_validate_json(record["target"]),
+        options=json.loads(record["options"]),
+        result=Result.model_validate_json(record["result"]),
+        later=record["later"],
+    )

@@ -1,0 +1,1 @@
+"""The base as retrieval needs it, and its cache."""

@@ -1,0 +1,79 @@
+"""The base as retrieval needs it, kept up to date by reading only what may have changed."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from casegraph.graph.errors import Problem
+from casegraph.graph.model.case import KINDS, Kind
+from casegraph.graph.model.columns import Columns
+from casegraph.graph.store.cases.pulling import Listed, list_cases, pull_columns
+from casegraph.graph.store.gateway import Gateway, State
+from casegraph.graph.store.terms import read_vocabulary
+from casegraph.graph.support.progress import Progress
+from casegraph.graph.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    database: str = ""
+    outside_commits: int | None = None
+    stamp: str | None = None
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    columns: dict[Kind, Columns] = field(default_factory=lambda: {kind: Columns.from_cases(kind, []) for kind in KINDS})
+    stamps: dict[str, str | None] = field(default_factory=dict)
+    """Of the cases in the columns, by key."""
+    models: list[str] = field(default_factory=list)
+    """The current fitted models, as JSON."""
+    problems: list[Problem] = field(default_factory=list)
+    """Why cases or vocabulary entries were left out."""
+    misfiled: list[Listed] = field(default_factory=list)
+
+    def follows(self, state: State) -> bool:
+        """Whether only the product has written to the database since this was taken."""
+        known = state.outside_commits is not None
+        return known and (self.database, self.outside_commits) == (state.database, state.outside_commits)
+
+
+def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = None) -> Snapshot:
+    """`earlier` itself if it still holds, or else a new snapshot."""
+    state = gateway.state()
+    if earlier.follows(state) and earlier.stamp == state.stamp:
+        return earlier
+    vocabulary, problems = gateway.reading(read_vocabulary)
+    if earlier.follows(state) and vocabulary.model_dump() == earlier.vocabulary.model_dump():
+        vocabulary = earlier.vocabulary
+    else:
+        earlier = Snapshot()
+
+    listed: dict[str, Listed] = {}
+    for case in list_cases(gateway):
+        if listed.setdefault(case.key, case) is not case:
+            problems.append(Problem("another case has the same id and collection", place=f"stored case {case.key}"))
+    stamps = {key: stamp for key, stamp in earlier.stamps.items() if key in listed and listed[key].stamp == stamp}
+    wanted = [case.node for key, case in listed.items() if key not in stamps]
+    kept = {
+        kind: columns.select(np.array([key in stamps for key in columns.fields["key"]], dtype=bool))
+        for kind, columns in earlier.columns.items()
+    }
+
+    pulled: list[Columns] = []
+    done = 0
+    for batch in pull_columns(gateway, wanted, vocabulary):
+        pulled += batch.columns
+        stamps |= batch.stamps
+        problems += batch.problems
+        if progress:
+            progress(done := done + batch.asked, len(wanted))
+
+    return Snapshot(
+        database=state.database,
+        outside_commits=state.outside_commits,
+        stamp=state.stamp,
+        vocabulary=vocabulary,
+        columns={kind: kept[kind].extended([part for part in pulled if part.kind == kind]) for kind in KINDS},
+        stamps=stamps,
+        models=[content for (content,) in gateway.read("runs/read_models")],
+        problems=problems,
+        misfiled=[case for case in listed.values() if case.is_misfiled],
+    )

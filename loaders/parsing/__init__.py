@@ -1,0 +1,1 @@
+"""From bytes to text, rows and values, for every loader."""

@@ -1,0 +1,163 @@
+"""What people type into a cell: numbers, ranges, yes and no, positions and the many spellings of unknown.
+
+Each parser raises `ValueError` with a message for the user.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Literal, TypeAlias
+
+from casegraph.graph.model.values import LARGEST_NUMBER, Interval
+from casegraph.loaders.parsing.sheet import StoredNumber
+from casegraph.loaders.parsing.units import NO_UNIT, Unit, convert, parse_unit
+
+DecimalMark: TypeAlias = Literal["point", "comma"]
+
+_UNKNOWN = re.compile(
+    r"[-–—−?？/\\.…_*\s]*|<?null>?|nan|#?n[./: ]?[aid]\.?|unk(nown)?|not (known|available|applicable|recorded|reported)"
+    r"|no (data|info(rmation)?)|tb[cd]|missing|未知|不详|不明|暂无|无数据|缺测|缺失",
+    re.IGNORECASE,
+)
+_TRUTHS = dict.fromkeys(["yes", "y", "true", "1", "x", "✓", "√", "是", "有"], True) | dict.fromkeys(
+    ["no", "n", "false", "0", "none", "否", "无"], False
+)
+
+_DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*\.?|\.\d+)(?:e[-+]?\d{1,3}(?!\d))?"
+_UNIT = r"(?:[^-\d–—~〜至到+][^-\d–—~〜至到+]{0,24}?[23]?)??"
+_QUANTITY = re.compile(
+    r"(?:(?:about|approx\.?|approximately|around|circa|ca?\.?|[~≈约]|大约|gr?t\.?|force|level|[¥￥]) ?)?"
+    r"(?:(?P<above>>=?|[≥⩾]|over|above|more than|at least|超过|大于|至少) ?"
+    r"|(?P<below><=?|[≤⩽]|under|below|less than|up to|at most|小于|不足) ?)?"
+    rf"(?P<first>[-+]?{_DIGITS})(?: ?(?P<first_unit>{_UNIT}) ?(?:[-–—~〜至到]|to|\.\.) ?(?P<second>-?{_DIGITS}))?"
+    rf"(?P<plus>[+余多])? ?(?P<unit>{_UNIT}) ?"
+    r"(?:(?P<or_more>\+|及?以上|or more)|(?P<or_less>及?以下|以内|or less)|左右)?"
+)
+_LONGEST_QUANTITY = 100
+_GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
+_MARK_NAMES: dict[str, DecimalMark] = {".": "point", ",": "comma"}
+_COORDINATE = re.compile(
+    r"([nsew]|[东西]经|[南北]纬)? ?([-+]?\d{1,3}(?:[.,]\d+)?)"
+    r"(?:(?:[°度 :]|-(?=\d)) ?(?:(\d\d?(?:[.,]\d+)?)"
+    r"(?:['’′分 :] ?(?:(\d\d?(?:[.,]\d+)?)(?:[\"”秒]|''|′′)?)?)?)?)? ?([nsew])?"
+)
+
+
+class AmbiguityError(ValueError):
+    """A cell with two readings. The message names the option that settles it."""
+
+
+def _match_quantity(text: str) -> re.Match[str] | None:
+    return _QUANTITY.fullmatch(plain(text)) if len(text) <= _LONGEST_QUANTITY else None
+
+
+def is_unknown(text: str) -> bool:
+    return bool(_UNKNOWN.fullmatch(text))
+
+
+def plain(text: str) -> str:
+    """Lower case, with ordinary forms of full-width characters, spaces and minus signs."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("−", "-").split())
+
+
+def header_key(text: str) -> str:
+    """The form in which headers match: case, spaces and punctuation do not count."""
+    return re.sub(r"[\W_]", "", plain(text)) or text
+
+
+def shown(text: str) -> str:
+    """A cell as a message quotes it."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def is_truth(text: str) -> bool:
+    return plain(text) in _TRUTHS
+
+
+def parse_truth(text: str) -> bool:
+    if (truth := _TRUTHS.get(plain(text))) is None:
+        raise ValueError(f"{shown(text)} is neither yes nor no")
+    return truth
+
+
+def decimal_marks(texts: Iterable[str]) -> set[DecimalMark]:
+    """The decimal marks that cells prove: "2.5" and "1,200,000" a point, "2,5" a comma, "1,200" neither."""
+    marks = set()
+    for text in texts:
+        typed = not isinstance(text, StoredNumber) and ("." in text or "," in text)
+        if typed and (match := _match_quantity(text)):
+            marks |= {_proven_mark(digits) for digits in match.group("first", "second") if digits}
+    return {mark for mark in marks if mark}
+
+
+def _proven_mark(digits: str) -> DecimalMark | None:
+    marks = re.findall("[.,]", digits)
+    if not marks or (len(marks) == 1 and _GROUPED[marks[0]].fullmatch(digits.lstrip("+-"))):
+        return None
+    if len(marks) > 1 and len(set(marks)) == 1:
+        return None if not _GROUPED[marks[0]].fullmatch(digits) else "comma" if marks[0] == "." else "point"
+    return _MARK_NAMES[marks[-1]]
+
+
+def parse_decimal(digits: str, decimal: DecimalMark | None) -> Decimal:
+    """One number. `decimal` settles only what the digits leave open."""
+    mark = _proven_mark(digits) or decimal
+    if mark is None and re.fullmatch(r"[^.,]*[.,][^.,]*", digits):
+        raise AmbiguityError(
+            f"the mark in {shown(digits)} may start decimals or separate thousands; "
+            "say which is the decimal mark with --decimal point or --decimal comma"
+        )
+    point, thousands = (",", ".") if mark == "comma" else (".", ",")
+    whole, _, fraction = re.sub("[ '’]", "", digits).partition(point)
+    if (thousands in whole and not _GROUPED[thousands].fullmatch(whole.lstrip("+-"))) or re.search("[.,]", fraction):
+        raise ValueError(f"{shown(digits)} is not a number")
+    return Decimal(whole.replace(thousands, "") + ("." + fraction if fraction else ""))
+
+
+def written_unit(text: str) -> Unit | None:
+    """The unit in a cell such as "65m/s", with an empty name if there is none. `None` if the cell is no quantity."""
+    match = _match_quantity(text)
+    return parse_unit(match["unit"].strip("()")) if match else None
+
+
+def parse_quantity(
+    text: str, decimal: DecimalMark | None, unit: Unit = NO_UNIT, target: str | None = None
+) -> int | float | Interval:
+    """A number, a range or an open range, converted to `target` from the cell's own unit or else from `unit`."""
+    match = _match_quantity(text)
+    if not match:
+        raise ValueError(f"{shown(text)} is not a number or a range")
+
+    def end(digits: str, own_unit: str) -> int | float:
+        own = parse_unit(own_unit.strip("()"))
+        if own is None:
+            raise ValueError(f"{shown(text)} is not a number or a range in a known unit")
+        number = parse_decimal(digits, "point" if isinstance(text, StoredNumber) else decimal)
+        exact = convert(number, own if own.name else Unit(unit.name, own.power or unit.power), target)
+        if abs(exact) > LARGEST_NUMBER:
+            raise ValueError(f"{shown(text)} is too large")
+        return int(exact) if exact == int(exact) else float(f"{exact:.15g}")
+
+    first = end(match["first"], match["first_unit"] or match["unit"])
+    above, below = any(match.group("above", "plus", "or_more")), any(match.group("below", "or_less"))
+    if above + below + bool(match["second"]) > 1:
+        raise ValueError(f"{shown(text)} is not a number or a range")
+    if match["second"]:
+        if first > (second := end(match["second"], match["unit"])):
+            raise ValueError(f"the range {shown(text)} runs from high to low")
+        return Interval(low=first, high=second)
+    return Interval(low=first) if above else Interval(high=first) if below else first
+
+
+def parse_coordinate(text: str) -> float:
+    """Degrees north or east, from "54.36", "54,36" or "54°21.6′N"."""
+    if re.fullmatch(r"-?\d\.?\d*e[-+]?\d\d?", text, re.IGNORECASE):
+        return float(text)
+    match = _COORDINATE.fullmatch(plain(text.replace("º", "°")))
+    degrees, minutes, seconds = (float((match[i] or "0").replace(",", ".")) if match else 0 for i in (2, 3, 4))
+    if not match or minutes >= 60 or seconds >= 60:
+        raise ValueError(f"{shown(text)} is not a latitude or longitude such as 54.36 or 54°21.6'N")
+    size = abs(degrees) + minutes / 60 + seconds / 3600
+    negative = match[2].startswith("-") or (match[1] or match[5]) in ("s", "w", "南纬", "西经")
+    return round(-size if negative else size, 7)

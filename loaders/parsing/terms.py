@@ -1,0 +1,92 @@
+"""From a publisher's or a user's spelling to the vocabulary's term."""
+
+import re
+from dataclasses import dataclass, field
+
+from casegraph.graph.model.values import Value
+from casegraph.graph.vocabulary import AttributeType
+
+_WORD = re.compile(r"[a-z0-9]+|[^\W_]")  # Chinese has no spaces, so each character is a word.
+_DENIALS = frozenset({"no", "not", "non", "without", "无", "未", "非"})
+_IMPLIED = frozenset({"at", "ship", "vessel", "water", "cargo"})  # By a column's header: "Sea" is "At sea".
+_LONGEST_TEXT = 1_000
+_SLIP_FROM_LETTERS = 8  # Shorter words are too often one letter from another word.
+
+
+def match_term(attribute: AttributeType, text: str) -> str | None:
+    """The term that a free text names: "Crude Oil Aframax product carrier" is a Crude oil tanker.
+
+    Of several terms the text's first counts, or a narrower one that it also names. `None` if it names none.
+    """
+    if term := attribute.term(text):
+        return term.name
+    # Brackets often hold mere examples, as in "Other dry cargo (livestock, barge, etc.)".
+    found = terms_in(attribute, re.sub(r"\([^()]*\)", " ", text)) or terms_in(attribute, text)
+    if not found:
+        return _index(attribute).short_forms.get("".join(_words(text[:_LONGEST_TEXT])))
+    return max((name for name in found if found[0] in attribute.lineage(name)), key=lambda n: len(attribute.lineage(n)))
+
+
+def terms_in(attribute: AttributeType, text: str) -> list[str]:
+    """Each term whose name or alias stands in the text undenied, in order. Of two that overlap, the longer counts."""
+    index = _index(attribute)
+    words = [index.spelling(word) for word in _words(text[:_LONGEST_TEXT])]
+    found: dict[int, str] = {}
+    taken: set[int] = set()
+    for size in range(min(index.longest, len(words)), 0, -1):
+        for start in range(len(words) - size + 1):
+            name = index.phrases.get("".join(words[start : start + size]))
+            if name and taken.isdisjoint(range(start, start + size)):
+                found[start] = name
+                taken.update(range(start, start + size))
+    return list(dict.fromkeys(found[at] for at in sorted(found) if not (at and words[at - 1] in _DENIALS)))
+
+
+def texts(value: Value | None) -> list[str]:
+    """A text or a list of texts as a list. Any other value has none."""
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+
+
+@dataclass
+class _Index:
+    attribute: AttributeType
+    phrases: dict[str, str] = field(default_factory=dict)
+    """By their letters alone, so that "ro-ro", "ro ro" and "roro" are one."""
+    short_forms: dict[str, str] = field(default_factory=dict)
+    """These name a term only when they are the whole text."""
+    words: set[str] = field(default_factory=set)
+    longest: int = 0
+
+    def spelling(self, word: str) -> str:
+        """The known word of which this is a misspelling, or the word itself."""
+        if len(word) < _SLIP_FROM_LETTERS or word in self.words:
+            return word
+        from rapidfuzz.distance import OSA
+
+        slips = 2 if len(word) > 10 else 1
+        near = (known for known in self.words if known[:2] == word[:2] and OSA.distance(known, word) <= slips)
+        return min(near, default=word)
+
+
+_indexes: dict[str, _Index] = {}
+
+
+def _index(attribute: AttributeType) -> _Index:
+    index = _indexes.get(attribute.name)
+    if index is None or index.attribute is not attribute:
+        index = _Index(attribute)
+        aliases = [(alias, term.name) for term in attribute.terms for alias in term.aliases]
+        for spelling, name in [*aliases, *((term.name, term.name) for term in attribute.terms)]:
+            words = _words(spelling)
+            index.phrases["".join(words)] = name
+            if len(words) == 2:
+                index.short_forms |= {word: name for word, other in (words, words[::-1]) if other in _IMPLIED}
+            index.words.update(words)
+            index.longest = max(index.longest, len(words) + 1)
+        _indexes[attribute.name] = index
+    return index
+
+
+def _words(text: str) -> list[str]:
+    """Lower-case words without a plural's s."""
+    return _WORD.findall(re.sub(r"(?<=[a-z]{2}[a-rt-z])s\b", "", re.sub(r"ies\b", "y", text.casefold())))
