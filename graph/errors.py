@@ -17,6 +17,7 @@ class Remedy:
     option: str = ""
     """The keyword's name in Python, such as `date_order`."""
     values: tuple[str, ...] = ()
+    """The choices, or a placeholder such as `NAME`. A switch has none."""
     command: str = ""
     """The command's words, such as `restore`."""
 
@@ -28,7 +29,7 @@ Advise: TypeAlias = Callable[[Remedy], str | None]
 def in_python(remedy: Remedy) -> str:
     if remedy.command:
         return f"run `casegraph {remedy.command}`"
-    return f"pass {remedy.option}=" + " or ".join(map(repr, remedy.values))
+    return f"pass {remedy.option}=" + (" or ".join(map(repr, remedy.values)) or "True")
 
 
 def _advised(message: str, remedies: Sequence[Remedy], advise: Advise) -> str:

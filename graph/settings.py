@@ -53,7 +53,7 @@ class Settings(BaseModel):
     neo4j_uri: str | None = Field(default=None, alias="NEO4J_URI", repr=False)
     neo4j_username: str = Field(default="neo4j", alias="NEO4J_USERNAME")
     neo4j_password: SecretStr | None = Field(default=None, alias="NEO4J_PASSWORD")
-    neo4j_database: str = Field(default="neo4j", alias="NEO4J_DATABASE")
+    neo4j_database: str | None = Field(default=None, alias="NEO4J_DATABASE")
 
     major_dead_or_missing: int = Field(
         default=Thresholds.major_dead_or_missing, alias="CASEGRAPH_MAJOR_DEAD_OR_MISSING", gt=0

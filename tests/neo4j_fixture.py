@@ -35,7 +35,7 @@ def docker_answers():
 
 @contextmanager
 def container():
-    from testcontainers.neo4j import Neo4jContainer
+    from testcontainers.community.neo4j import Neo4jContainer
 
     password = secrets.token_hex(16)
     neo4j = Neo4jContainer(f"neo4j:{neo4j_version()}-community", username="neo4j", password=password)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from casegraph.cli.console import progress_bar, say, show, write_json, write_lines
+from casegraph.cli.console import progress_bar, say, show, worded, write_json, write_lines
 from casegraph.cli.options import Demo, Json, ReadingOptions, with_groups
 from casegraph.cli.sources import connect, read_files, require_paths
 from casegraph.graph.errors import CasegraphError
@@ -54,7 +54,7 @@ def load(
     for notice in report.notices:
         say(notice)
     if json:
-        write_json([vars(report) | {"notices": list(map(str, cases.notices + report.notices)), "dry_run": dry_run}])
+        write_json([vars(report) | {"notices": list(map(worded, cases.notices + report.notices)), "dry_run": dry_run}])
         return
     if dry_run:
         _preview(cases)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from casegraph.graph.errors import CasegraphError, Problem, Remedy
 from casegraph.graph.support.progress import Progress
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ _WIDTH_WHEN_PIPED = 140
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        say(record.getMessage() if record.args else record.msg)
 
 
 def start_output() -> None:
@@ -41,12 +42,26 @@ def printable(text: object) -> str:
     return _CONTROL.sub(" ", str(text))
 
 
+def on_the_command_line(remedy: Remedy) -> str:
+    """A remedy as a command or a flag.
+
+    >>> on_the_command_line(Remedy("say which", "date_order", ("dmy", "mdy")))
+    'pass --date-order dmy or mdy'
+    """
+    flag = remedy.option and f"--{remedy.option.replace('_', '-')} {' or '.join(remedy.values)}".strip()
+    return f"run `{f'casegraph {remedy.command} {flag}'.strip()}`" if remedy.command else f"pass {flag}"
+
+
+def worded(message: object) -> str:
+    return message.worded(on_the_command_line) if isinstance(message, Problem | CasegraphError) else str(message)
+
+
 def say(message: object) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    print(printable(worded(message)), file=sys.stderr, flush=True)
 
 
 def complain(error: object) -> None:
-    say(f"Error: {error}")
+    say(f"Error: {worded(error)}")
 
 
 def write_lines(lines: Iterable[str]) -> None:

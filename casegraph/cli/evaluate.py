@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
-from casegraph.cli.console import progress_bar, say, show, table, text, width, write_lines
+from casegraph.cli.console import progress_bar, say, show, table, text, width, worded, write_lines
 from casegraph.cli.options import CaseFiles, Demo, Group, Json, ReadingOptions, Scope, Thresholds, with_groups
 from casegraph.cli.sources import Asked, check_report
 from casegraph.graph.errors import CasegraphError, UsageError
@@ -120,7 +120,7 @@ def _each_kind(retriever: "Retriever", methods: dict["Kind", list[str]], options
     if not evaluations:
         raise next(iter(failures.values()))
     for kind, failure in failures.items():
-        say(f"The {kind}s are left out: {failure}")
+        say(f"The {kind}s are left out: {worded(failure)}")
     return evaluations
 
 

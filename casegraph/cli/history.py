@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from casegraph.cli.console import progress_bar, say, show, write_json
+from casegraph.cli.console import progress_bar, say, show, worded, write_json
 from casegraph.cli.options import Demo, Json
 from casegraph.cli.reviewing import Collection
 from casegraph.cli.sources import by_id_or_name, connect
@@ -119,7 +119,7 @@ def restore(
         say(notice)
     left = undone.unchanged + undone.kept
     counts = f"{undone.removed:,} removed, {undone.reverted:,} reverted, {left:,} left as they are."
-    return _report(vars(undone) | {"notices": list(map(str, undone.notices))}, counts, json)
+    return _report(vars(undone) | {"notices": list(map(worded, undone.notices))}, counts, json)
 
 
 def delete(

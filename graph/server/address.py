@@ -9,12 +9,12 @@ from casegraph.graph.errors import DatabaseError
 
 @dataclass(frozen=True)
 class Address:
-    """`password_file` and `pid` are set for the managed server only."""
+    """`password_file` and `pid` are set for the managed server only. No `database` means the user's home one."""
 
     uri: str
     username: str
     password: str = field(repr=False)
-    database: str = "neo4j"
+    database: str | None = None
     browser_url: str | None = None
     password_file: Path | None = None
     pid: int | None = None
@@ -29,7 +29,7 @@ def browser_link(address: Address, query: str | None = None) -> str:
         )
     if address.browser_url is None:
         raise DatabaseError(f"Neo4j at {address.uri} is not the managed server. Open its own Neo4j Browser.")
-    parameters = {"dbms": address.uri.replace("://", f"://{address.username}@"), "db": address.database}
+    parameters = {"dbms": address.uri.replace("://", f"://{address.username}@"), "db": address.database or ""}
     if query:
         # Browser decodes the link before it splits it at & and #. Cypher reads these escapes anywhere in a query.
         parameters |= {"cmd": "edit", "arg": query.replace("&", r"\u0026").replace("#", r"\u0023")}

@@ -108,8 +108,9 @@ def _explain(error: Exception, address: Address) -> str:
             cause = f"its database did not open. {quote_cause(address.password_file.parent / 'logs' / 'debug.log')}"
         return f"The managed {server} cannot be used: {cause}\nRun `casegraph server stop` and repeat the command."
     if code == "DatabaseNotFound":
+        wanted = f"database named {address.database}" if address.database else f"home database for {address.username}"
         return (
-            f"{server} has no database named {address.database}. "
+            f"{server} has no {wanted}. "
             "Set NEO4J_DATABASE to one that SHOW DATABASES lists; Neo4j Community has only neo4j."
         )
     if code:

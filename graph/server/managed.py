@@ -94,6 +94,7 @@ class ManagedServer:
             uri=f"bolt://{LOOPBACK}:{server.ports.bolt}",
             username="neo4j",
             password=password,
+            database="neo4j",
             browser_url=f"http://{LOOPBACK}:{server.ports.http}/browser/" if server.has_browser else None,
             password_file=self.layout.password,
             pid=server.process.pid,

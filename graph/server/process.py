@@ -56,7 +56,7 @@ def recognise(pid: int) -> ServerProcess | None:
         ports = Ports(int(marks["bolt"]), int(marks["http"]))
         server = ServerProcess(process, Path(marks["folder"]), ports, marks["browser"] == "True")
         return server if process.username() == psutil.Process().username() else None
-    except (psutil.Error, KeyError, ValueError):
+    except (psutil.Error, KeyError, ValueError, OSError, SystemError):  # The last two come from cmdline() on macOS.
         return None
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from casegraph.graph.errors import CasegraphError
+from casegraph.graph.errors import CasegraphError, Remedy
 
 
 def require_free(path: Path, overwrite: bool) -> None:
@@ -16,7 +16,7 @@ def require_free(path: Path, overwrite: bool) -> None:
     if not path.parent.is_dir():
         raise CasegraphError(f"{path}: there is no folder {path.parent}")
     if os.path.lexists(path) and not overwrite:
-        raise CasegraphError(f"{path} already exists; choose another name, or pass --overwrite")
+        raise CasegraphError(f"{path} already exists", Remedy("replace it", "overwrite"))
 
 
 @contextmanager

@@ -36,6 +36,13 @@ def test_neo4j_uri_selects_the_server_and_notifications_are_off(connect):
     assert not any(status.is_notification for status in answer.summary.gql_status_objects)
 
 
+def test_the_users_home_database_serves_unless_one_is_named(connect):
+    with connect() as driver:
+        address = locate(Settings.from_environment())
+        assert address.database is None
+        assert driver.execute_query("RETURN 1", database_=address.database).summary.database == "neo4j"
+
+
 @pytest.mark.parametrize(
     ("changed", "remedy"),
     [

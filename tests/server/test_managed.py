@@ -192,6 +192,15 @@ def test_a_failed_start_quotes_the_log(race):
             server.start()
 
 
+@pytest.mark.parametrize("failure", [OSError, SystemError])
+def test_a_process_whose_command_line_cannot_be_read_is_not_ours(monkeypatch, failure):
+    def refuse(_):
+        raise failure
+
+    monkeypatch.setattr(psutil.Process, "cmdline", refuse)
+    assert list(running_servers()) == []
+
+
 def test_an_unusable_home_is_explained(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(DatabaseError, match="CASEGRAPH_HOME"):
