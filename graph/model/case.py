@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
 
@@ -28,13 +29,18 @@ Role: TypeAlias = Literal["hazard", "vulnerable", "mitigation", "environment"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 ROLES: tuple[Role, ...] = get_args(Role)
 DEFAULT_COLLECTION = "default"
+BY_RULES = "rules"  # A quotation's `read_by`, where casegraph's own rules read the fact from prose.
 ALL_OTHERS = "*"  # Under `unrecorded`: every scenario that the case neither lists nor rules out.
 
 _ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?)?)?", re.ASCII)
 
 
 def check_date(text: str) -> str:
-    """Accept an ISO date, as precise as it is known."""
+    """Accept an ISO date, as precise as it is known.
+
+    >>> check_date("2024-12")
+    '2024-12'
+    """
     if not _ISO_DATE.fullmatch(text):
         raise ValueError(f"{text!r} is not an ISO date such as 2024, 2024-12, 2024-12-02 or 2024-12-02T14:30")
     datetime.fromisoformat(text + "0000-01-01"[len(text) :])
@@ -71,6 +77,7 @@ def _folded_word(raw: object) -> object:
 
 Name: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 Label: TypeAlias = Annotated[Name, BeforeValidator(_digits_as_text)]
+Date: TypeAlias = Annotated[Label, AfterValidator(check_date)]
 Names: TypeAlias = Annotated[list[Name], AfterValidator(_distinct)]
 Prose: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1_000_000)]
 Ordinal: TypeAlias = Annotated[int, Field(ge=1, lt=2**31)]
@@ -87,10 +94,12 @@ class _Part(Record):
 
 
 class Quotation(_Part):
-    """The words from which a fact was extracted."""
+    """The words from which a fact was read."""
 
     quote: Prose
     page: Ordinal | None = None
+    read_by: Name | None = None
+    """The machine that read it: "rules", or a language model's name. `None` for a person or a publisher."""
 
 
 class Position(_Part):
@@ -132,35 +141,51 @@ class Scenario(_Part):
     evidence: Quotation | None = None
 
 
-QUOTED_FIELDS = ("name", "date", "place", "position", "severity", "response", "during")
+@dataclass(frozen=True)
+class Describing:
+    """Marks a field that tells of the event, so that it is merged, corrected, exported and offered in forms."""
+
+    title: str
+    hint: str = ""
+    quoted: bool = False
+    """Whether `evidence` may hold its quotation."""
+    prose: bool = False
+
+
+_NESTED = "nested"  # Marks a field that no single property of a node can hold.
 
 
 class Case(Displayed, _Part):
-    """An accident or a typhoon. docs/formats.md describes each field."""
+    """An accident or a typhoon. docs/formats.md describes each field, and the lists below follow from their marks.
+
+    >>> case = Case(id=74, kind="typhoon", name="Gaemi", outcomes={"Deaths": 89, "Missing people": None})
+    >>> case.key, case.outcomes
+    ('typhoon/default/74', {'Deaths': 89})
+    """
 
     id: Label
     kind: Annotated[Kind, BeforeValidator(_folded_word)]
     collection: Label = DEFAULT_COLLECTION
-    name: Label | None = None
-    number: Label | None = None
-    date: Annotated[Label, AfterValidator(check_date)] | None = None
-    place: Prose | None = None
-    position: Position | None = None
-    severity: Label | None = None
-    summary: Prose | None = None
-    response: Prose | None = None
-    lessons: Prose | None = None
-    during: Name | None = None
+    name: Annotated[Label | None, Describing("Name", quoted=True)] = None
+    number: Annotated[Label | None, Describing("Typhoon number")] = None
+    date: Annotated[Date | None, Describing("Date", "such as 2024-12-02 14:30", quoted=True)] = None
+    place: Annotated[Prose | None, Describing("Place", quoted=True)] = None
+    position: Annotated[Position | None, Describing("Position", "such as 22.3, 114.2", quoted=True), _NESTED] = None
+    severity: Annotated[Label | None, Describing("Severity", quoted=True)] = None
+    during: Annotated[Name | None, Describing("During", quoted=True)] = None
+    summary: Annotated[Prose | None, Describing("Summary", prose=True)] = None
+    response: Annotated[Prose | None, Describing("What was done", quoted=True, prose=True)] = None
+    lessons: Annotated[Prose | None, Describing("Lessons", prose=True)] = None
     status: Literal["confirmed", "draft"] = "confirmed"
     invented: bool = False
-    source: Source | None = None
-    attributes: Attributes = Field(default_factory=dict)
-    outcomes: Attributes = Field(default_factory=dict)
-    objects: list[CaseObject] = Field(default_factory=list)
-    scenarios: list[Scenario] = Field(default_factory=list)
+    source: Annotated[Source | None, _NESTED] = None
+    attributes: Annotated[Attributes, _NESTED] = Field(default_factory=dict)
+    outcomes: Annotated[Attributes, _NESTED] = Field(default_factory=dict)
+    objects: Annotated[list[CaseObject], _NESTED] = Field(default_factory=list)
+    scenarios: Annotated[list[Scenario], _NESTED] = Field(default_factory=list)
     unrecorded: Names = Field(default_factory=list)
     ruled_out: Names = Field(default_factory=list)
-    evidence: dict[Name, Quotation] = Field(default_factory=dict)
+    evidence: Annotated[dict[Name, Quotation], _NESTED] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _check_layers(self) -> Self:
@@ -192,13 +217,26 @@ class Case(Displayed, _Part):
         return content_digest(self.to_dict())
 
     def as_precedent(self) -> "Case":
-        """The case as a base holds it: an accident with no scenario stands under Other, with all else unrecorded."""
+        """The case as a base holds it: an accident with no scenario stands under Other, with all else unrecorded.
+
+        >>> Case(id=1, kind="accident").as_precedent().unrecorded
+        ['*']
+        """
         if self.kind == "typhoon" or self.scenarios:
             return self
         ruled_out = [name for name in self.ruled_out if fold(name) != "other"]
         return self.model_copy(
             update={"scenarios": [Scenario(type="Other")], "unrecorded": [ALL_OTHERS], "ruled_out": ruled_out}
         )
+
+
+_MARKS = {name: field.metadata for name, field in Case.model_fields.items()}
+DESCRIBING_FIELDS = {name: mark for name, marks in _MARKS.items() for mark in marks if isinstance(mark, Describing)}
+QUOTED_FIELDS = tuple(name for name, mark in DESCRIBING_FIELDS.items() if mark.quoted)
+PROSE_FIELDS = tuple(name for name, mark in DESCRIBING_FIELDS.items() if mark.prose)
+FLAT_FIELDS = tuple(name for name, marks in _MARKS.items() if _NESTED not in marks)
+"""Those that hold a text, a truth or a list of texts, as a node's property or a table's cell can."""
+QUOTATION_PARTS = tuple(Quotation.model_fields)
 
 
 def content_digest(content: dict[str, Any]) -> str:
@@ -209,7 +247,11 @@ def content_digest(content: dict[str, Any]) -> str:
 
 
 def join_key(*parts: str) -> str:
-    """Parts joined by "/", escaped so that different parts never give the same key."""
+    """Parts joined by "/", escaped so that different parts never give the same key.
+
+    >>> join_key("accident", "maib", "12/2024")
+    'accident/maib/12%2F2024'
+    """
     return "/".join(part.replace("%", "%25").replace("/", "%2F") for part in parts)
 
 
@@ -229,7 +271,12 @@ def evidently_differ(case: Case, name: str | None, date: str | None) -> bool:
 
 
 def merge_objects(objects: Iterable[CaseObject]) -> list[CaseObject]:
-    """One object for each role and name. Where two give the same attribute, the later one wins."""
+    """One object for each role and name. Where two give the same attribute, the later one wins.
+
+    >>> ships = [CaseObject(role="vulnerable", name="Vessel", attributes={"Length": n}) for n in (90, 92)]
+    >>> [ship.attributes for ship in merge_objects(ships)]
+    [{'Length': 92}]
+    """
     merged: dict[str, CaseObject] = {}
     for later in objects:
         identity = fold(later.reference)

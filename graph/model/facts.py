@@ -8,12 +8,8 @@ from pydantic import ValidationError
 
 from casegraph.graph.errors import InputError
 from casegraph.graph.model.case import ALL_OTHERS, Case, Quotation, Scenario, merge_objects, problems_in
+from casegraph.graph.model.case import DESCRIBING_FIELDS as DESCRIBING_FIELDS
 from casegraph.graph.model.values import Value, fold
-
-DESCRIBING_FIELDS = (
-    *("name", "number", "date", "place", "position", "severity", "during"),
-    *("summary", "response", "lessons"),
-)
 
 
 class Fact(NamedTuple):
@@ -27,6 +23,12 @@ class Fact(NamedTuple):
 
 
 def facts_of(case: Case) -> list[Fact]:
+    """All that a case says, in the order in which a reviewer reads it.
+
+    >>> case = Case(id=1, kind="accident", name="ORKO", scenarios=[{"type": "Grounding"}], ruled_out=["Listing"])
+    >>> [(fact.label, fact.value) for fact in facts_of(case)]
+    [('name', 'ORKO'), ('Grounding', True), ('Listing', False)]
+    """
     facts = []
     for field in DESCRIBING_FIELDS:
         if value := getattr(case, field):
@@ -60,7 +62,11 @@ def checked(fields: Mapping[str, Any]) -> Case:
 
 
 def with_chain(case: Case, chain: Sequence[str]) -> Case:
-    """The case with scenarios that happened, each leading to the next."""
+    """The case with scenarios that happened, each leading to the next.
+
+    >>> with_chain(Case(id=1, kind="accident"), ["Grounding", "Listing"]).scenarios[0].leads_to
+    ['Listing']
+    """
     if [scenario.type for scenario in case.scenarios] == ["Other"] and ALL_OTHERS in case.unrecorded:
         case = without_scenario(case, "Other")  # It only stood in for the scenarios that were not known.
     scenarios = {fold(scenario.type): scenario.model_dump() for scenario in case.scenarios}

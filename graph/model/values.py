@@ -12,7 +12,11 @@ VALUE_PROPERTIES = ("value", "low", "high", "terms", "probabilities")
 
 
 def fold(text: str) -> str:
-    """The form in which names and texts match: letter case and surrounding spaces do not count."""
+    """The form in which names and texts match: letter case and surrounding spaces do not count.
+
+    >>> fold(" Hull Rupture")
+    'hull rupture'
+    """
     return text.strip().casefold()
 
 
@@ -92,7 +96,11 @@ def _list(raw: list[Any] | tuple[Any, ...]) -> list[int | float] | list[str]:
 
 
 def parse_value(raw: object) -> Value | None:
-    """Check a value as JSON gives it. Null, a blank text and an empty list are unknown: `None`."""
+    """Check a value as JSON gives it. Null, a blank text and an empty list are unknown: `None`.
+
+    >>> parse_value({"low": 500}), parse_value(2.0), parse_value(" ")
+    (Interval(low=500, high=None), 2, None)
+    """
     if isinstance(raw, str):
         return _text(raw) or None
     if raw is None or isinstance(raw, bool):
@@ -115,7 +123,11 @@ CheckedValue: TypeAlias = Annotated[
 
 
 def to_properties(value: Value) -> dict[str, Any]:
-    """A value as the properties of its node. Neo4j has no maps."""
+    """A value as the properties of its node. Neo4j has no maps.
+
+    >>> to_properties(Interval(low=8, high=9))
+    {'low': 8, 'high': 9}
+    """
     if type(value) is Interval:
         return value.model_dump(exclude_none=True)
     if type(value) is Distribution:
@@ -138,17 +150,27 @@ def from_properties(properties: dict[str, Any]) -> Any:
     return value
 
 
+def numbers_in(value: Value | None) -> list[float]:
+    """A number itself, an interval's ends or a list's numbers."""
+    items = value.ends if isinstance(value, Interval) else value if isinstance(value, list) else [value]
+    return [item for item in items if isinstance(item, int | float) and not isinstance(item, bool)]
+
+
 def midpoint(value: Value) -> float | None:
-    """One number for a numeric value: an interval's midpoint or a list's mean. `None` for any other value."""
-    if isinstance(value, Interval):
-        return sum(value.ends) / 2
-    items = value if isinstance(value, list) else [value]
-    numbers = [item for item in items if isinstance(item, int | float) and not isinstance(item, bool)]
-    return math.fsum(numbers) / len(numbers) if numbers else None
+    """One number for a numeric value: an interval's midpoint or a list's mean. `None` for any other value.
+
+    >>> midpoint(Interval(low=8, high=9)), midpoint("Fog")
+    (8.5, None)
+    """
+    return math.fsum(numbers) / len(numbers) if (numbers := numbers_in(value)) else None
 
 
 def format_value(value: Value | None) -> str:
-    """A value as a person would write it."""
+    """A value as a person would write it.
+
+    >>> format_value(Interval(low=250, high=38000))
+    '250–38,000'
+    """
     match value:
         case None:
             return "unknown"

@@ -88,7 +88,11 @@ class AttributeType(Entry):
         return self._terms.get(fold(text))
 
     def lineage(self, text: str) -> list[str]:
-        """A value and its broader terms, narrowest first: Chemical tanker, Tanker."""
+        """A value and its broader terms, narrowest first.
+
+        >>> builtin_vocabulary().attribute("accident", "Weather").lineage("cloudy with local fog")
+        ['Cloudy with local fog', 'Fog']
+        """
         names: list[str] = []
         term = self.term(text)
         while term and term.name not in names:
@@ -104,7 +108,11 @@ class Vocabulary(Record):
 
     @classmethod
     def from_toml(cls, text: str) -> "Vocabulary":
-        """Read the tables `scenario`, `object`, `accident` and `typhoon`, each keyed by name."""
+        """Read the tables `scenario`, `object`, `accident` and `typhoon`, each keyed by name.
+
+        >>> Vocabulary.from_toml('scenario.Piracy.aliases = ["Armed robbery"]').scenario_name("armed robbery")
+        'Piracy'
+        """
 
         def named(table: Mapping[str, Any]) -> list[dict[str, Any]]:
             return [{"name": name, **fields} for name, fields in table.items()]
@@ -119,7 +127,13 @@ class Vocabulary(Record):
         return cls.model_validate({**tables, "scenarios": scenarios, "objects": objects, "attributes": attributes})
 
     def extended(self, *others: "Vocabulary") -> "Vocabulary":
-        """This vocabulary and the others. Of two entries with one name, the later stands, in the earlier's spelling."""
+        """This vocabulary and the others. Of two entries with one name, the later stands, in the earlier's spelling.
+
+        >>> own = Vocabulary.from_toml('accident.LENGTH.unit = "ft"')
+        >>> entry = builtin_vocabulary().extended(own).attribute("accident", "length")
+        >>> entry.name, entry.unit
+        ('Length', 'ft')
+        """
         parts = (self, *others)
         return Vocabulary(
             scenarios=_latest(entry for part in parts for entry in part.scenarios),
@@ -169,7 +183,11 @@ class Vocabulary(Record):
         return f"{fold(role)}/{self.object_name(name.strip())}"
 
     def normalise(self, case: Case) -> Case:
-        """The case with known names in place of their aliases. Values stay as written."""
+        """The case with known names in place of their aliases. Values stay as written.
+
+        >>> builtin_vocabulary().normalise(Case(id=1, kind="typhoon", outcomes={"死亡人数": 3})).outcomes
+        {'Deaths': 3}
+        """
         scenarios = {s.type for s in case.scenarios}.union(*(s.leads_to for s in case.scenarios))
         objects = [member for _, member in case.all_objects()]
         attributes = {*case.attributes, *case.outcomes}.union(*(member.attributes for member in objects))

@@ -36,7 +36,12 @@ def names_in(case: Case) -> set[tuple[NameKind, str]]:
 
 
 def near_misses(vocabulary: Vocabulary, names: Iterable[tuple[NameKind, str]]) -> list[NearMiss]:
-    """One finding for each distinct name that is unknown but close to a known name or alias."""
+    """One finding for each distinct name that is unknown but close to a known name or alias.
+
+    >>> from casegraph.graph.vocabulary import builtin_vocabulary
+    >>> [miss.known for miss in near_misses(builtin_vocabulary(), [("scenario", "Groundng"), ("scenario", "Piracy")])]
+    ['Grounding']
+    """
     entries: dict[NameKind, Sequence[Entry]] = {
         "scenario": vocabulary.scenarios,
         "object": vocabulary.objects,
