@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+MISSING = "Personnel Missing"
 CASUALTY_SCENARIOS = ("General Personnel Casualties", "Major Personnel Casualties")
 LEAKAGE_SCENARIOS = ("General Pollutant Leakage", "Major Pollutant Leakage")
 

@@ -7,7 +7,7 @@ from casegraph.graph.model.limits import PLAUSIBLE
 from casegraph.graph.model.values import Interval, Value, midpoint
 from casegraph.loaders.parsing.units import wind_force
 from casegraph.loaders.reports.account import Account
-from casegraph.loaders.reports.harm import Harm
+from casegraph.loaders.reports.harm import Losses
 from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.mentions import Mention, Sentence
 
@@ -32,7 +32,7 @@ def amount_of(mention: Mention) -> Value:
     return low if low == high else Interval(low=low, high=high)
 
 
-def facts_in(account: Account, harm: Harm) -> dict[str, Particular]:
+def facts_in(account: Account, harm: Losses) -> dict[str, Particular]:
     """By attribute. A table outranks prose, and of two statements the first stands."""
     sentences = sorted((s for s in account.told if not s.markers("forecast")), key=lambda s: not s.passage.label)
     facts = _numbers(sentences) | _terms(account, sentences) | _cargo(account, sentences)

@@ -2,25 +2,26 @@
 
 from dataclasses import dataclass, field
 
+from casegraph.graph.model.statements import Harm, Toll
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.mentions import Mention, Sentence
 
-PEOPLE = ("dead", "missing", "seriously injured", "injured")
+PEOPLE: tuple[Harm, ...] = ("dead", "missing", "seriously injured", "injured")
 _IMPLIED_DENIALS = {"anyone": PEOPLE, "injured": ("injured", "seriously injured"), "bodies": ()}
 
 
 @dataclass
-class Toll:
+class Count:
     count: float | None
     """`None` if the text gives no number, and 0 if it denies the harm."""
     passage: Passage
 
 
 @dataclass
-class Harm:
-    stated: dict[str, Toll] = field(default_factory=dict)
-    denied: dict[str, Toll] = field(default_factory=dict)
+class Losses:
+    stated: dict[str, Count] = field(default_factory=dict)
+    denied: dict[str, Count] = field(default_factory=dict)
     least_people: float = 0
     """The fewest dead or missing that words such as "dozens" can mean."""
     least_tonnes: float = 0
@@ -29,21 +30,29 @@ class Harm:
         """At least this many: harm stated without a number is to one person or more."""
         return sum(self.stated[kind].count or 1 for kind in kinds if kind in self.stated)
 
+    def tolls(self, tonnes: float | None) -> list[Toll]:
+        tolls = [Toll(kind, told.count, told.passage.evidence) for kind in PEOPLE if (told := self.stated.get(kind))]
+        if tolls and self.least_people:
+            tolls.append(Toll("dead or missing", None, tolls[0].evidence, self.least_people))
+        if leakage := self.stated.get("leakage"):
+            tolls.append(Toll("spilt", tonnes or None, leakage.passage.evidence, self.least_tonnes))
+        return tolls
+
     def add(self, kind: str, count: float | None, passage: Passage) -> None:
         """A report repeats its toll and names some victims one by one, so the largest figure stands."""
         if kind not in self.stated or (count or 0) > (self.stated[kind].count or 0):
-            self.stated[kind] = Toll(count, passage)
+            self.stated[kind] = Count(count, passage)
 
 
-def harm_in(account: Account) -> Harm:
-    harm = Harm()
+def harm_in(account: Account) -> Losses:
+    harm = Losses()
     for sentence in account.told:
         stated: dict[str, list[Mention]] = {}
         for mention in sentence.of("harm"):
             kind, stance = mention.label.name, sentence.stance(mention)
             if stance == "denied" or (stance == "stated" and mention.amount == [0]):
                 for denied in _IMPLIED_DENIALS.get(kind, (kind,)):
-                    harm.denied.setdefault(denied, Toll(0, sentence.passage))
+                    harm.denied.setdefault(denied, Count(0, sentence.passage))
             elif stance == "stated" and kind != "anyone":
                 stated.setdefault(kind, []).append(mention)
         counts = {kind: _total(sentence, mentions) for kind, mentions in stated.items()}
@@ -78,9 +87,9 @@ def _total(sentence: Sentence, mentions: list[Mention]) -> float | None:
     return max(counts) if restated else sum(counts)
 
 
-def _find_missing(harm: Harm, bodies: float | None) -> None:
+def _find_missing(harm: Losses, bodies: float | None) -> None:
     """Bodies beyond the dead already counted are those of the missing."""
     if missing := harm.stated.pop("missing", None):
         left = (missing.count or 1) - max(0, (bodies or 1) - harm.count("dead"))
         if left > 0:
-            harm.stated["missing"] = Toll(missing.count and left, missing.passage)
+            harm.stated["missing"] = Count(missing.count and left, missing.passage)

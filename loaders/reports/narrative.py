@@ -1,39 +1,61 @@
 """What a text says happened, as scenarios and objects."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+from casegraph.graph.model.assembling import Assembled, assemble, implied_by
 from casegraph.graph.model.case import CaseObject, Quotation, Scenario
-from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
+from casegraph.graph.model.statements import Statement, Toll, said
 from casegraph.graph.model.values import midpoint
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.documents import text_lines
 from casegraph.loaders.reports.events import Happening, events_in
 from casegraph.loaders.reports.facts import Particular, facts_in
-from casegraph.loaders.reports.harm import PEOPLE, Harm, harm_in
+from casegraph.loaders.reports.harm import PEOPLE, Losses, harm_in
 from casegraph.loaders.reports.lexicon import Event
 from casegraph.loaders.reports.particulars import ships_in, storm_in
 
-MISSING = "Personnel Missing"
 _CREW, _ENVIRONMENT = "vulnerable/Crew", "environment/Environment"
 _INITIAL_EVENT = "hazard/Initial event"
+_AS_EVENTS = {
+    MISSING: Event(scenario=MISSING, acts_on=_CREW),
+    **{name: Event(scenario=name, kind="Accident to a person", acts_on=_CREW) for name in CASUALTY_SCENARIOS},
+    **{n: Event(scenario=n, kind="Pollution", hazard="Pollutant", acts_on=_ENVIRONMENT) for n in LEAKAGE_SCENARIOS},
+}
 
 
 @dataclass(frozen=True)
 class Narrative:
-    scenarios: list[Scenario] = field(default_factory=list)
-    """In the order in which they happened, joined by `leads_to`."""
-    ruled_out: list[str] = field(default_factory=list)
-    """Scenarios that the text denies."""
+    statements: list[Statement] = field(default_factory=list)
+    """What the text denies; then what happened, in order and linked; then the grades of harm that it leaves open."""
+    tolls: list[Toll] = field(default_factory=list)
+    """The harm that it tells of, which is among the statements already."""
     objects: list[CaseObject] = field(default_factory=list)
     """Facts that hold for the whole accident. Their `acts_on`, and the scenarios' own, point into this list."""
     response: str | None = None
     during: str | None = None
     evidence: dict[str, Quotation] = field(default_factory=dict)
     """For `response` and `during`."""
-    unsized: list[str] = field(default_factory=list)
-    """Major scenarios that the text leaves open, as it tells of deaths or a spill without a figure."""
+
+    @cached_property
+    def _assembled(self) -> Assembled:
+        return assemble(self.statements)
+
+    @property
+    def scenarios(self) -> list[Scenario]:
+        return self._assembled.scenarios
+
+    @property
+    def ruled_out(self) -> list[str]:
+        return self._assembled.ruled_out
+
+    @property
+    def unsized(self) -> list[str]:
+        """Major scenarios that the text leaves open, as it tells of deaths or a spill without a figure."""
+        return self._assembled.unrecorded
 
 
 def read_narrative(text: str, options: ReadOptions) -> Narrative:
@@ -45,7 +67,9 @@ def narrative_of(account: Account, more_facts: dict[str, Particular] | None = No
     events, denied = events_in(account, anyone_harmed=bool(harm.count(*PEOPLE)))
     ship, other_ship = ships_in(account)
     facts = facts_in(account, harm) | ship | (more_facts or {})
-    consequences, unsized = _consequences(account, harm, facts)
+    tolls = harm.tolls(midpoint(facts["Spill quantity"].value) if "Spill quantity" in facts else None)
+    implied = implied_by(tolls, account.options.thresholds)
+    consequences = _consequences(harm, implied)
     happenings = events + consequences
     if first := next((happening for happening in happenings if happening.event.kind), None):
         facts["Event kind"] = Particular(first.event.kind or "", first.passage)
@@ -68,59 +92,39 @@ def narrative_of(account: Account, more_facts: dict[str, Particular] | None = No
         for reference, attributes in by_object.items()
     ]
     leads_to = _links(events, consequences)
-    scenarios = [
-        Scenario(
-            type=event.scenario,
+    stated = [
+        Statement(
+            event.scenario,
             leads_to=leads_to.get(event.scenario, []),
             objects=[_object(f"hazard/{event.hazard}", own[event.hazard], event.acts_on)] if event.hazard else [],
             evidence=passage.evidence,
         )
         for event, passage in happenings
     ]
-    listed = {scenario.type for scenario in scenarios}
     described = {
         name: fact for name, fact in (("response", facts.get("Rescue measures")), ("during", storm_in(account))) if fact
     }
     return Narrative(
-        scenarios,
-        [name for name in dict.fromkeys(denied + _denied_harm(harm)) if name not in listed],
+        said("denied", *denied, *_denied_harm(harm)) + stated + [s for s in implied if s.stance == "unknown"],
+        tolls,
         objects,
         described["response"].passage.text if "response" in described else None,
         str(described["during"].value) if "during" in described else None,
         {name: fact.passage.evidence for name, fact in described.items()},
-        unsized,
     )
 
 
-def _consequences(account: Account, harm: Harm, facts: dict[str, Particular]) -> tuple[list[Happening], list[str]]:
-    thresholds = account.options.thresholds
-    found: list[Happening] = []
-    unsized = []
-    if missing := harm.stated.get("missing"):
-        found.append(Happening(Event(scenario=MISSING, acts_on=_CREW), missing.passage))
-    if tolls := [harm.stated[kind] for kind in PEOPLE if kind in harm.stated]:
-        lost = max(harm.count("dead", "missing"), harm.least_people)
-        scenario = thresholds.casualty_scenario(lost, harm.count("seriously injured"))
-        found.append(Happening(Event(scenario=scenario, kind="Accident to a person", acts_on=_CREW), tolls[0].passage))
-        if scenario == CASUALTY_SCENARIOS[0] and any(
-            harm.stated[k].count is None for k in PEOPLE[:2] if k in harm.stated
-        ):
-            unsized.append(CASUALTY_SCENARIOS[1])
-    if leakage := harm.stated.get("leakage"):
-        tonnes = midpoint(facts["Spill quantity"].value) if "Spill quantity" in facts else None
-        event = Event(
-            scenario=thresholds.leakage_scenario(tonnes or harm.least_tonnes),
-            kind="Pollution",
-            hazard="Pollutant",
-            acts_on=_ENVIRONMENT,
-        )
-        found.append(Happening(event, leakage.passage))
-        if tonnes is None and event.scenario == LEAKAGE_SCENARIOS[0]:
-            unsized.append(LEAKAGE_SCENARIOS[1])
-    return found, unsized
+def _consequences(harm: Losses, statements: list[Statement]) -> list[Happening]:
+    """The harm that was done, as events, each with the passage that tells of it."""
+    passages = {toll.passage.evidence.quote: toll.passage for toll in harm.stated.values()}
+    return [
+        Happening(_AS_EVENTS[statement.scenario], passages[statement.evidence.quote])
+        for statement in statements
+        if statement.evidence
+    ]
 
 
-def _denied_harm(harm: Harm) -> list[str]:
+def _denied_harm(harm: Losses) -> list[str]:
     denied = list(LEAKAGE_SCENARIOS) if "leakage" in harm.denied else []
     if "missing" in harm.denied:
         denied.append(MISSING)
