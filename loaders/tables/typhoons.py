@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from casegraph.graph.model.case import Case
-from casegraph.graph.model.values import Value, fold, format_value, midpoint
-from casegraph.graph.vocabulary import Vocabulary
+from casegraph.graph.model.values import Value, fold, format_value
+from casegraph.graph.tracks.landfalls import LANDFALL, merge_landfalls
 from casegraph.loaders.parsing.sheet import Row
 from casegraph.loaders.tables.columns import Column
 from casegraph.loaders.tables.description import NamelessIds, describe
 from casegraph.loaders.tables.facts import CellValue, TableReader
 from casegraph.loaders.tables.table import Table
 
-_OF_EVERY_LANDFALL = ("Landfall date", "Landfall place", "Landfall province")
-_OF_STRONGEST_LANDFALL = ("Landfall wind speed", "Landfall wind force", "Landfall pressure", "Landfall grade")
 _WHEN_AND_WHERE = ("date", "time", "year", "month", "day", "latitude", "longitude")
 
 
@@ -26,7 +24,7 @@ def read_typhoons(table: Table) -> Iterator[Case]:
         later = [fact for _, facts in rows[1:] for fact in facts or [] if fact.column.field not in _WHEN_AND_WHERE]
         try:
             fields = _identified(describe(table, first, first_facts + later), first_facts)
-            fields |= _values([facts or [] for _, facts in rows], table.file.options.vocabulary)
+            fields |= _values([facts or [] for _, facts in rows])
         except ValueError as error:
             table.error(str(error), rows[-1][0])
             continue
@@ -43,7 +41,7 @@ def _storms(table: Table) -> list[tuple[str, list[tuple[Row, list[CellValue] | N
     reader, nameless = TableReader(table), NamelessIds()
     naming = [index for index, column in table.columns.items() if _names_storm(column)]
     names = {name for column in table.columns.values() for name in (column.name, *column.parts)}
-    by_landfall = bool(naming and names & {*_OF_EVERY_LANDFALL, *_OF_STRONGEST_LANDFALL})
+    by_landfall = bool(naming and names.intersection(LANDFALL))
     storms: list[tuple[str, list[tuple[Row, list[CellValue] | None]]]] = []
     rows_by_id: dict[str, list[tuple[Row, list[CellValue] | None]]] = {}
     rows: list[tuple[Row, list[CellValue] | None]] = []
@@ -86,27 +84,14 @@ def _year(fields: dict[str, Any], facts: list[CellValue]) -> str:
     return str(fields.get("date") or landed)[:4]
 
 
-def _values(rows: list[list[CellValue]], vocabulary: Vocabulary) -> dict[str, dict[str, Value]]:
-    def strength(facts: list[CellValue]) -> list[float]:
-        known = {column.name: value for column, value in facts}
-        wind, force, pressure = (midpoint(known.get(name, "")) for name in _OF_STRONGEST_LANDFALL[:3])
-        grade = known.get("Landfall grade")
-        return [wind or 0, force or 0, -(pressure or 2000), grades.index(grade) if grade in grades else -1]
-
-    scale = vocabulary.attribute("typhoon", "Landfall grade")
-    grades = [term.name for term in scale.terms] if scale else []
-    strongest = max(rows, key=strength) if len(rows) > 1 else rows[0]
-    values: dict[str, dict[str, Any]] = {"attributes": {}, "outcomes": {}}
-    for facts in rows:
-        for column, value in facts:
-            name, known = column.name, values["outcomes" if column.outcome else "attributes"]
-            if not name or (name in _OF_STRONGEST_LANDFALL and facts is not strongest):
-                continue
-            if known.setdefault(name, value) == value:
-                continue
-            if name not in _OF_EVERY_LANDFALL:
-                both = f"{format_value(known[name])} and {format_value(value)}"
-                raise ValueError(f"{name} of one storm is given as both {both}")
-            listed = [item for part in (known[name], value) for item in (part if isinstance(part, list) else [part])]
-            known[name] = list(dict.fromkeys(listed))
+def _values(rows: list[list[CellValue]]) -> dict[str, dict[str, Value]]:
+    landfalls = merge_landfalls([{column.name: value for column, value in facts} for facts in rows])
+    values: dict[str, dict[str, Value]] = {"attributes": {}, "outcomes": {}}
+    for column, value in (fact for facts in rows for fact in facts):
+        name, known = column.name, values["outcomes" if column.outcome else "attributes"]
+        if name in landfalls:
+            known[name] = landfalls[name]
+        elif name and name not in LANDFALL and known.setdefault(name, value) != value:
+            both = f"{format_value(known[name])} and {format_value(value)}"
+            raise ValueError(f"{name} of one storm is given as both {both}")
     return values

@@ -7,17 +7,14 @@ from typing import Literal, NamedTuple
 from casegraph.graph.errors import Problem
 from casegraph.graph.identity.storms import LAST_DAY
 from casegraph.graph.model.case import QUOTED_FIELDS, Case, Quotation
-from casegraph.graph.model.values import Interval, Value, fold, format_value, midpoint
+from casegraph.graph.model.values import Interval, Value, fold, format_value
+from casegraph.graph.tracks.landfalls import LANDFALL, merge_landfalls
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.loaders.parsing.terms import texts
 from casegraph.loaders.tracks.matching import NoMatchError, StoredStorms
-from casegraph.loaders.tracks.track import GRADES
 
 _JOINED = "Joined from"
 _PROSE = ("place", "severity", "response", "lessons", "summary")
-_EVERY_LANDFALL = ("Landfall date", "Landfall place", "Landfall province")
-_STRONGEST_LANDFALL = ("Landfall wind speed", "Landfall wind force", "Landfall grade", "Landfall pressure")
-_LANDFALL = (*_EVERY_LANDFALL, *_STRONGEST_LANDFALL)
 
 
 @dataclass
@@ -78,7 +75,7 @@ def _join(row: Case, storm: Case, others: list[Case]) -> tuple[Case, list[str]]:
         if value is not None and not _agree(fact, value):
             difference = f"{fact.name} is {format_value(value)}, not {format_value(fact.value)}"
             kept.setdefault(holder.key, []).append(difference)
-        elif value is None and other_landfall and fact.name in _LANDFALL:
+        elif value is None and other_landfall and fact.name in LANDFALL:
             kept.setdefault(holder.key, []).append(f"{fact.name} {format_value(fact.value)} is of another landfall")
         elif value is None or holder.key != storm.key:
             storm = _with_fact(storm, fact, mark)
@@ -126,28 +123,15 @@ def _term(attribute: str, text: str) -> str:
 
 
 def _with_landfalls_gathered(rows: list[Case]) -> list[Case]:
-    """Of several rows for a storm's landfalls, the strongest takes every date and place, and the others lose theirs."""
-    landfalls = [row for row in rows if row.attributes.keys() & _LANDFALL]
-    if len(landfalls) < 2:
-        return rows
-    strongest = max(landfalls, key=_landfall_strength)
-    gathered: dict[str, Value] = {}
-    for name in _EVERY_LANDFALL:
-        if found := list(dict.fromkeys(text for row in landfalls for text in texts(row.attributes.get(name)))):
-            gathered[name] = found if len(found) > 1 else found[0]
+    """Of several rows for a storm's landfalls, the first takes them all, and the others lose theirs."""
+    landfalls = [row for row in rows if row.attributes.keys() & LANDFALL]
+    merged = merge_landfalls([row.attributes for row in landfalls])
 
     def attributes(row: Case) -> dict[str, Value]:
-        if row is strongest:
-            return row.attributes | gathered
-        return {name: value for name, value in row.attributes.items() if name not in _LANDFALL}
+        others = {name: value for name, value in row.attributes.items() if name not in LANDFALL}
+        return others | merged if row is landfalls[0] else others
 
-    return [row.model_copy(update={"attributes": attributes(row)}) for row in rows]
-
-
-def _landfall_strength(row: Case) -> tuple[float, float, int, float]:
-    speed, force, grade, pressure = (row.attributes.get(name, "") for name in _STRONGEST_LANDFALL)
-    ranks = [rank for rank, name in enumerate(GRADES) if fold(name) == _term("Grade", str(grade))]
-    return midpoint(speed) or 0, midpoint(force) or 0, max(ranks, default=-1), -(midpoint(pressure) or 2000)
+    return [row.model_copy(update={"attributes": attributes(row)}) for row in rows] if len(landfalls) > 1 else rows
 
 
 def _problem(row: Case, message: str) -> Problem:

@@ -7,9 +7,10 @@ from datetime import datetime
 
 from casegraph.graph.identity.storms import BASINS, storm_number
 from casegraph.graph.model.case import Case
+from casegraph.graph.tracks.landfalls import GRADES
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.units import KNOT
-from casegraph.loaders.tracks.track import GRADES, Agency, Fix, Track, radius, storm_cases
+from casegraph.loaders.tracks.track import Agency, Fix, Track, radius, storm_cases
 
 _LONGEST_LINE = 400
 _TITLE_LINES = 10

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -11,11 +11,10 @@ from casegraph.graph.identity.storms import BASIN, LAST_DAY, storm_names
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.limits import PLAUSIBLE
 from casegraph.graph.model.values import Interval
-from casegraph.graph.vocabulary import builtin_vocabulary
+from casegraph.graph.tracks.landfalls import GRADES, merge_landfalls
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.units import NAUTICAL_MILE, wind_force
 
-GRADES = [term.name for entry in builtin_vocabulary().attributes if entry.name == "Grade" for term in entry.terms]
 # The least wind, in m/s, of each grade, from China's standard GB/T 19201.
 _GRADE_WINDS = (10.8, 17.2, 24.5, 32.7, 41.5, 51.0)
 
@@ -88,7 +87,7 @@ def _fields(track: Track, agency: Agency, file: InputFile) -> dict[str, Any]:
         "Wind averaging period": peak.wind and peak.averaging_minutes,
         BASIN: track.basin,
         LAST_DAY: fixes[-1].time.date().isoformat(),
-        **_landfall([fix for fix in fixes if fix.landfall]),
+        **merge_landfalls([_landfall(fix) for fix in fixes if fix.landfall]),
     }
     return {
         "id": track.id,
@@ -104,17 +103,13 @@ def _fields(track: Track, agency: Agency, file: InputFile) -> dict[str, Any]:
     }
 
 
-def _landfall(landfalls: Sequence[Fix]) -> dict[str, Any]:
-    if not landfalls:
-        return {}
-    strongest = max(landfalls, key=_strength)
-    days = list(dict.fromkeys(fix.time.date().isoformat() for fix in landfalls))
+def _landfall(fix: Fix) -> dict[str, Any]:
     return {
-        "Landfall date": days if len(days) > 1 else days[0],
-        "Landfall grade": _grade(strongest),
-        "Landfall pressure": strongest.pressure,
-        "Landfall wind speed": strongest.wind and round(strongest.wind, 1),
-        "Landfall wind force": _force(strongest),
+        "Landfall date": fix.time.date().isoformat(),
+        "Landfall grade": _grade(fix),
+        "Landfall pressure": fix.pressure,
+        "Landfall wind speed": fix.wind and round(fix.wind, 1),
+        "Landfall wind force": _force(fix),
     }
 
 
