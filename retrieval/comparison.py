@@ -9,9 +9,9 @@ from casegraph.graph.model.case import Case, Scenario, merge_objects
 from casegraph.graph.model.columns import Columns
 from casegraph.graph.model.values import Value, fold
 from casegraph.graph.results.answers import AttributeScore, Comparison, ScenarioScore
-from casegraph.retrieval.layers import adjacency, layer_similarity
-from casegraph.retrieval.lookup import DistinctValues
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.layers import adjacency, layer_similarity
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import DistinctValues
 from casegraph.retrieval.published.cascade import Pool, score_layers
 from casegraph.retrieval.published.typhoon_similarity import as_printed, as_tabulated
 

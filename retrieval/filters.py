@@ -12,8 +12,8 @@ from casegraph.graph.errors import UsageError
 from casegraph.graph.model.case import check_date
 from casegraph.graph.model.columns import Mask
 from casegraph.graph.model.values import fold
-from casegraph.retrieval.lookup import DistinctValues
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import DistinctValues
 from casegraph.retrieval.query import Options
 
 EARTH_RADIUS_KM = 6371.0088

@@ -7,7 +7,7 @@ from functools import partial
 from casegraph.graph.errors import UsageError
 from casegraph.graph.model.case import Kind
 from casegraph.graph.results.answers import Result
-from casegraph.retrieval.defaults import answer as defaults
+from casegraph.retrieval.learned import answer as defaults
 from casegraph.retrieval.published import base_rates, baselines, cascade, fusion, hierarchical
 from casegraph.retrieval.published.typhoon_similarity import as_printed, as_tabulated
 from casegraph.retrieval.query import Query

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -12,7 +12,27 @@ from casegraph.graph.model.case import Case
 from casegraph.graph.model.columns import Codes, Mask
 from casegraph.graph.results.answers import Match, Result
 from casegraph.graph.results.fits import Fit
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.precedents import Precedents
+
+
+class ScopeOptions(TypedDict, total=False):
+    """The keywords that narrow the base. `Options` describes each."""
+
+    where: str | Sequence[str]
+    before: str | None
+    near: str | tuple[float, float, float] | None
+
+
+class RetrievalOptions(ScopeOptions, total=False):
+    """The keywords of `retrieve`. `Options` describes each, and has its default."""
+
+    method: str | None
+    top: int
+    scenario_threshold: float
+    case_threshold: float
+    hazard_threshold: float
+    vulnerable_threshold: float
+    vote_on: str | None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Self
+from typing import Self, Unpack
 
 import numpy as np
 
@@ -15,14 +15,14 @@ from casegraph.graph.results.answers import Comparison, Result
 from casegraph.graph.results.fits import Fit
 from casegraph.graph.vocabulary import Vocabulary, builtin_vocabulary
 from casegraph.retrieval.comparison import compare
-from casegraph.retrieval.defaults.cautions import stored_target_notes
-from casegraph.retrieval.defaults.fitting import fit_base
-from casegraph.retrieval.defaults.freshness import is_stale
-from casegraph.retrieval.defaults.pins import changed_pins
 from casegraph.retrieval.filters import Scope
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.learned.cautions import stored_target_notes
+from casegraph.retrieval.learned.fitting import fit_base
+from casegraph.retrieval.learned.freshness import is_stale
+from casegraph.retrieval.learned.pins import changed_pins
 from casegraph.retrieval.methods import METHODS, choose_method
-from casegraph.retrieval.precedents import Precedents
-from casegraph.retrieval.query import Options, Query
+from casegraph.retrieval.query import Options, Query, RetrievalOptions, ScopeOptions
 
 _SCOPES_KEPT = 8
 _FITTING = threading.Lock()  # Threads that need the same fit wait for the first to make it.
@@ -58,12 +58,15 @@ class Retriever:
         self._precedents = {kind: Precedents(columns[kind], self.vocabulary) for kind in KINDS}
         self._narrowed: dict[tuple[Kind, Scope], Precedents] = {}
 
-    def retrieve(self, target: Case, **options: Any) -> Result:
+    def retrieve(self, target: Case, **options: Unpack[RetrievalOptions]) -> Result:
         """What happened in cases like this one?"""
         return self._answer(target, Options(**options))
 
     def retrieve_many(
-        self, targets: Iterable[Case], on_refusal: Callable[[InputError], None] | None = None, **options: Any
+        self,
+        targets: Iterable[Case],
+        on_refusal: Callable[[InputError], None] | None = None,
+        **options: Unpack[RetrievalOptions],
     ) -> Iterator[tuple[Case, Result]]:
         """Each target with its result. With `on_refusal`, a target that cannot be answered does not stop the rest."""
         chosen = Options(**options)
@@ -79,7 +82,7 @@ class Retriever:
         normalise = self.vocabulary.normalise
         return compare(normalise(first), normalise(second), self._precedents[first.kind], method)
 
-    def tune(self, kind: Kind, pins: Mapping[str, float | None] | None = None, **options: Any) -> Fit:
+    def tune(self, kind: Kind, pins: Mapping[str, float | None] | None = None, **options: Unpack[ScopeOptions]) -> Fit:
         """Fit the default method now. `pins` sets weights, or frees them with `None`, for every scope."""
         scope = Scope.of(Options(**options))
         precedents, everything = self.precedents(kind, scope), self.precedents(kind)

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from casegraph import Case
-from casegraph.retrieval.neighbours import NOBODY, nearest_cases
+from casegraph.retrieval.links.neighbours import NOBODY, nearest_cases
 
 
 def typhoons(count, prefix="T"):

@@ -15,13 +15,13 @@ from casegraph.graph.store.cases.pulling import rekey
 from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.runs.links import Ledger, LinkRun, Links, StoredLinks
 from casegraph.graph.support.progress import Progress
-from casegraph.jobs.ceilings import score_ceilings
-from casegraph.jobs.digests import DIGEST, Digests, case_digests
 from casegraph.jobs.workers import Workers
 from casegraph.mirror import View
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.links.ceilings import score_ceilings
+from casegraph.retrieval.links.digests import DIGEST, Digests, case_digests
+from casegraph.retrieval.links.neighbours import NOBODY, nearest_cases
 from casegraph.retrieval.methods import DEFAULT_METHODS
-from casegraph.retrieval.neighbours import NOBODY, nearest_cases
-from casegraph.retrieval.precedents import Precedents
 from casegraph.retrieval.retriever import Retriever
 
 LINKS_IN_A_BATCH = 5_000

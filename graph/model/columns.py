@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -87,6 +87,8 @@ class Columns:
     """One array for each of `TABLES`, with a row for each column. A case's entries stand together, in case order."""
     dictionaries: dict[str, Dictionary[Any]]
     """May hold items that no case uses any longer."""
+    distinct: frozenset[frozenset[str]] = frozenset()
+    """Pairs of keys that a person has marked as different events."""
 
     def __len__(self) -> int:
         return len(self.fields["key"])
@@ -112,7 +114,7 @@ class Columns:
             table[0] = new_rows[table[0]]
         rows = np.flatnonzero(keep).tolist()
         fields = {name: [column[row] for row in rows] for name, column in self.fields.items()}
-        return Columns(self.kind, fields, tables, self.dictionaries)
+        return replace(self, fields=fields, tables=tables)
 
     def extended(self, others: Sequence["Columns"]) -> "Columns":
         """These cases followed by the others'."""
@@ -131,7 +133,8 @@ class Columns:
                 parts[name].append(np.stack([rows + len(fields["key"]), *codes]))
             for name, column in other.fields.items():
                 fields[name] += column
-        return Columns(self.kind, fields, {name: np.hstack(part) for name, part in parts.items()}, dictionaries)
+        tables = {name: np.hstack(part) for name, part in parts.items()}
+        return replace(self, fields=fields, tables=tables, dictionaries=dictionaries)
 
 
 class _Builder:

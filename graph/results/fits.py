@@ -1,12 +1,13 @@
 """What the default methods learn from a base. It names no row or code, so it stays valid as cases come and go."""
 
 import hashlib
+from collections.abc import Mapping
 from typing import Self
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
 from casegraph.graph.model.case import Kind
-from casegraph.graph.model.values import CheckedValue, Record
+from casegraph.graph.model.values import CheckedValue, Record, fold
 
 LAYOUT = "Objects and relations"
 """The name of the weight of an accident's Jaccard × adjacency."""
@@ -78,8 +79,8 @@ class Fit(Record):
     """Nearly every stored case has a precedent that scores above this."""
     recipe: str
     """A hash of the method's version and the vocabulary."""
-    witnesses: list[str]
-    """Hashes of a sample of the cases, which show how much the base has changed since."""
+    fingerprints: list[str] = Field(validation_alias=AliasChoices("fingerprints", "witnesses"))
+    """Hashes of a sample of the cases, which show how much the base has changed since. Format 1 says `witnesses`."""
     recorded: dict[str, int]
     """How many cases recorded each attribute, scenario and outcome."""
 
@@ -87,3 +88,13 @@ class Fit(Record):
         """The fit with a hash of its content as its id."""
         content = self.model_dump_json(exclude={"id"})
         return self.model_copy(update={"id": hashlib.sha256(content.encode()).hexdigest()[:16]})
+
+
+def pinned(pins: Mapping[str, float], label: str, name: str) -> float | None:
+    """A pin on one object's attribute outranks a pin on that attribute wherever it stands.
+
+    >>> pinned({"length": 0.2, "hazard/Other ship/Length": 0}, "vulnerable/Vessel/Length", "Length")
+    0.2
+    """
+    folded = {fold(given): weight for given, weight in pins.items()}
+    return folded.get(fold(label), folded.get(fold(name)))

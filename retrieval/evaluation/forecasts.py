@@ -13,11 +13,11 @@ from casegraph.graph.results.answers import Estimate, Result
 from casegraph.graph.results.fits import LAYOUT
 from casegraph.retrieval.evaluation.deviation import deviations
 from casegraph.retrieval.evaluation.thresholds import GRIDS, STEPS, Grid
-from casegraph.retrieval.layers import LayerScores
+from casegraph.retrieval.index.layers import LayerScores
+from casegraph.retrieval.index.scenarios import ScenarioIndex
 from casegraph.retrieval.methods import METHODS
 from casegraph.retrieval.published.cascade import Pool, reaches, score_target
 from casegraph.retrieval.query import Query
-from casegraph.retrieval.scenarios import ScenarioIndex
 
 BASE_RATES = "base-rates"
 

@@ -13,11 +13,25 @@ from casegraph.graph.errors import UsageError
 from casegraph.graph.model.case import Case, check_date
 from casegraph.graph.model.columns import Codes, Mask
 from casegraph.retrieval.filters import Condition, Scope
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.query import RetrievalOptions
 
 Scheme: TypeAlias = Literal["leave-one-out", "k-fold", "by-date"]
 _MOST_FOLDS = 100
 _LEFT_OUT_OF_A_FIT = 0.1
+
+
+class EvaluationOptions(RetrievalOptions, total=False):
+    """The keywords of `evaluate`. `Plan` and `Options` describe each."""
+
+    scheme: Scheme
+    folds: int
+    since: str | None
+    sample: int
+    seed: int
+    by_collection: bool
+    hide: Sequence[str]
+    targets: Sequence[Case]
 
 
 @dataclass(frozen=True)

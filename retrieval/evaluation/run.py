@@ -2,25 +2,25 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from casegraph.graph.errors import CasegraphError, UsageError
 from casegraph.graph.model.case import Kind
 from casegraph.graph.model.columns import Codes, Columns, Floats, Mask
-from casegraph.retrieval.defaults.fitting import fit_base
 from casegraph.retrieval.evaluation.duplicates import event_groups
 from casegraph.retrieval.evaluation.forecasts import BASE_RATES, Forecast, Question, estimates_of, forecast
-from casegraph.retrieval.evaluation.plan import Fold, Plan, Splitter
+from casegraph.retrieval.evaluation.plan import EvaluationOptions, Fold, Plan, Splitter
 from casegraph.retrieval.evaluation.results import Evaluation, Section
 from casegraph.retrieval.evaluation.scores import Bootstrap
 from casegraph.retrieval.evaluation.summary import Sample, mean_weights, summarise_accidents, summarise_typhoons
 from casegraph.retrieval.evaluation.targets import Targets, with_hindsight
 from casegraph.retrieval.filters import Scope
-from casegraph.retrieval.lookup import ratio
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import ratio
+from casegraph.retrieval.learned.fitting import fit_base
 from casegraph.retrieval.methods import DEFAULT_METHODS, METHODS, choose_method
-from casegraph.retrieval.precedents import Precedents
 from casegraph.retrieval.published.base_rates import typical_outcomes
 from casegraph.retrieval.query import Options, Query
 from casegraph.retrieval.retriever import Retriever
@@ -38,18 +38,19 @@ def evaluate(
     methods: str | Sequence[str] = (),
     *,
     progress: Callable[[int, int], None] | None = None,
-    **options: Any,
+    **options: Unpack[EvaluationOptions],
 ) -> Evaluation:
     """Keyword options are the fields of `Plan` and of `Options`. `progress` is told the targets done, of how many.
 
     By default the methods are the default one, the published ones and their baselines. Unless a scheme is named,
     `since` implies by-date and `folds` k-fold.
     """
-    options.setdefault("scheme", "by-date" if options.get("since") else "k-fold" if "folds" in options else Plan.scheme)
-    plan = Plan(**{field.name: options.pop(field.name) for field in fields(Plan) if field.name in options})
+    scheme = "by-date" if options.get("since") else "k-fold" if "folds" in options else Plan.scheme
+    given: dict[str, Any] = {"scheme": scheme, **options}
+    plan = Plan(**{field.name: given.pop(field.name) for field in fields(Plan) if field.name in given})
     named = [methods] if isinstance(methods, str) else methods or (DEFAULT_METHODS[kind], *RIVALS[kind])
     chosen = list(dict.fromkeys(choose_method(name, kind) for name in named))
-    return _Run(retriever, kind, chosen, plan, Options(**options)).evaluation(progress or (lambda done, total: None))
+    return _Run(retriever, kind, chosen, plan, Options(**given)).evaluation(progress or (lambda done, total: None))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import numpy as np
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.retrieval.evaluation.results import CalibrationBin, Figure, OutcomeFigures, ScenarioFigures
-from casegraph.retrieval.lookup import ratio
+from casegraph.retrieval.index.values import ratio
 from casegraph.retrieval.published.base_rates import to_logs
 
 _RESAMPLES = 1000

@@ -12,7 +12,7 @@ from casegraph.graph.model.case import Case, CaseObject, Position, Scenario
 from casegraph.graph.model.columns import SHARED, Floats
 from casegraph.graph.model.values import Value, fold
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.published.base_rates import outcome_table, scenario_table
 
 _EVENT_KIND = "Event kind"

@@ -7,8 +7,8 @@ import numpy as np
 
 from casegraph.graph.model.columns import Codes, Floats
 from casegraph.retrieval.evaluation.results import PaperMetrics, ThresholdStudy
-from casegraph.retrieval.layers import LayerScores
-from casegraph.retrieval.lookup import ratio
+from casegraph.retrieval.index.layers import LayerScores
+from casegraph.retrieval.index.values import ratio
 from casegraph.retrieval.published.cascade import reaches
 from casegraph.retrieval.published.hierarchical import tiers
 

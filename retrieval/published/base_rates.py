@@ -5,7 +5,7 @@ import numpy as np
 from casegraph.graph.model.columns import Floats, Mask
 from casegraph.graph.model.values import fold
 from casegraph.graph.results.answers import Estimate, Result
-from casegraph.retrieval.precedents import OTHER, Precedents
+from casegraph.retrieval.index.precedents import OTHER, Precedents
 from casegraph.retrieval.query import Query
 
 

@@ -10,7 +10,7 @@ from casegraph.graph.errors import UsageError
 from casegraph.graph.model.columns import Floats
 from casegraph.graph.model.values import Distribution, Interval, Value, fold
 from casegraph.graph.results.answers import Match, Result
-from casegraph.retrieval.lookup import UNKNOWN, DistinctValues
+from casegraph.retrieval.index.values import UNKNOWN, DistinctValues
 from casegraph.retrieval.published.entropy import shannon_divergence
 from casegraph.retrieval.published.fusion import ComparedAttribute, compare_attributes, reuse_outcomes
 from casegraph.retrieval.published.typhoon_similarity import as_tabulated

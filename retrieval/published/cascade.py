@@ -8,13 +8,13 @@ from casegraph.graph.model.case import CaseObject, merge_objects
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import Interval, Value, fold, midpoint
 from casegraph.graph.results.answers import Result
-from casegraph.retrieval.layers import LayerScores, Overlap
-from casegraph.retrieval.lookup import DistinctValues, Spans, word_overlap
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.layers import LayerScores, Overlap
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.scenarios import ScenarioIndex
+from casegraph.retrieval.index.values import DistinctValues, Spans, word_overlap
 from casegraph.retrieval.published.entropy import divergence
 from casegraph.retrieval.published.expectation import expected_distance, expected_ratio
 from casegraph.retrieval.query import Query
-from casegraph.retrieval.scenarios import ScenarioIndex
 
 _TOLERANCE = 1e-12  # A score that equals a threshold passes it, however its sum was rounded.
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from casegraph.graph.model.columns import Codes, Floats
-from casegraph.retrieval.lookup import DistinctValues
+from casegraph.retrieval.index.values import DistinctValues
 
 
 def divergence(values: DistinctValues, counts: Codes) -> float:

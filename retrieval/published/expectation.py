@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from casegraph.graph.model.columns import Floats
-from casegraph.retrieval.lookup import ratio
+from casegraph.retrieval.index.values import ratio
 
 Span = tuple[Floats, Floats]
 

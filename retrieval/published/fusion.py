@@ -8,8 +8,8 @@ import numpy as np
 from casegraph.graph.model.columns import Codes, Floats
 from casegraph.graph.model.values import Interval, Value, midpoint
 from casegraph.graph.results.answers import AttributeScore, Estimate, Match, Result
-from casegraph.retrieval.lookup import UNKNOWN, DistinctValues, changes
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import UNKNOWN, DistinctValues, changes
 from casegraph.retrieval.published.typhoon_similarity import LocalSimilarity
 from casegraph.retrieval.query import Query
 

@@ -5,10 +5,10 @@ import numpy as np
 from casegraph.graph.model.case import ROLES
 from casegraph.graph.model.columns import Floats
 from casegraph.graph.results.answers import Result
-from casegraph.retrieval.layers import LayerScores
+from casegraph.retrieval.index.layers import LayerScores
+from casegraph.retrieval.index.scenarios import ScenarioIndex
 from casegraph.retrieval.published.cascade import predicted_by, reaches, score_target
 from casegraph.retrieval.query import Query
-from casegraph.retrieval.scenarios import ScenarioIndex
 
 
 def tiers(layers: LayerScores) -> tuple[Floats, Floats]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from casegraph.graph.model.columns import Floats, Mask
 from casegraph.graph.model.values import fold
-from casegraph.retrieval.lookup import UNKNOWN, DistinctValues, ratio, word_overlap
+from casegraph.retrieval.index.values import UNKNOWN, DistinctValues, ratio, word_overlap
 
 LocalSimilarity = Callable[[DistinctValues, DistinctValues, Mask], Floats]
 

@@ -14,9 +14,9 @@ import casegraph
 from casegraph.files import EXAMPLES
 from casegraph.graph.errors import UsageError
 from casegraph.jobs import linking
-from casegraph.jobs.ceilings import score_ceilings
-from casegraph.jobs.digests import case_digests
-from casegraph.retrieval.neighbours import nearest_cases
+from casegraph.retrieval.links.ceilings import score_ceilings
+from casegraph.retrieval.links.digests import case_digests
+from casegraph.retrieval.links.neighbours import nearest_cases
 
 
 class Interrupted(Exception):

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from casegraph.graph.errors import InputError
 from casegraph.graph.model.case import Case
-from casegraph.retrieval import neighbours
-from casegraph.retrieval.defaults import searching
-from casegraph.retrieval.neighbours import NOBODY, nearest_cases
+from casegraph.retrieval.evidence import search
+from casegraph.retrieval.links import neighbours
+from casegraph.retrieval.links.neighbours import NOBODY, nearest_cases
 from casegraph.retrieval.retriever import Retriever
 
 seeds = st.integers(0, 2**32)
@@ -75,16 +75,16 @@ def test_the_tree_gives_the_answer_of_comparing_every_storm(seed, top, stored):
     top = min(top, 60) if seed % 10 else top
     expected = answer(plain, target, top=top)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(searching, "LARGE_BASE", 0)
+        patch.setattr(search, "LARGE_BASE", 0)
         assert alike(answer(fast, target, top=top), expected)
 
 
 def test_a_large_base_is_searched_from_its_second_target_on(monkeypatch):
     cases, plain, _ = coast()
-    monkeypatch.setattr(searching, "LARGE_BASE", len(cases))
+    monkeypatch.setattr(search, "LARGE_BASE", len(cases))
     precedents, fit = Retriever(cases).precedents("typhoon"), plain.fit("typhoon")
-    assert searching.StormSearch.once_it_pays(precedents, fit) is None
-    assert "hail" not in searching.StormSearch.once_it_pays(precedents, fit).places
+    assert search.StormSearch.once_it_pays(precedents, fit) is None
+    assert "hail" not in search.StormSearch.once_it_pays(precedents, fit).places
 
 
 @settings(max_examples=25, deadline=None)

@@ -11,9 +11,9 @@ import numpy as np
 from numba import njit
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
-from casegraph.retrieval.defaults.scales import Gauge
-from casegraph.retrieval.defaults.votes import LEAST_PLAUSIBLE, TIED
-from casegraph.retrieval.lookup import UNKNOWN
+from casegraph.retrieval.evidence.scales import ScaledValues
+from casegraph.retrieval.index.values import UNKNOWN
+from casegraph.retrieval.learned.votes import LEAST_PLAUSIBLE, TIED
 
 _LEAF = 128
 _SAMPLE = 64  # Cases of a node from which to judge its widest attribute.
@@ -34,12 +34,12 @@ class Tree(NamedTuple):
     """By node and attribute: the lowest rank, the highest, and 1 if some case's is unknown."""
 
     @classmethod
-    def grow(cls, rows: Codes, gauges: Sequence[Gauge], columns: Sequence[Codes], weights: Floats) -> "Tree":
+    def grow(cls, rows: Codes, scaled: Sequence[ScaledValues], columns: Sequence[Codes], weights: Floats) -> "Tree":
         depth = max(int(np.ceil(np.log2(len(rows) / _LEAF))), 0)
         size = -(-len(rows) >> depth)
         padded = np.resize(rows, size << depth)
         codes = np.array([column.take(padded) for column in columns], dtype=np.int32)
-        tables = [np.append(np.nan, np.nan_to_num(gauge.ranks[1:], nan=_TEXT)) for gauge in gauges]
+        tables = [np.append(np.nan, np.nan_to_num(gauge.ranks[1:], nan=_TEXT)) for gauge in scaled]
         spots = np.array([np.nan_to_num(t, nan=-0.1).astype(np.float32)[c] for t, c in zip(tables, codes, strict=True)])
         order = np.arange(len(padded))[None]
         for _ in range(depth):

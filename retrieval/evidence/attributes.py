@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from casegraph.graph.model.columns import Codes, Floats
 from casegraph.graph.model.values import Value, fold
 from casegraph.graph.results.answers import AttributeScore, attribute_score
-from casegraph.graph.results.fits import LAYOUT, Fit
-from casegraph.retrieval.defaults.features import Feature, features_of
-from casegraph.retrieval.defaults.pins import pinned
-from casegraph.retrieval.defaults.scales import Gauge, Reading, rank_scale
-from casegraph.retrieval.defaults.votes import log_plausibility
-from casegraph.retrieval.precedents import Precedents
+from casegraph.graph.results.fits import LAYOUT, Fit, pinned
+from casegraph.retrieval.evidence.scales import ScaledValues, TargetValue, rank_scale
+from casegraph.retrieval.index.features import Feature, features_of
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.learned.votes import log_plausibility
 
 LAYOUT_KEY = fold(LAYOUT)
 _MATCHED = 0.85
@@ -28,11 +27,11 @@ def weights_of(precedents: Precedents, fit: Fit) -> dict[str, float]:
     return precedents.kept((weights_of, fit.id), build)
 
 
-def gauge_of(precedents: Precedents, fit: Fit, feature: Feature) -> Gauge:
+def scaled_values(precedents: Precedents, fit: Fit, feature: Feature) -> ScaledValues:
     """An attribute that the fit has never seen is ranked in the base as it stands."""
     return precedents.kept(
-        (gauge_of, fit.id, feature.key),
-        lambda: Gauge(feature.values, fit.scales.get(feature.key) or rank_scale(feature.values, feature.counts)),
+        (scaled_values, fit.id, feature.key),
+        lambda: ScaledValues(feature.values, fit.scales.get(feature.key) or rank_scale(feature.values, feature.counts)),
     )
 
 
@@ -47,7 +46,7 @@ class Clue:
 
     feature: Feature
     value: Value
-    reading: Reading
+    reading: TargetValue
     weight: float
 
     def logs(self, rows: Codes | None) -> Floats:

@@ -7,16 +7,15 @@ import numpy as np
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import fold
-from casegraph.graph.results.fits import LAYOUT, Fit, Question, Scale
-from casegraph.retrieval.defaults import freshness
-from casegraph.retrieval.defaults.calibration import calibrate, choose_threshold, with_ranges
-from casegraph.retrieval.defaults.features import Answers, Feature, draw, features_of
-from casegraph.retrieval.defaults.pins import pinned
-from casegraph.retrieval.defaults.scales import rank_scale
-from casegraph.retrieval.defaults.trends import learn_scales, restated, rounded
-from casegraph.retrieval.defaults.trials import Fold, Trial, learn_weights
-from casegraph.retrieval.defaults.votes import SHARPNESS
-from casegraph.retrieval.precedents import Precedents
+from casegraph.graph.results.fits import LAYOUT, Fit, Question, Scale, pinned
+from casegraph.retrieval.evidence.scales import rank_scale
+from casegraph.retrieval.index.features import Consequences, Feature, draw, features_of
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.learned import freshness
+from casegraph.retrieval.learned.calibration import calibrate, choose_threshold, with_ranges
+from casegraph.retrieval.learned.trends import learn_scales, restated, rounded
+from casegraph.retrieval.learned.trials import Fold, Trial, learn_weights
+from casegraph.retrieval.learned.votes import SHARPNESS
 
 _SAMPLE = 4_000
 _FEATURES = 40
@@ -35,7 +34,7 @@ class _Sample:
     features: dict[str, Feature]
     """Those to learn from: the best recorded, unless known only in hindsight or pinned at 0."""
     ranked: dict[str, Scale]
-    answers: Answers
+    answers: Consequences
     telling: Mask
     """The questions that teach something: their answers vary, and restate no attribute."""
     restated: Mask
@@ -45,8 +44,8 @@ class _Sample:
         return round(sum(feature.cases for feature in self.features.values()) / len(self.order), 2)
 
     def fold(self, rows: Codes) -> Fold:
-        gauges, levels = learn_scales(self.features, self.ranked, rows, self.answers.part(rows), self.telling)
-        return Fold(self.cases, self.features, gauges, levels, self.answers, rows[:_POOL], self.usual_facts)
+        scaled, levels = learn_scales(self.features, self.ranked, rows, self.answers.part(rows), self.telling)
+        return Fold(self.cases, self.features, scaled, levels, self.answers, rows[:_POOL], self.usual_facts)
 
 
 def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] | None = None) -> Fit:
@@ -69,8 +68,8 @@ def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] 
     by_label = {f.label: usual if (pin := pinned(pins, f.label, f.name)) is None else pin for f in features}
     spelling = {fold(label): label for label in [*names, *by_label]}
     by_label |= {spelling[fold(label)]: weight for label, weight in zip(names, weights.tolist(), strict=True)}
-    others = {f.key: rank_scale(f.values, f.counts) for f in features if f.key not in whole.gauges}
-    answers = Answers.of(precedents)
+    others = {f.key: rank_scale(f.values, f.counts) for f in features if f.key not in whole.scaled}
+    answers = Consequences.of(precedents)
     rates = dict(zip(map(fold, answers.names), answers.means.tolist(), strict=True)) if answers.are_chances else {}
     fit = Fit(
         kind=precedents.kind,
@@ -80,11 +79,11 @@ def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] 
         pins=pins,
         usual_weight=usual,
         usual_facts=sample.usual_facts,
-        scales={key: gauge.scale for key, gauge in whole.gauges.items()} | others,
+        scales={key: gauge.scale for key, gauge in whole.scaled.items()} | others,
         questions=questions,
         rates=dict(sorted(rates.items())),
         recipe=freshness.recipe(precedents),
-        witnesses=freshness.witnesses(precedents),
+        fingerprints=freshness.fingerprints(precedents),
         recorded=freshness.recorded(precedents),
     )
     return (_calibrated(fit, sample, trials, weights) if trials else fit).identified()
@@ -92,7 +91,7 @@ def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] 
 
 def _draw_sample(precedents: Precedents, pins: Mapping[str, float]) -> _Sample:
     """One record of each event, from the cases that record what followed if any do."""
-    recording = Answers.of(precedents).recorded.any(axis=1)
+    recording = Consequences.of(precedents).recorded.any(axis=1)
     rows = draw(precedents, np.flatnonzero(recording | ~recording.any()), _SAMPLE)
     rows = rows[np.sort(np.unique(precedents.events[rows], return_index=True)[1])]
     keep = np.zeros(len(precedents), dtype=bool)
@@ -105,7 +104,7 @@ def _draw_sample(precedents: Precedents, pins: Mapping[str, float]) -> _Sample:
     stored = features_of(precedents)
     ranked = {key: rank_scale(stored[key].values, stored[key].counts) for key in features}
 
-    answers = Answers.of(cases)
+    answers = Consequences.of(cases)
     ordered = answers.part(order)
     varied = np.flatnonzero(ordered.deviations > 1e-9)
     columns = np.sort(varied[np.argsort(-(ordered.deviations**2 * ordered.counts)[varied], kind="stable")[:_QUESTIONS]])

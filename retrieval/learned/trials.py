@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
-from casegraph.retrieval.defaults.features import Answers, Feature
-from casegraph.retrieval.defaults.layout import completeness, first_reported_layout
-from casegraph.retrieval.defaults.scales import Gauge, Reading
-from casegraph.retrieval.defaults.votes import SHARPNESS, VOTERS, Tally, log_plausibility, to_score, to_votes
-from casegraph.retrieval.lookup import UNKNOWN, ratio
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.evidence.layers import completeness, first_reported_layout
+from casegraph.retrieval.evidence.scales import ScaledValues, TargetValue
+from casegraph.retrieval.index.features import Consequences, Feature
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import UNKNOWN, ratio
+from casegraph.retrieval.learned.votes import SHARPNESS, VOTERS, Tally, log_plausibility, to_score, to_votes
 
 Singles: TypeAlias = NDArray[np.float32]
 
@@ -27,9 +27,9 @@ class Fold:
 
     sample: Precedents
     features: Mapping[str, Feature]
-    gauges: Mapping[str, Gauge]
+    scaled: Mapping[str, ScaledValues]
     levels: Floats
-    answers: Answers
+    answers: Consequences
     """Of the whole sample."""
     pool: Codes
     usual_facts: float
@@ -60,12 +60,12 @@ class Trial:
         return first_reported_layout(fold.sample, row, described, completeness(len(known), fold.usual_facts))[fold.pool]
 
     def _compare(self, feature: Feature, own: Codes) -> tuple[Codes, Singles]:
-        gauge, stored = self.fold.gauges[feature.key], feature.codes[self.fold.pool]
+        gauge, stored = self.fold.scaled[feature.key], feature.codes[self.fold.pool]
         knowing = np.flatnonzero(own != UNKNOWN)
         codes, inverse = np.unique(own[knowing], return_inverse=True)
         distances = np.empty((len(codes), len(stored)), dtype=np.float32)
         for row, code in enumerate(codes.tolist()):
-            distances[row] = 1 - Reading(gauge, gauge, code).similarity(stored)
+            distances[row] = 1 - TargetValue(gauge, gauge, code).similarity(stored)
         return knowing, distances[inverse]
 
     def error(self, weights: Floats, telling: Mask) -> tuple[float, Floats]:
@@ -104,7 +104,7 @@ class Trial:
             votes[logs < np.partition(logs, -VOTERS, axis=1)[:, [-VOTERS]]] *= 1e-6
         effects = np.zeros((len(fold.features), len(fold.pool), len(self.truth.names)))
         own = np.zeros((len(self.targets), len(fold.features), len(self.truth.names)))
-        for place, (key, gauge) in enumerate(fold.gauges.items()):
+        for place, (key, gauge) in enumerate(fold.scaled.items()):
             if gauge.scale.effects:
                 effects[place], own[:, place] = (
                     gauge.effects[fold.features[key].codes[fold.pool]],

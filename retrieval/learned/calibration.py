@@ -6,17 +6,17 @@ import numpy as np
 
 from casegraph.graph.model.columns import Floats
 from casegraph.graph.results.fits import Question
-from casegraph.retrieval.defaults.features import Answers
-from casegraph.retrieval.defaults.trends import regress, rounded
-from casegraph.retrieval.defaults.votes import Tally
-from casegraph.retrieval.lookup import ratio
+from casegraph.retrieval.index.features import Consequences
+from casegraph.retrieval.index.values import ratio
+from casegraph.retrieval.learned.trends import regress, rounded
+from casegraph.retrieval.learned.votes import Tally
 
 _PENALTY = 20
 _RANGE_CASES = 30  # A range's ends are the trials' and the normal curve's in equal parts at this many trials.
 _LOWEST_THRESHOLD = 0.2
 
 
-def calibrate(questions: Sequence[Question], tallies: Sequence[Tally], truth: Answers) -> list[Question]:
+def calibrate(questions: Sequence[Question], tallies: Sequence[Tally], truth: Consequences) -> list[Question]:
     """`truth` has a row for each target of each tally."""
     steadied = np.vstack([tally.steadied for tally in tallies])
     corrections = np.vstack([tally.corrections.sum(axis=1) for tally in tallies])
@@ -32,7 +32,7 @@ def calibrate(questions: Sequence[Question], tallies: Sequence[Tally], truth: An
     return calibrated
 
 
-def with_ranges(questions: Sequence[Question], tallies: Sequence[Tally], truth: Answers) -> list[Question]:
+def with_ranges(questions: Sequence[Question], tallies: Sequence[Tally], truth: Consequences) -> list[Question]:
     """Conformal ranges: a tenth of the trials' outcomes fell below their range, and a tenth above."""
     errors = truth.table - np.vstack([tally.levels(questions) for tally in tallies])
     squares = np.nansum(errors**2, axis=0) + np.array([question.spread for question in questions]) ** 2

@@ -8,7 +8,7 @@ import numpy as np
 from casegraph.graph.model.columns import Codes, Floats
 from casegraph.graph.model.values import Value, fold
 from casegraph.graph.results.fits import Scale
-from casegraph.retrieval.lookup import UNKNOWN, DistinctValues, changes, word_overlap
+from casegraph.retrieval.index.values import UNKNOWN, DistinctValues, changes, word_overlap
 
 _KNOTS = 33
 _TEXTS = 100
@@ -53,7 +53,7 @@ def lineages(values: DistinctValues) -> list[list[str]]:
     ]
 
 
-class Gauge:
+class ScaledValues:
     """An attribute's distinct values, read on its scale."""
 
     def __init__(self, values: DistinctValues, scale: Scale) -> None:
@@ -76,13 +76,17 @@ class Gauge:
         return np.interp(self.ranks, [0, *self.scale.ranks, 1], self.scale.usual or [0, 0])
 
     @cached_property
-    def common(self) -> "Gauge":
+    def common(self) -> "ScaledValues":
         """The scale's texts, then a blank that stands for the rarer ones."""
-        return Gauge(DistinctValues([*self.scale.texts, ""], self.values.definition), self.scale)
+        return ScaledValues(DistinctValues([*self.scale.texts, ""], self.values.definition), self.scale)
 
-    def read(self, value: Value, code: int) -> "Reading":
+    def read(self, value: Value, code: int) -> "TargetValue":
         """A target's value. If it is stored too, under a `code` other than UNKNOWN, most is worked out already."""
-        return Reading(self, self, code) if code else Reading(self, Gauge(self.values.like(value), self.scale), 1)
+        return (
+            TargetValue(self, self, code)
+            if code
+            else TargetValue(self, ScaledValues(self.values.like(value), self.scale), 1)
+        )
 
     @cached_property
     def lineages(self) -> list[list[str]]:
@@ -116,7 +120,7 @@ class Gauge:
             table[words.code[firsts]] = np.add.reduceat(by_word[words.word] * words.weight[:, None], firsts)
         return table
 
-    def text_similarity(self, target: "Gauge", code: int) -> Floats:
+    def text_similarity(self, target: "ScaledValues", code: int) -> Floats:
         """Of each value to one of the target's."""
         own, words = target.values.words, self.values.words
         parts = np.arange(*own.code.searchsorted((code, code + 1)))
@@ -153,10 +157,10 @@ class Gauge:
         return effects
 
 
-class Reading:
+class TargetValue:
     """A target's value, which is `code` on its `own` gauge, beside the stored values."""
 
-    def __init__(self, stored: Gauge, own: Gauge, code: int) -> None:
+    def __init__(self, stored: ScaledValues, own: ScaledValues, code: int) -> None:
         self._stored, self.own, self.code = stored, own, code
         self.rank: float = own.ranks.item(code)
         self.is_text = isnan(self.rank)

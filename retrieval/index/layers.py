@@ -14,8 +14,8 @@ from casegraph.graph.model.case import ROLES, CaseObject, Role
 from casegraph.graph.model.columns import Codes, Floats
 from casegraph.graph.model.values import Value
 from casegraph.graph.results.answers import ObjectScore, RoleScore, ScenarioScore, attribute_score
-from casegraph.retrieval.lookup import UNKNOWN, DistinctValues, ratio
-from casegraph.retrieval.scenarios import ABSENT, ScenarioIndex, StoredObject
+from casegraph.retrieval.index.scenarios import ABSENT, ScenarioIndex, StoredObject
+from casegraph.retrieval.index.values import UNKNOWN, DistinctValues, ratio
 
 # Stands in for a weight of 0, so that attributes weigh the same where all of them have none.
 _NEGLIGIBLE = 1e-30

@@ -9,14 +9,14 @@ from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import Value, fold
 from casegraph.graph.results.answers import ScenarioScore
 from casegraph.graph.results.fits import Fit
-from casegraph.retrieval.defaults.clues import LAYOUT_KEY, Clue, gauge_of, is_settled, weights_of
-from casegraph.retrieval.defaults.features import Answers, features_of, label_of
-from casegraph.retrieval.defaults.layout import completeness, layout_similarity
-from casegraph.retrieval.defaults.searching import StormSearch
-from casegraph.retrieval.defaults.votes import SHARPNESS, TIED, log_plausibility, to_score
-from casegraph.retrieval.layers import LayerScores, Overlap
+from casegraph.retrieval.evidence.attributes import LAYOUT_KEY, Clue, is_settled, scaled_values, weights_of
+from casegraph.retrieval.evidence.layers import completeness, layout_similarity
+from casegraph.retrieval.evidence.search import StormSearch
+from casegraph.retrieval.index.features import Consequences, features_of, label_of
+from casegraph.retrieval.index.layers import LayerScores, Overlap
+from casegraph.retrieval.index.scenarios import ScenarioIndex
+from casegraph.retrieval.learned.votes import SHARPNESS, TIED, log_plausibility, to_score
 from casegraph.retrieval.query import Query
-from casegraph.retrieval.scenarios import ScenarioIndex
 
 _DISSENT = 0.03  # All else equal, what the cases that contradict a known scenario weigh against those that agree.
 _FEW = 1 / 30  # Of the base. So few cases are compared one by one, not sought among the rest.
@@ -111,7 +111,7 @@ class Evidence:
         if feature and self._settled_only and not is_settled(self.fit, feature):
             return
         if feature and (feature.cases > len(left_out) or feature.cases > np.count_nonzero(feature.codes[left_out])):
-            reading = gauge_of(self.precedents, self.fit, feature).read(value, feature.code_of(value))
+            reading = scaled_values(self.precedents, self.fit, feature).read(value, feature.code_of(value))
             self.clues[feature.key] = Clue(feature, value, reading, self.weights[feature.key])
         elif self.precedents.is_compared(name):
             self.unmatched.append(label)
@@ -124,7 +124,7 @@ class Evidence:
 
     def _add_scenario(self, name: str, present: bool) -> None:
         """Condition on a known scenario. A case that leaves it unrecorded counts by the chance that it agrees."""
-        answers = Answers.of(self.precedents)
+        answers = Consequences.of(self.precedents)
         if fold(name) not in (names := list(map(fold, answers.names))):
             return
         states = answers.table[:, names.index(fold(name))]

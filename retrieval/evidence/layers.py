@@ -6,10 +6,10 @@ import numpy as np
 
 from casegraph.graph.model.case import CaseObject
 from casegraph.graph.model.columns import Floats
-from casegraph.retrieval.defaults.features import opening
-from casegraph.retrieval.layers import Overlap
-from casegraph.retrieval.precedents import Precedents
-from casegraph.retrieval.scenarios import ScenarioIndex
+from casegraph.retrieval.index.features import opening
+from casegraph.retrieval.index.layers import Overlap
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.scenarios import ScenarioIndex
 
 
 def completeness(facts: int, usual_facts: float) -> float:

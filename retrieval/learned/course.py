@@ -8,19 +8,19 @@ import numpy as np
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS
 from casegraph.graph.model.values import Interval, Value, fold, format_value, midpoint
 from casegraph.graph.results.answers import Match, Response, Step
-from casegraph.retrieval.defaults.poll import Poll
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.learned.neighbourhood import Neighbourhood
 
 _LATE = {**dict.fromkeys(CASUALTY_SCENARIOS, 1), "Total Loss": 2}
 """Where no step orders two scenarios, what sums up an accident comes after what happened in it."""
 
 
-def steps(poll: Poll, scenarios: Sequence[str]) -> list[Step]:
+def steps(nearby: Neighbourhood, scenarios: Sequence[str]) -> list[Step]:
     """The voters' `leads_to` edges among these scenarios, likeliest first."""
-    precedents, top = poll.evidence.precedents, poll.evidence.query.options.top
+    precedents, top = nearby.evidence.precedents, nearby.evidence.query.options.top
     names = {precedents.code("scenario", name): name for name in scenarios}
-    once = np.sort(np.unique(poll.events, return_index=True)[1])
-    rows, shares = poll.rows[once], poll.votes[once] / poll.votes[once].sum()
+    once = np.sort(np.unique(nearby.events, return_index=True)[1])
+    rows, shares = nearby.rows[once], nearby.votes[once] / nearby.votes[once].sum()
     voters, entries = precedents.entries_of("leads_to", rows)
     found: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
     for (row, first, later), share in zip(

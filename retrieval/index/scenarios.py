@@ -11,8 +11,8 @@ import numpy as np
 
 from casegraph.graph.model.case import ROLES
 from casegraph.graph.model.columns import SHARED, Codes, Mask
-from casegraph.retrieval.lookup import UNKNOWN, changes, distinct, renumber
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import UNKNOWN, changes, distinct, renumber
 
 ABSENT = 0
 _COMBINATIONS = 8  # For each row. Any more possible combinations would take long to count.

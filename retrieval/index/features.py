@@ -8,10 +8,10 @@ import numpy as np
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import Value, fold
-from casegraph.retrieval.lookup import UNKNOWN, DistinctValues, changes
-from casegraph.retrieval.precedents import Attribute, Precedents
+from casegraph.retrieval.index.precedents import Attribute, Precedents
+from casegraph.retrieval.index.scenarios import ScenarioIndex
+from casegraph.retrieval.index.values import UNKNOWN, DistinctValues, changes
 from casegraph.retrieval.published.base_rates import outcome_table, scenario_table, to_logs
-from casegraph.retrieval.scenarios import ScenarioIndex
 
 _SUREST = 1e-4
 
@@ -112,7 +112,7 @@ def opening(precedents: Precedents, table: str) -> Mask:
 
 
 @dataclass(frozen=True)
-class Answers:
+class Consequences:
     """What followed in each case: a column for each scenario (1 or 0) or outcome (its log), NaN where unrecorded."""
 
     names: list[str]
@@ -120,8 +120,8 @@ class Answers:
     are_chances: bool
 
     @classmethod
-    def of(cls, precedents: Precedents) -> "Answers":
-        def build() -> Answers:
+    def of(cls, precedents: Precedents) -> "Consequences":
+        def build() -> Consequences:
             if precedents.kind == "accident":
                 return cls(*scenario_table(precedents), are_chances=True)
             names, amounts = outcome_table(precedents)
@@ -152,10 +152,12 @@ class Answers:
     def deviations(self) -> Floats:
         return np.asarray(np.sqrt(np.nansum((self.table - self.means) ** 2, axis=0) / np.maximum(self.counts - 1, 1)))
 
-    def part(self, rows: Codes, columns: Codes | None = None) -> "Answers":
+    def part(self, rows: Codes, columns: Codes | None = None) -> "Consequences":
         if columns is None:
-            return Answers(self.names, self.table[rows], self.are_chances)
-        return Answers([self.names[column] for column in columns], self.table[np.ix_(rows, columns)], self.are_chances)
+            return Consequences(self.names, self.table[rows], self.are_chances)
+        return Consequences(
+            [self.names[column] for column in columns], self.table[np.ix_(rows, columns)], self.are_chances
+        )
 
     def to_level(self, means: Floats) -> Floats:
         """The scale on which effects add up: log odds for a scenario; an outcome is in logs already."""

@@ -10,12 +10,12 @@ from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.values import fold
 from casegraph.graph.results.answers import Support, Vote
 from casegraph.graph.results.fits import Fit, Question
-from casegraph.retrieval.defaults.clues import gauge_of
-from casegraph.retrieval.defaults.evidence import Evidence
-from casegraph.retrieval.defaults.features import Answers, draw, features_of
-from casegraph.retrieval.defaults.votes import TIED, VOTERS, Tally, nearest_first, to_votes
-from casegraph.retrieval.lookup import UNKNOWN, ratio
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.evidence.attributes import scaled_values
+from casegraph.retrieval.evidence.fusion import Evidence
+from casegraph.retrieval.index.features import Consequences, draw, features_of
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import UNKNOWN, ratio
+from casegraph.retrieval.learned.votes import TIED, VOTERS, Tally, nearest_first, to_votes
 from casegraph.retrieval.published.base_rates import from_logs
 
 _TIED_VOTERS = 800
@@ -24,11 +24,11 @@ LISTED = 20
 """So many of the best matches, with ties in id order, are always among the voters."""
 
 
-class _Ballot:
+class _AlignedFit:
     """A fit's questions and trend, in the order of the base's answers. A new question gets a plain vote."""
 
     def __init__(self, precedents: Precedents, fit: Fit) -> None:
-        base, stored = Answers.of(precedents), features_of(precedents)
+        base, stored = Consequences.of(precedents), features_of(precedents)
         places = {fold(question.name): place for place, question in enumerate(fit.questions)}
         columns = [places.get(fold(name), -1) for name in base.names]
         self.questions = [
@@ -41,12 +41,12 @@ class _Ballot:
         self.arrangement = (np.arange(len(fit.questions))[:, None] == np.array(columns, dtype=np.intp)).astype(float)
         """Effects on the fit's questions, times this, are effects on the base's."""
         self.features = [stored[key] for key, scale in fit.scales.items() if scale.effects and key in stored]
-        self.gauges = [gauge_of(precedents, fit, feature) for feature in self.features]
+        self.scaled = [scaled_values(precedents, fit, feature) for feature in self.features]
         self.graded = list(_graded(base))
         self.rarest_first: list[int] = np.argsort(base.counts, kind="stable").tolist()
 
 
-def _graded(base: Answers) -> Iterator[tuple[int, int, float]]:
+def _graded(base: Consequences) -> Iterator[tuple[int, int, float]]:
     """The columns of a general scenario and its major kind, and the share of the general that are likely major.
 
     A spill with no figure stands as general and cannot vote for major, while every case with no spill votes against.
@@ -61,13 +61,13 @@ def _graded(base: Answers) -> Iterator[tuple[int, int, float]]:
                 yield general, major, unsized.sum() / minor.sum() * grave.sum() / (grave | (minor & ~unsized)).sum()
 
 
-class Poll:
+class Neighbourhood:
     """Arrays have an entry for each of `rows`, nearest first, and for each scenario or outcome of the base."""
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence, precedents, fit = evidence, evidence.precedents, evidence.fit
-        self.base = Answers.of(precedents)
-        self._ballot = ballot = precedents.kept((Poll, fit.id), lambda: _Ballot(precedents, fit))
+        self.base = Consequences.of(precedents)
+        self._ballot = ballot = precedents.kept((Neighbourhood, fit.id), lambda: _AlignedFit(precedents, fit))
         self.questions, self.features = ballot.questions, ballot.features
         self.rows, self.logs = self._shortlist()
         self.events = precedents.events.take(self.rows)
@@ -80,7 +80,7 @@ class Poll:
 
         effects = np.zeros((len(self.features), len(self.rows), len(fit.questions)))
         own = np.zeros((1, len(self.features), len(fit.questions)))
-        for place, (feature, gauge) in enumerate(zip(self.features, ballot.gauges, strict=True)):
+        for place, (feature, gauge) in enumerate(zip(self.features, ballot.scaled, strict=True)):
             codes = feature.codes.take(self.rows)
             effects[place] = gauge.effects.take(codes, axis=0)
             if clue := evidence.clues.get(feature.key):
@@ -132,14 +132,14 @@ class Poll:
             records.setdefault(self.events.item(place), []).append(place)
         return {event: places for event, places in records.items() if len(places) > 1}
 
-    def _one_answer_an_event(self) -> Answers:
+    def _one_answer_an_event(self) -> Consequences:
         """Of several records of one event, the nearest that records a question answers it."""
         table = self.base.table[self.rows]
         for places in self.twins.values():
             records = table[places]
             records[np.cumsum(~np.isnan(records), axis=0) > 1] = np.nan
             table[places] = records
-        return Answers(self.base.names, table, self.base.are_chances)
+        return Consequences(self.base.names, table, self.base.are_chances)
 
     @cached_property
     def overall_shares(self) -> Floats:

@@ -10,9 +10,9 @@ import numpy as np
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.results.fits import Question
-from casegraph.retrieval.defaults.features import Answers
-from casegraph.retrieval.lookup import ratio
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.features import Consequences
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import ratio
 from casegraph.retrieval.published.fusion import plausibility
 
 SHARPNESS = 8
@@ -51,7 +51,7 @@ def to_votes(logs: Floats) -> Floats:
 class Tally:
     """By target and question."""
 
-    answers: Answers
+    answers: Consequences
     vote: Floats
     """The voters' answers, averaged by their shares."""
     voters: Floats
@@ -65,7 +65,7 @@ class Tally:
 
     @classmethod
     def count(
-        cls, votes: Floats, answers: Answers, levels: Floats, effects: Floats, own_effects: Floats, known: Mask
+        cls, votes: Floats, answers: Consequences, levels: Floats, effects: Floats, own_effects: Floats, known: Mask
     ) -> "Tally":
         """`effects` is by feature, voter and question; `own_effects` by target, feature and question.
 

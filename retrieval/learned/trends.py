@@ -8,9 +8,9 @@ import numpy as np
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.results.fits import Scale
-from casegraph.retrieval.defaults.features import Answers, Feature
-from casegraph.retrieval.defaults.scales import Gauge, lineages, positions
-from casegraph.retrieval.lookup import UNKNOWN, ratio
+from casegraph.retrieval.evidence.scales import ScaledValues, lineages, positions
+from casegraph.retrieval.index.features import Consequences, Feature
+from casegraph.retrieval.index.values import UNKNOWN, ratio
 
 _TERMS = 100
 _PROFILE_CASES = 8  # A term's profile is its own and its broader term's in equal parts at this many cases.
@@ -25,7 +25,7 @@ def rounded(numbers: Floats) -> Any:
     return (np.round(numbers, 4) + 0.0).tolist()
 
 
-def with_terms(feature: Feature, scale: Scale, rows: Codes) -> Gauge:
+def with_terms(feature: Feature, scale: Scale, rows: Codes) -> ScaledValues:
     """The scale with the terms that at least two of these cases fall under."""
     values, words = feature.values, feature.values.words
     texts = np.bincount(feature.codes[rows], minlength=len(values)) * np.isnan(positions(values))
@@ -34,10 +34,10 @@ def with_terms(feature: Feature, scale: Scale, rows: Codes) -> Gauge:
     for lineage, count in zip(lineages(values), by_word.tolist(), strict=True):
         counts.update(dict.fromkeys(lineage, count))
     terms = sorted((term for term in counts if counts[term] >= 2), key=lambda term: (-counts[term], term))
-    return Gauge(values, scale.model_copy(update={"terms": terms[:_TERMS]}))
+    return ScaledValues(values, scale.model_copy(update={"terms": terms[:_TERMS]}))
 
 
-def restated(features: Mapping[str, Feature], rows: Codes, answers: Answers) -> Mask:
+def restated(features: Mapping[str, Feature], rows: Codes, answers: Consequences) -> Mask:
     """The scenarios that one text attribute all but settles. They are easy, and must not drown out the others."""
     found = np.zeros(len(answers.names), dtype=bool)
     for feature in features.values() if answers.are_chances else ():
@@ -55,12 +55,12 @@ def restated(features: Mapping[str, Feature], rows: Codes, answers: Answers) -> 
 
 
 def learn_scales(
-    features: Mapping[str, Feature], ranked: Mapping[str, Scale], rows: Codes, answers: Answers, telling: Mask
-) -> tuple[dict[str, Gauge], Floats]:
+    features: Mapping[str, Feature], ranked: Mapping[str, Scale], rows: Codes, answers: Consequences, telling: Mask
+) -> tuple[dict[str, ScaledValues], Floats]:
     """Each feature's scale with its profiles and trend, and an average case's levels. `answers` is of `rows`."""
-    gauges = {key: with_terms(feature, ranked[key], rows) for key, feature in features.items()}
+    scaled = {key: with_terms(feature, ranked[key], rows) for key, feature in features.items()}
     designs, centres = [], []
-    for key, gauge in gauges.items():
+    for key, gauge in scaled.items():
         codes = features[key].codes[rows]
         known, design = codes != UNKNOWN, gauge.design(codes)
         centres.append(design[known].sum(axis=0) / max(known.sum(), 1))
@@ -69,15 +69,15 @@ def learn_scales(
     effects = regress(np.hstack([*designs, np.ones((len(rows), 1))]), answers, answers.levels, _TREND_PENALTY)
     parts = np.split(effects, np.cumsum([len(centre) for centre in centres], dtype=np.intp))
     learned = {}
-    for (key, gauge), centre, part in zip(gauges.items(), centres, parts, strict=False):
+    for (key, gauge), centre, part in zip(scaled.items(), centres, parts, strict=False):
         update = {"centre": rounded(centre), "effects": rounded(part)}
         if gauge.scale.terms and telling.any():
             update |= _profiles(gauge, features[key].codes[rows], answers, telling)
-        learned[key] = Gauge(gauge.values, gauge.scale.model_copy(update=update))
+        learned[key] = ScaledValues(gauge.values, gauge.scale.model_copy(update=update))
     return learned, answers.levels + effects[-1]
 
 
-def _profiles(gauge: Gauge, codes: Codes, answers: Answers, telling: Mask) -> dict[str, Any]:
+def _profiles(gauge: ScaledValues, codes: Codes, answers: Consequences, telling: Mask) -> dict[str, Any]:
     """Each term's mean answers, drawn toward its broader term's, in units of the usual distance between two terms."""
     terms, membership = gauge.scale.terms, gauge.membership[codes]
     sums = membership.T @ np.nan_to_num(answers.table - answers.means)[:, telling]
@@ -95,7 +95,7 @@ def _profiles(gauge: Gauge, codes: Codes, answers: Answers, telling: Mask) -> di
     return {"profiles": rounded(profiles / usual), "kinship": round(_KINSHIP * cases / (cases + _KINSHIP_CASES), 4)}
 
 
-def regress(design: Floats, answers: Answers, offset: Floats, penalty: float) -> Floats:
+def regress(design: Floats, answers: Consequences, offset: Floats, penalty: float) -> Floats:
     """Ridge regression of each question's level on the design: logistic for scenarios, linear for outcomes."""
     from scipy.optimize import minimize
 

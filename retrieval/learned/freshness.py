@@ -8,11 +8,11 @@ import numpy as np
 from casegraph.graph.model.columns import TABLES
 from casegraph.graph.model.values import fold, format_value
 from casegraph.graph.results.fits import Fit
-from casegraph.retrieval.defaults.features import Answers, draw, features_of
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.features import Consequences, draw, features_of
+from casegraph.retrieval.index.precedents import Precedents
 
 _VERSION = "2"  # Raised whenever a stored fit would be read differently.
-_WITNESSES = 100
+_FINGERPRINTS = 100
 _CHANGED = 0.1
 _RECORDED_MORE = 1.25
 _RECORDED_CASES = 10
@@ -27,9 +27,9 @@ def recipe(precedents: Precedents) -> str:
     return _hash([_VERSION, *said])
 
 
-def witnesses(precedents: Precedents) -> list[str]:
+def fingerprints(precedents: Precedents) -> list[str]:
     """Hashes of the cases with the lowest lots. Adding, deleting or editing a share of the base changes that share."""
-    rows = draw(precedents, np.arange(len(precedents)), _WITNESSES)
+    rows = draw(precedents, np.arange(len(precedents)), _FINGERPRINTS)
     said = [[precedents.columns.fields["key"][row]] for row in rows.tolist()]
     for table, dictionaries in TABLES.items():
         owners, entries = precedents.entries_of(table, rows)
@@ -43,7 +43,7 @@ def witnesses(precedents: Precedents) -> list[str]:
 
 
 def recorded(precedents: Precedents) -> dict[str, int]:
-    answers = Answers.of(precedents)
+    answers = Consequences.of(precedents)
     counts = (answers.table == 1).sum(axis=0) if answers.are_chances else answers.counts
     followed = {f"then {fold(name)}": int(count) for name, count in zip(answers.names, counts, strict=True)}
     return {key: feature.cases for key, feature in features_of(precedents).items()} | dict(sorted(followed.items()))
@@ -53,7 +53,7 @@ def is_stale(fit: Fit, precedents: Precedents) -> bool:
     """Whether over a tenth of the cases differ, or something is now recorded by far more cases, or far fewer."""
 
     def decide() -> bool:
-        before, now = set(fit.witnesses), set(witnesses(precedents))
+        before, now = set(fit.fingerprints), set(fingerprints(precedents))
         if fit.recipe != recipe(precedents) or len(before & now) < (1 - _CHANGED) * max(len(before), len(now)):
             return True
         counts = recorded(precedents)

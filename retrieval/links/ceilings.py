@@ -9,12 +9,12 @@ from casegraph.graph.errors import InputError
 from casegraph.graph.model.case import Case, Scenario
 from casegraph.graph.model.columns import Codes, Floats
 from casegraph.graph.results.fits import Fit
-from casegraph.retrieval.defaults.clues import LAYOUT_KEY, gauge_of, is_settled, weights_of
-from casegraph.retrieval.defaults.evidence import Evidence
-from casegraph.retrieval.defaults.features import Feature, features_of
-from casegraph.retrieval.defaults.votes import log_plausibility, to_score
-from casegraph.retrieval.lookup import UNKNOWN
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.evidence.attributes import LAYOUT_KEY, is_settled, scaled_values, weights_of
+from casegraph.retrieval.evidence.fusion import Evidence
+from casegraph.retrieval.index.features import Feature, features_of
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import UNKNOWN
+from casegraph.retrieval.learned.votes import log_plausibility, to_score
 from casegraph.retrieval.query import Options, Query
 
 
@@ -28,7 +28,7 @@ def score_ceilings(precedents: Precedents, fit: Fit, newcomers: Codes) -> Floats
     floors = np.full(len(precedents), log_plausibility(0, weights[LAYOUT_KEY]))
     for feature in features_of(precedents).values():
         if is_settled(fit, feature):
-            gauge, theirs = gauge_of(precedents, fit, feature), feature.codes[newcomers]
+            gauge, theirs = scaled_values(precedents, fit, feature), feature.codes[newcomers]
             codes, places = np.unique(_undisputed(precedents, feature), return_inverse=True)
             similarity = np.ones((len(codes), len(newcomers)))
             for place, code in enumerate(codes.tolist()):

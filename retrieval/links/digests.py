@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from casegraph.graph.model.columns import TABLES, Codes
 from casegraph.graph.model.values import fold
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.index.precedents import Precedents
 
 Digests: TypeAlias = NDArray[np.uint64]
 DIGEST = np.dtype("<u8")

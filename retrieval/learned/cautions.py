@@ -7,12 +7,12 @@ import numpy as np
 from casegraph.graph.model.columns import Codes
 from casegraph.graph.model.values import format_value
 from casegraph.graph.results.answers import Match, Population, Unknown
-from casegraph.retrieval.defaults.clues import Clue
-from casegraph.retrieval.defaults.evidence import Evidence
-from casegraph.retrieval.defaults.features import Feature, features_of
-from casegraph.retrieval.defaults.poll import Poll
-from casegraph.retrieval.defaults.scales import positions
-from casegraph.retrieval.lookup import UNKNOWN
+from casegraph.retrieval.evidence.attributes import Clue
+from casegraph.retrieval.evidence.fusion import Evidence
+from casegraph.retrieval.evidence.scales import positions
+from casegraph.retrieval.index.features import Feature, features_of
+from casegraph.retrieval.index.values import UNKNOWN
+from casegraph.retrieval.learned.neighbourhood import Neighbourhood
 from casegraph.retrieval.query import Query
 
 _SMALL_BASE = 50
@@ -24,8 +24,8 @@ _BACKGROUND = ("Basin", "Flag", "Hour", "Month")  # Nobody needs to go and find 
 _WIND_PERIOD = "Wind averaging period"
 
 
-def population(poll: Poll) -> Population:
-    evidence, fields = poll.evidence, poll.evidence.precedents.columns.fields
+def population(nearby: Neighbourhood) -> Population:
+    evidence, fields = nearby.evidence, nearby.evidence.precedents.columns.fields
 
     def whole() -> tuple[list[str], Codes, list[int], str | None, str | None]:
         codes = {name: code for code, name in enumerate(sorted(set(fields["collection"])))}
@@ -35,7 +35,7 @@ def population(poll: Poll) -> Population:
 
     names, collections, stored, first, last = evidence.precedents.kept(population, whole)
     sizes = (stored - np.bincount(collections.take(evidence.query.left_out), minlength=len(names))).tolist()
-    shares = np.bincount(collections.take(poll.rows), poll.overall_shares, minlength=len(names)).tolist()
+    shares = np.bincount(collections.take(nearby.rows), nearby.overall_shares, minlength=len(names)).tolist()
     return Population(
         cases=sum(sizes),
         scope=evidence.fit.scope or None,
@@ -46,9 +46,9 @@ def population(poll: Poll) -> Population:
     )
 
 
-def most_useful_unknown(poll: Poll, asked: Sequence[int]) -> Unknown | None:
+def most_useful_unknown(nearby: Neighbourhood, asked: Sequence[int]) -> Unknown | None:
     """The attribute whose values among the voters move the trend most; failing a trend, the heaviest."""
-    evidence, weights = poll.evidence, poll.evidence.weights
+    evidence, weights = nearby.evidence, nearby.evidence.weights
     unknown = [
         feature
         for key, feature in features_of(evidence.precedents).items()
@@ -56,20 +56,20 @@ def most_useful_unknown(poll: Poll, asked: Sequence[int]) -> Unknown | None:
     ]
     if not unknown:
         return None
-    changes = _changes(poll, asked) if len(unknown) > 1 else {}
+    changes = _changes(nearby, asked) if len(unknown) > 1 else {}
     ranked = sorted(unknown, key=lambda feature: (-changes.get(feature, 0), -weights[feature.key] * feature.cases))
-    voters = poll.rows[poll.overall_shares > 0]
+    voters = nearby.rows[nearby.overall_shares > 0]
     best = next((feature for feature in ranked if _tells_apart(feature, voters)), None)
     return Unknown(name=best.name, object=best.reference) if best else None
 
 
-def _changes(poll: Poll, asked: Sequence[int]) -> dict[Feature, float]:
-    shares, effects = poll.shares, poll.effects
+def _changes(nearby: Neighbourhood, asked: Sequence[int]) -> dict[Feature, float]:
+    shares, effects = nearby.shares, nearby.effects
     spread = np.sqrt((shares * (effects - (shares * effects).sum(axis=1, keepdims=True)) ** 2).sum(axis=1))
-    if poll.base.are_chances:
-        chances = poll.base.from_level(poll.levels)
+    if nearby.base.are_chances:
+        chances = nearby.base.from_level(nearby.levels)
         spread *= chances * (1 - chances)
-    return dict(zip(poll.features, spread[:, asked].sum(axis=1).round(9).tolist(), strict=True))
+    return dict(zip(nearby.features, spread[:, asked].sum(axis=1).round(9).tolist(), strict=True))
 
 
 def _tells_apart(feature: Feature, voters: Codes) -> bool:
@@ -81,8 +81,8 @@ def _tells_apart(feature: Feature, voters: Codes) -> bool:
     return len(codes) > 1
 
 
-def warnings(poll: Poll, matches: Sequence[Match], asked: Sequence[int]) -> Iterator[str]:
-    evidence, base = poll.evidence, poll.base
+def warnings(nearby: Neighbourhood, matches: Sequence[Match], asked: Sequence[int]) -> Iterator[str]:
+    evidence, base = nearby.evidence, nearby.base
     kind, cases = evidence.precedents.kind, len(evidence.precedents) - len(evidence.query.left_out)
     if matches[0].score < max(evidence.fit.poor_score, _POOR_SCORE):
         yield f"This {kind} is unlike any stored: the best match scores only {matches[0].score:.2f}."
@@ -94,7 +94,7 @@ def warnings(poll: Poll, matches: Sequence[Match], asked: Sequence[int]) -> Iter
         yield f"The base is too small to trust: it holds {cases} {kind}{'s' * (cases != 1)}. Read the precedents."
     elif thin := [f"{base.names[c]} ({base.counts[c]})" for c in asked if base.counts[c] < _FEW_RECORDS]:
         yield f"Too few cases record these for the answer to be trusted: {', '.join(thin)}."
-    if not poll.answers.recorded.any():
+    if not nearby.answers.recorded.any():
         yield f"No stored {kind} records {'a scenario' if base.are_chances else 'an amount'} to predict from."
     yield from _mixed_winds(evidence)
 

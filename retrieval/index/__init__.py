@@ -1,0 +1,1 @@
+"""The stored cases as arrays that score quickly. Every method reads them."""

@@ -1,0 +1,33 @@
+"""Weights that a user has set."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+
+from casegraph.graph.errors import UsageError
+from casegraph.graph.model.values import fold
+from casegraph.graph.results.fits import LAYOUT
+from casegraph.retrieval.index.features import features_of
+from casegraph.retrieval.index.precedents import Precedents
+
+
+def changed_pins(
+    pins: Mapping[str, float], changes: Mapping[str, float | None], precedents: Precedents
+) -> dict[str, float]:
+    """The pins after setting some and removing others (`None`)."""
+    names = [*pins, *([LAYOUT] if precedents.kind == "accident" else [])]
+    names += [name for feature in features_of(precedents).values() for name in (feature.label, feature.name)]
+    known = {fold(name): name for name in reversed(names)}
+    changed = dict(pins)
+    for given, weight in changes.items():
+        name = known.get(fold(given)) or known.get(fold(precedents.vocabulary.attribute_name(precedents.kind, given)))
+        if name is None:
+            close = get_close_matches(fold(given), known, n=1)
+            hint = f"; did you mean {known[close[0]]!r}?" if close else ""
+            raise UsageError(f"no stored {precedents.kind} has an attribute {given!r} that is compared{hint}")
+        if weight is None:
+            changed.pop(name, None)
+        elif 0 <= weight <= 1:
+            changed[name] = float(weight)
+        else:
+            raise UsageError(f"the weight of {name!r} must lie between 0 and 1, not {weight}")
+    return dict(sorted(changed.items()))
