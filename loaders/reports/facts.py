@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from casegraph.graph.model.limits import PLAUSIBLE
+from casegraph.graph.model.limits import limits_of
 from casegraph.graph.model.values import Interval, Value, midpoint
 from casegraph.loaders.parsing.units import wind_force
 from casegraph.loaders.reports.account import Account
@@ -59,7 +59,7 @@ def _numbers(sentences: Iterable[Sentence]) -> dict[str, Particular]:
     for sentence in sentences:
         for mention in sentence.stated("number"):
             name = mention.label.name
-            low, high = PLAUSIBLE.get(name, (0, 1e7))
+            low, high = limits_of(name) or (0, 1e7)
             if not mention.amount or not low <= mention.amount[0] <= mention.amount[-1] <= high:
                 continue
             fact = Particular(amount_of(mention), sentence.passage)

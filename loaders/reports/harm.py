@@ -45,6 +45,7 @@ class Losses:
 
 
 def harm_in(account: Account) -> Losses:
+    """The tolls and the spill that an account states, and those that it denies."""
     harm = Losses()
     for sentence in account.told:
         stated: dict[str, list[Mention]] = {}

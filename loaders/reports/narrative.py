@@ -59,6 +59,11 @@ class Narrative:
 
 
 def read_narrative(text: str, options: ReadOptions) -> Narrative:
+    """What a paragraph of prose says happened.
+
+    >>> [s.type for s in read_narrative("The tug sank after a collision.", ReadOptions()).scenarios]
+    ['Vessel Collision', 'Vessel Capsizing']
+    """
     return narrative_of(read_account(text_lines(text), options))
 
 
