@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from casegraph.graph.errors import Problem
 from casegraph.graph.identity.storms import LAST_DAY
-from casegraph.graph.model.case import QUOTED_FIELDS, Case, Quotation
+from casegraph.graph.model.case import PROSE_FIELDS, QUOTED_FIELDS, Case, Quotation
 from casegraph.graph.model.values import Interval, Value, fold, format_value
 from casegraph.graph.tracks.landfalls import LANDFALL, merge_landfalls
 from casegraph.graph.vocabulary import builtin_vocabulary
@@ -14,7 +14,7 @@ from casegraph.loaders.parsing.terms import texts
 from casegraph.loaders.tracks.matching import NoMatchError, StoredStorms
 
 _JOINED = "Joined from"
-_PROSE = ("place", "severity", "response", "lessons", "summary")
+_PROSE = ("place", "severity", *PROSE_FIELDS)
 
 
 @dataclass

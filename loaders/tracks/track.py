@@ -9,7 +9,7 @@ from typing import Any
 
 from casegraph.graph.identity.storms import BASIN, LAST_DAY, storm_names
 from casegraph.graph.model.case import Case
-from casegraph.graph.model.limits import PLAUSIBLE
+from casegraph.graph.model.limits import beyond, limits_of
 from casegraph.graph.model.values import Interval
 from casegraph.graph.tracks.landfalls import GRADES, merge_landfalls
 from casegraph.loaders.context import InputFile
@@ -44,10 +44,9 @@ class Fix:
     def __post_init__(self) -> None:
         if not (-90 <= self.latitude <= 90 and -360 <= self.longitude <= 360):
             raise ValueError(f"{self.latitude:g}, {self.longitude:g} is no position")
-        (_, strongest), (deepest, highest) = PLAUSIBLE["Maximum wind speed"], PLAUSIBLE["Central pressure"]
-        if self.wind is not None and not 0 < self.wind <= strongest:
+        if self.wind is not None and beyond(self.wind, limits_of(unit="m/s")):
             raise ValueError(f"a wind of {self.wind:.0f} m/s is impossible")
-        if self.pressure is not None and not deepest <= self.pressure <= highest:
+        if self.pressure is not None and beyond(self.pressure, limits_of(unit="hPa")):
             raise ValueError(f"a pressure of {self.pressure:g} hPa is impossible")
 
 
