@@ -3,17 +3,32 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypedDict
 
 from pydantic import ValidationError
 
-from casegraph.graph.errors import InputError, Problem, Remedy
+from casegraph.graph.errors import CasegraphError, InputError, Problem, Remedy
 from casegraph.graph.model.case import DEFAULT_COLLECTION, Case, Kind, problems_in
 from casegraph.graph.model.severity import Thresholds
 from casegraph.graph.vocabulary import AttributeType, Vocabulary, builtin_vocabulary
 
 Records: TypeAlias = list[list[object]]
 """A table in memory, header first, with cells as a workbook holds them."""
+
+
+class ReadKeywords(TypedDict, total=False):
+    """`ReadOptions` as keywords, for `**options: Unpack[ReadKeywords]`."""
+
+    collection: str | None
+    kind: Kind | None
+    encoding: str | None
+    date_order: Literal["dmy", "mdy"] | None
+    decimal: Literal["point", "comma"] | None
+    mapping: str | os.PathLike[str] | None
+    lexicon: str | os.PathLike[str] | None
+    skip_invalid: bool
+    thresholds: Thresholds
+    vocabulary: Vocabulary
 
 
 @dataclass(frozen=True)
@@ -50,6 +65,11 @@ class InputFile:
 
     def error(self, message: str, place: str = "", field: str = "", *remedies: Remedy) -> None:
         self.errors.append(Problem(message, str(self.path), place, field, remedies))
+
+    def reject(self, error: ValueError, place: str = "", field: str = "") -> None:
+        """Record what a parser raised, with any remedies that it carries."""
+        message, remedies = (error.message, error.remedies) if isinstance(error, CasegraphError) else (str(error), ())
+        self.error(message, place, field, *remedies)
 
     def notice(self, message: str, place: str = "", field: str = "", *remedies: Remedy) -> None:
         self.notices.append(Problem(message, str(self.path), place, field, remedies))

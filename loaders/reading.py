@@ -24,7 +24,7 @@ _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 @dataclass
-class Reading:
+class FilesRead:
     cases: list[Case] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
     vocabulary: Vocabulary | None = None
@@ -35,9 +35,9 @@ class Reading:
 
 def read_paths(
     paths: Sequence[Path | Records], options: ReadOptions, progress: Callable[[int, int], None] | None = None
-) -> Reading:
+) -> FilesRead:
     """The cases in files and folders. `progress` is told how many files are done, of how many."""
-    reading, errors = Reading(), list[Problem]()
+    reading, errors = FilesRead(), list[Problem]()
     on_disk = _find_files([path for path in paths if not isinstance(path, list)], errors, reading.notices)
     files = [InputFile(path, options) for path in on_disk]
     files += [InputFile(Path("DataFrame"), options, records=table) for table in paths if isinstance(table, list)]

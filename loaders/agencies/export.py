@@ -67,7 +67,7 @@ class Export:
         try:
             return parse(text) if (text := self.text(row, column)) else None
         except AmbiguityError as error:
-            self.file.error(str(error), self.sheet.place(row), column)
+            self.file.reject(error, self.sheet.place(row), column)
         except ValueError:
             self.defect(row, f"{defect}, so it is left unknown", column)
         return None

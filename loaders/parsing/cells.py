@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal, TypeAlias
 
+from casegraph.graph.errors import CasegraphError, Remedy
 from casegraph.graph.model.values import LARGEST_NUMBER, Interval
 from casegraph.loaders.parsing.sheet import StoredNumber
 from casegraph.loaders.parsing.units import NO_UNIT, Unit, convert, parse_unit
@@ -44,8 +45,8 @@ _COORDINATE = re.compile(
 )
 
 
-class AmbiguityError(ValueError):
-    """A cell with two readings. The message names the option that settles it."""
+class AmbiguityError(CasegraphError, ValueError):
+    """A cell with two readings. Its remedy is the option that settles it."""
 
 
 def _match_quantity(text: str) -> re.Match[str] | None:
@@ -105,8 +106,8 @@ def parse_decimal(digits: str, decimal: DecimalMark | None) -> Decimal:
     mark = _proven_mark(digits) or decimal
     if mark is None and re.fullmatch(r"[^.,]*[.,][^.,]*", digits):
         raise AmbiguityError(
-            f"the mark in {shown(digits)} may start decimals or separate thousands; "
-            "say which is the decimal mark with --decimal point or --decimal comma"
+            f"the mark in {shown(digits)} may start decimals or separate thousands",
+            Remedy("say which is the decimal mark", "decimal", ("point", "comma")),
         )
     point, thousands = (",", ".") if mark == "comma" else (".", ",")
     whole, _, fraction = re.sub("[ '’]", "", digits).partition(point)
@@ -124,7 +125,11 @@ def written_unit(text: str) -> Unit | None:
 def parse_quantity(
     text: str, decimal: DecimalMark | None, unit: Unit = NO_UNIT, target: str | None = None
 ) -> int | float | Interval:
-    """A number, a range or an open range, converted to `target` from the cell's own unit or else from `unit`."""
+    """A number, a range or an open range, converted to `target` from the cell's own unit or else from `unit`.
+
+    >>> parse_quantity("3.5万", "point"), parse_quantity("8-9", None).ends
+    (35000, (8, 9))
+    """
     match = _match_quantity(text)
     if not match:
         raise ValueError(f"{shown(text)} is not a number or a range")
@@ -151,7 +156,11 @@ def parse_quantity(
 
 
 def parse_coordinate(text: str) -> float:
-    """Degrees north or east, from "54.36", "54,36" or "54°21.6′N"."""
+    """Degrees north or east, from "54.36", "54,36" or "54°21.6′N".
+
+    >>> parse_coordinate("10°03.6'W")
+    -10.06
+    """
     if re.fullmatch(r"-?\d\.?\d*e[-+]?\d\d?", text, re.IGNORECASE):
         return float(text)
     match = _COORDINATE.fullmatch(plain(text.replace("º", "°")))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from typing import Literal, TypeAlias
 
+from casegraph.graph.errors import Remedy
 from casegraph.loaders.parsing.cells import AmbiguityError, plain, shown
 from casegraph.loaders.parsing.sheet import StoredNumber
 
@@ -38,7 +39,11 @@ def settled_order(texts: Iterable[str], stated: DateOrder | None) -> DateOrder |
 
 
 def parse_date(text: str, order: DateOrder | None = None) -> str:
-    """Raises `ValueError`. A time of 00:00 with no zone is a placeholder, and is dropped."""
+    """Raises `ValueError`. A time of 00:00 with no zone is a placeholder, and is dropped.
+
+    >>> parse_date("2 Dec 2024 2:30 pm"), parse_date("01/02/2024", "dmy")
+    ('2024-12-02T14:30', '2024-02-01')
+    """
     written = plain(text)
     if _SERIAL.fullmatch(written):
         written = f"{_from_serial(written):%Y-%m-%d %H:%M}"
@@ -50,8 +55,8 @@ def parse_date(text: str, order: DateOrder | None = None) -> str:
             raise ValueError
         return day.isoformat()[: 1 + 3 * len(parts)] + (_iso_time(clock) if clock else "")
     except AmbiguityError:
-        message = f"{shown(text)} may have the day or the month first; say which with --date-order dmy or mdy"
-        raise AmbiguityError(message) from None
+        remedy = Remedy("say which", "date_order", ("dmy", "mdy"))
+        raise AmbiguityError(f"{shown(text)} may have the day or the month first", remedy) from None
     except (ValueError, OverflowError):
         raise ValueError(f"{shown(text)} is not a date such as 2024-12-02 or 2 December 2024") from None
 
@@ -90,7 +95,7 @@ def _year_month_day(text: str, order: DateOrder | None) -> list[int]:
     if len(before) == 2:
         first, second = before
         if order is None and first != second and max(before) <= 12:
-            raise AmbiguityError
+            raise AmbiguityError(text)
         day_first = first > 12 or (order == "dmy" and second <= 12)
         before = [second, first] if day_first else before
     return [year, *named, *before]

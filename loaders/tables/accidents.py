@@ -18,7 +18,7 @@ def read_accidents(table: Table) -> Iterator[Case]:
         try:
             fields = describe(table, row, facts)
         except ValueError as error:
-            table.error(str(error), row)
+            table.error(error, row)
             continue
         flags = {column.scenario: value for column, value in facts if column.scenario and not column.attribute}
         values = {c.attribute: value for c, value in facts if c.attribute and c.object != "Other vessel"}

@@ -37,7 +37,7 @@ class TableReader:
             try:
                 found = reader.read(row.cell(index))
             except ValueError as error:
-                self.table.error(str(error), row, index)
+                self.table.error(error, row, index)
                 valid = False
             else:
                 facts += found

@@ -31,6 +31,8 @@ _WHOLE_CASE = ("hybrid", "hybrid scenario", "混合情景")
 
 
 class _CellError(ValueError):
+    """An error in another cell than the value's."""
+
     def __init__(self, layer: str, message: str) -> None:
         super().__init__(message)
         self.layer = layer
@@ -86,8 +88,8 @@ class _LayerReader:
                 accident.facts.append(fact)
         try:
             self._add_layers(accident, row)
-        except _CellError as error:
-            self.table.error(str(error), row, self.table.layers.get(error.layer))
+        except ValueError as error:
+            self.table.error(error, row, self.table.layers.get(getattr(error, "layer", "value")))
             accident.valid = False
 
     def _add_layers(self, accident: _Accident, row: Row) -> None:
@@ -110,13 +112,10 @@ class _LayerReader:
             f"{role}/{fold(name)}", {"role": role, "name": name, "attributes": {}, "acts_on": []}
         )
         member["acts_on"] += listed(self.cell(row, "acts_on"))
-        try:
-            if (value := self._value(row, entry)) is not None:
-                if not above.get("attribute"):
-                    raise _CellError("attribute", "the value has no attribute name beside or above it")
-                _add_value(member["attributes"], entry.name if entry else above["attribute"], value)
-        except ValueError as error:
-            raise error if isinstance(error, _CellError) else _CellError("value", str(error)) from None
+        if (value := self._value(row, entry)) is not None:
+            if not above.get("attribute"):
+                raise _CellError("attribute", "the value has no attribute name beside or above it")
+            _add_value(member["attributes"], entry.name if entry else above["attribute"], value)
         self._note_range(row, above.get("attribute", ""), entry)
 
     def _object(self, above: dict[str, str], entry: AttributeType | None) -> tuple[str, str]:
@@ -174,7 +173,7 @@ class _LayerReader:
                     if known.get(name) != value:
                         _add_value(known, name, value)
         except ValueError as error:
-            self.table.error(str(error), accident.first_row)
+            self.table.error(error, accident.first_row)
             return None
         fields |= {name: scenario_names(self.vocabulary, fields.get(name, "")) for name in ("ruled_out", "unrecorded")}
         fields["objects"] = list(shared.values())

@@ -1,7 +1,9 @@
 """A file's sheets to cases: settle what every column holds, then read the rows by the table's layout."""
 
-from casegraph.graph.errors import InputError
-from casegraph.graph.model.case import Case
+import shlex
+
+from casegraph.graph.errors import InputError, Remedy
+from casegraph.graph.model.case import KINDS, Case
 from casegraph.graph.model.values import fold
 from casegraph.graph.vocabulary import AttributeType
 from casegraph.loaders.context import InputFile
@@ -26,18 +28,19 @@ def read_tables(file: InputFile, sheets: list[Sheet], beside_others: bool = Fals
     for table in tables:
         place = table.sheet.place(table.header)
         if not table.recognised:
-            name = f'"{file.path}"' if " " in str(file.path) else file.path
-            remedy = f"run `casegraph mapping {name} > mapping.toml`, check that file, and pass --mapping mapping.toml"
-            if beside_others:
-                file.notice(f"left out: the headers are not recognised; to read it, {remedy}", place)
-            else:
-                file.error(f"the headers are not recognised; {remedy}", place)
+            report, fate = (file.notice, "left out: ") if beside_others else (file.error, "")
+            report(f"{fate}the headers are not recognised", place, "", *_mapping_remedies(file))
         elif table.kind is None:
-            file.error("the headers fit accidents and typhoons alike; pass --kind accident or --kind typhoon", place)
+            file.error("the headers fit accidents and typhoons alike", place, "", Remedy("say which", "kind", KINDS))
         elif _settle_columns(table, Headers(file.options.vocabulary, table.kind)):
             read = read_layered if table.layers else read_typhoons if table.kind == "typhoon" else read_accidents
             cases += read(table)
     return cases
+
+
+def _mapping_remedies(file: InputFile) -> list[Remedy]:
+    suggest = Remedy("get a mapping to check", command=f"mapping {shlex.quote(str(file.path))} > mapping.toml")
+    return [suggest, Remedy("read the table by it", "mapping", ("mapping.toml",))]
 
 
 def is_table(file: InputFile, text: str) -> bool:
@@ -67,7 +70,7 @@ def _settle_columns(table: Table, headers: Headers) -> bool:
         try:
             column = table.columns[index] = _completed(column, headers)
         except ValueError as error:
-            table.error(str(error), table.header, index)
+            table.error(error, table.header, index)
         fact = (column.field, fold(column.name or ""), column.role, column.object, column.scenario, *column.parts)
         if givers.setdefault(fact, index) != index and column.field not in PROSE_FIELDS:
             table.error(f"says the same as the column {table.title(givers[fact])!r}; remove one", table.header, index)

@@ -17,7 +17,7 @@ from casegraph.loaders.tables.table import Table, find_table
 from casegraph.loaders.tables.values import known_type
 
 _INTRODUCTION = """\
-# What each column holds. Check the guesses, then pass this file with --mapping. A column is one of:
+# What each column holds. Check the guesses, then read the table with this mapping. A column is one of:
 #   { field = "id" }           or name, number, date, time, year, month, day, place, latitude, longitude,
 #                              severity, summary, response, lessons, during, scenarios
 #   { attribute = "Wave height", role = "environment", object = "Environment", unit = "ft" }

@@ -36,8 +36,9 @@ class Table:
     def texts(self, index: int) -> list[str]:
         return [text for row in self.rows if (text := row.cell(index))]
 
-    def error(self, message: str, row: Row, index: int | None = None) -> None:
-        self.file.error(message, self.sheet.place(row), "" if index is None else self.title(index))
+    def error(self, cause: str | ValueError, row: Row, index: int | None = None) -> None:
+        error = ValueError(cause) if isinstance(cause, str) else cause
+        self.file.reject(error, self.sheet.place(row), "" if index is None else self.title(index))
 
     def title(self, index: int) -> str:
         return " ".join(self.header.cell(index).split())

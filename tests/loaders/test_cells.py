@@ -41,7 +41,7 @@ def test_what_is_no_plain_number(text):
 
 
 def test_three_digits_after_a_mark_need_the_option():
-    with pytest.raises(AmbiguityError, match="--decimal"):
+    with pytest.raises(AmbiguityError, match="pass decimal="):
         parse_quantity("1,200", None)
     assert [parse_quantity("1,200", mark) for mark in ("point", "comma")] == [1200, 1.2]
     assert [decimal_marks([text]) for text in ("1,200", "2.5", "1,200,000", "2,5")] == [

@@ -45,7 +45,7 @@ def test_a_date_is_as_precise_as_it_was_written(text, iso):
 
 
 def test_day_and_month():
-    with pytest.raises(AmbiguityError, match="--date-order"):
+    with pytest.raises(AmbiguityError, match="pass date_order="):
         parse_date("01/02/2024")
     assert [parse_date("01/02/2024", order) for order in ("dmy", "mdy")] == ["2024-02-01", "2024-01-02"]
     assert settled_order(["01/02/2024", "25/02/2024", "2024-02-25"], "mdy") == "dmy"

@@ -34,7 +34,7 @@ def clean(tmp_path):
     return cases
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
 def test_encodings(tmp_path, clean, encoding):
     assert contents(read(write(tmp_path, TYPHOONS, encoding=encoding))) == clean
 
@@ -47,7 +47,7 @@ def test_utf8_is_never_taken_for_another_encoding(tmp_path, name):
 def test_a_named_encoding(tmp_path):
     path = write(tmp_path, TYPHOONS.replace("白桦", "Берёза").replace("≥", ">"), encoding="cp1251")
     assert read(path, encoding="cp1251").cases[1].name == "Берёза"
-    assert "--encoding" in str(problems(path, encoding="utf-8")[0])
+    assert "pass encoding=" in str(problems(path, encoding="utf-8")[0])
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ Sh1_Categ = { attribute = "Class", hindsight = true }
 def test_the_suggestion_loads_as_it_is(tmp_path):
     table = write(tmp_path, TERSE)
     (problem,) = problems(table)
-    assert f"casegraph mapping {table} > mapping.toml" in problem.message
+    assert f"casegraph mapping {table} > mapping.toml" in str(problem)
     suggestion = suggest_mapping(table, ReadOptions())
     assert '"a little" = ""' in suggestion
     # PowerShell's > writes UTF-16.
@@ -71,4 +71,4 @@ def test_every_helcom_row_is_a_case_or_reported(shared, tmp_path):
     mapping = write(tmp_path, suggest_mapping(table, ReadOptions()), "m.toml")
     reading = read(table, mapping=mapping, skip_invalid=True)
     assert len(reading.cases) + len({problem.place for problem in reading.skipped}) == 4542
-    assert all("--decimal" in problem.message for problem in reading.skipped)
+    assert all("pass decimal=" in str(problem) for problem in reading.skipped)

@@ -47,7 +47,10 @@ def test_large_amounts_with_no_figure(text, scenario):
 
 @pytest.mark.parametrize(
     ("text", "option"),
-    [("Tanker aground on 03/04/2020", "--date-order"), ("Tanker aground, 2.500 tonnes of oil spilled", "--decimal")],
+    [
+        ("Tanker aground on 03/04/2020", "day or the month first"),
+        ("Tanker aground, 2.500 tonnes of oil spilled", "separate thousands"),
+    ],
 )
 def test_an_ambiguous_first_report_is_refused(text, option):
     with pytest.raises(InputError, match=option):

@@ -130,7 +130,7 @@ def test_placeholders_are_not_facts(written, date):
 
 def test_an_ambiguous_date_names_the_option():
     text = table(GISIS | {"IncidentDateTime": "3/2/20 17:05"})
-    assert "--date-order" in read(text)[0].errors[0].message
+    assert "pass date_order=" in str(read(text)[0].errors[0])
     assert read(text, date_order="mdy")[1][0].date == "2020-03-02T17:05"
 
 
