@@ -6,8 +6,8 @@ from rich.console import RenderableType
 from rich.tree import Tree
 
 from casegraph.cli.console import table, text
-from casegraph.graph.model.case import ALL_OTHERS, Case, CaseObject
-from casegraph.graph.model.facts import DESCRIBING_FIELDS, Fact, facts_of
+from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, Case, CaseObject
+from casegraph.graph.model.facts import Fact, facts_of
 from casegraph.graph.model.values import Value
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.views.wording import measured

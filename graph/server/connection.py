@@ -1,16 +1,13 @@
-"""Finding the server, and connecting to it with errors that name the remedy."""
+"""Connecting to a server, with errors that name the remedy."""
 
 import logging
 import re
-from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from casegraph.graph.errors import DatabaseError
 from casegraph.graph.server.address import Address
 from casegraph.graph.server.logs import quote_cause
-from casegraph.graph.server.managed import ManagedServer
-from casegraph.graph.settings import Settings
 
 if TYPE_CHECKING:
     import neo4j
@@ -20,15 +17,6 @@ SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
 
 # Without a handler, Python would print the driver's log on top of our own explanation.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
-
-
-def locate(settings: Settings, home: str | Path | None = None) -> Address:
-    """The server that NEO4J_URI names, or else the managed one, started. A given `home` means the managed one."""
-    if home is not None or settings.neo4j_uri is None:
-        return ManagedServer(settings.home if home is None else Path(home), settings).start()
-    uri = _checked_uri(settings.neo4j_uri.strip())
-    password = settings.neo4j_password.get_secret_value() if settings.neo4j_password else ""
-    return Address(uri, settings.neo4j_username, password, settings.neo4j_database)
 
 
 def open_driver(address: Address) -> "neo4j.Driver":
@@ -72,7 +60,7 @@ def is_too_old(agent: str) -> bool:
     return version is not None and (int(version[1]), int(version[2])) < (5, 26)
 
 
-def _checked_uri(uri: str) -> str:
+def checked_uri(uri: str) -> str:
     """A URI that is safe to print. One that is not is never quoted, as any part of it may be a password."""
     if "@" in uri:
         raise DatabaseError(

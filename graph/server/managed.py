@@ -6,6 +6,7 @@ from pathlib import Path
 
 from casegraph.graph.errors import DatabaseError
 from casegraph.graph.server.address import Address
+from casegraph.graph.server.connection import open_driver
 from casegraph.graph.server.layout import Layout, write_private
 from casegraph.graph.server.notices import one_at_a_time, say
 from casegraph.graph.server.ports import LOOPBACK
@@ -50,7 +51,6 @@ class ManagedServer:
             return self._address(server) if server else None
 
     def _bring_up(self) -> ServerProcess:
-        from casegraph.graph.server.connection import open_driver
         from casegraph.graph.server.startup import comes_up, launch
 
         self.layout.ready_pid.unlink(missing_ok=True)
