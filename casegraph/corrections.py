@@ -7,33 +7,30 @@ from operator import getitem
 from typing import Any
 
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model.case import ALL_OTHERS, ROLES, Case
-from casegraph.graph.model.facts import (
-    DESCRIBING_FIELDS,
-    attribute_facts,
-    checked,
-    with_chain,
-    without_scenario,
-    without_steps,
-)
-from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.assembling import implied_by, revised
+from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, ROLES, Case
+from casegraph.graph.model.facts import attribute_facts, checked, without_steps
+from casegraph.graph.model.statements import in_chain, said, tolls_of
 from casegraph.graph.model.values import fold
 from casegraph.graph.settings import Settings
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
+from casegraph.graph.vocabulary.chains import chains_in
 from casegraph.graph.vocabulary.near_misses import NameKind, names_in, near_misses
-from casegraph.loaders.agencies.events import EVENT_KIND
-from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.parsing import cells, dates
 from casegraph.loaders.parsing.units import NO_UNIT, parse_unit
 from casegraph.loaders.tables.columns import cell_type, usual_object
-from casegraph.loaders.tables.scenarios import scenario_fields, scenario_named
 from casegraph.loaders.tables.values import Notation, known_type, parse_cell
 
 _OBJECT_PATH = re.compile(rf"(?:(.+?)/)??({'|'.join(ROLES)})/([^/]+)/(.+)", re.IGNORECASE | re.DOTALL)
 
 
 def corrected(case: Case, corrections: Mapping[str, Any], vocabulary: Vocabulary) -> Case:
-    """The case with facts set by name. A blank removes one. A corrected fact loses its quotation."""
+    """The case with facts set by name. A blank removes one. A corrected fact loses its quotation.
+
+    >>> from casegraph.graph.vocabulary import builtin_vocabulary
+    >>> corrected(Case(id="1", kind="typhoon"), {"Maximum wind speed": "180 km/h"}, builtin_vocabulary()).attributes
+    {'Maximum wind speed': 50}
+    """
     for name, value in corrections.items():
         try:
             case = _with_fact(case, name.strip(), "" if value is None else value, vocabulary)
@@ -49,37 +46,26 @@ def concluded(
     case = target
     if chains and case.kind == "typhoon":
         raise InputError([Problem("a typhoon has outcomes, not scenarios", place=f"case {case.id}")])
-    told = [scenario_chain(part, vocabulary) for text in chains for part in text.split(";")]
+    told = [chain for text in chains for chain in chains_in(vocabulary, text)]
     named = {name for chain in told for name in chain}
     if slips := near_misses(vocabulary, sorted({("scenario", name) for name in named} - names_in(case))):
         advice = f"is it {slips[0].known!r}? If it is a scenario of your own, add it to the vocabulary first"
         raise InputError([Problem(f"no scenario is named {slips[0].written!r}; {advice}", place=f"case {case.id}")])
-    for chain in told:
-        case = with_chain(case, chain)
-        case = case.model_copy(update={"unrecorded": [name for name in case.unrecorded if name != ALL_OTHERS]})
+    statements = [statement for chain in told for statement in in_chain(chain)]
+    if statements:
+        case = revised(case, statements + said("absent", ALL_OTHERS))
     for name, value in outcomes.items():
         is_own = case.kind == "typhoon" and not vocabulary.attribute("typhoon", name) and name not in case.outcomes
         case = corrected(case, {f"outcomes/{name}" if is_own else name: value}, vocabulary)
     if outcomes and case.kind == "accident":
-        case = _with_counted_harm(case, named, vocabulary)
+        tolls = tolls_of(member for _, member in case.all_objects())
+        case = revised(case, implied_by(tolls, Settings.from_environment().thresholds) + statements)
     return corrected(case, facts, vocabulary)
-
-
-def _with_counted_harm(case: Case, named: set[str], vocabulary: Vocabulary) -> Case:
-    """Deaths are casualties, whether or not anyone says so. A grade of harm that was `named` stands."""
-    values = {fact.attribute: fact.value for fact in attribute_facts(case) if fact.attribute}
-    options = ReadOptions(vocabulary=vocabulary, thresholds=Settings.from_environment().thresholds)
-    values.pop(EVENT_KIND, None)
-    for name in (scenario["type"] for scenario in scenario_fields({}, {}, values, options)["scenarios"]):
-        grades = next((pair for pair in (CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS) if name in pair), (name,))
-        if named.isdisjoint(grades) and all(scenario.type != grades[-1] for scenario in case.scenarios):
-            case = with_chain(case if name == grades[0] else without_scenario(case, grades[0]), [name])
-    return case
 
 
 def scenario_chain(text: str, vocabulary: Vocabulary) -> list[str]:
     """The scenarios in "Collision > Hull Rupture", under the vocabulary's names where it has them."""
-    return [scenario_named(vocabulary, name) or name for part in re.split("-?>|→", text) if (name := part.strip())]
+    return [name for chain in chains_in(vocabulary, text) for name in chain]
 
 
 def _with_fact(case: Case, name: str, value: Any, vocabulary: Vocabulary) -> Case:
@@ -116,10 +102,12 @@ def _known_chain(case: Case, name: str, vocabulary: Vocabulary) -> list[str]:
 def _with_scenarios(case: Case, chain: list[str], value: Any) -> Case:
     happened = value if isinstance(value, bool) else None if cells.is_unknown(value) else cells.parse_truth(value)
     if happened:
-        return with_chain(case, chain)
+        return revised(case, in_chain(chain))
     if len(chain) > 1:
         return without_steps(case, chain)
-    return without_scenario(case, chain[0], "ruled_out" if happened is False else "unrecorded" if value else None)
+    if happened is False:
+        return revised(case, said("denied", *chain))
+    return revised(case, said("unknown", *chain) + ([] if value else said("absent", *chain)))
 
 
 def _new_place(

@@ -21,7 +21,7 @@ _SPACE = re.compile(r"\s*")
 
 
 @dataclass(frozen=True)
-class _Flaw:
+class _Unfit:
     """Stands in for a value that Python's parser would accept silently, so that its field can be named."""
 
     message: str
@@ -37,12 +37,12 @@ class _Decoder(json.JSONDecoder):
         if len(fields) < len(pairs):
             self.met_flaw = True
             counts = Counter(name for name, _ in pairs)
-            fields |= {name: _Flaw("given twice") for name, count in counts.items() if count > 1}
+            fields |= {name: _Unfit("given twice") for name, count in counts.items() if count > 1}
         return fields
 
-    def _constant(self, name: str) -> _Flaw:
+    def _constant(self, name: str) -> _Unfit:
         self.met_flaw = True
-        return _Flaw(f"{name} is not a number; leave an unknown value out, or write null")
+        return _Unfit(f"{name} is not a number; leave an unknown value out, or write null")
 
 
 def read_json(file: InputFile, text: str) -> Iterator[tuple[Case, str]]:
@@ -142,7 +142,7 @@ def _place(record: object, *position: str) -> str:
 def _flaws(value: object, path: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
     if depth > DEEPEST_NESTING:
         yield path, _TOO_DEEP
-    elif isinstance(value, _Flaw):
+    elif isinstance(value, _Unfit):
         yield path, value.message
     elif isinstance(value, dict):
         for name, item in value.items():

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from casegraph.graph.errors import Problem
+from casegraph.graph.identity.sameness import occurrence_of
 from casegraph.graph.model.case import Case
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.sheet import name_rows
@@ -31,16 +32,10 @@ def keep_new(file: InputFile, placed: Iterable[tuple[Case, str]], first_seen: Se
 
 def drop_undated_copies(first_seen: Seen) -> list[Problem]:
     """An agency's row that lost its id and date is the dated one with the same title, narrative and position."""
-
-    def content(case: Case) -> tuple[object, ...] | None:
-        if not (case.source and case.source.publisher and case.summary and case.position):
-            return None
-        return case.source.publisher, case.name, case.summary, case.position.latitude, case.position.longitude
-
-    dated = {content(case) for case, _, _ in first_seen.values() if case.date} - {None}
+    dated = {occurrence_of(case) for case, _, _ in first_seen.values() if case.date} - {None}
     copies: dict[Path, list[int]] = {}
     for case, file, _ in list(first_seen.values()):
-        if not case.date and content(case) in dated and case.source and case.source.row:
+        if not case.date and occurrence_of(case) in dated and case.source and case.source.row:
             del first_seen[case.key]
             copies.setdefault(file.path, []).append(case.source.row)
     message = "counted once: another file has the same occurrence, with its date"

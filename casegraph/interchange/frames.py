@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from typing import Any, Literal
 
 from casegraph.graph.errors import CasegraphError, UsageError
-from casegraph.graph.model.case import ALL_OTHERS, Case, CaseObject, Scenario
+from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, FLAT_FIELDS, Case, CaseObject, Scenario
 from casegraph.graph.model.values import Value, fold, midpoint
 from casegraph.graph.results.answers import Comparison, Result
 from casegraph.graph.vocabulary import builtin_vocabulary
@@ -21,7 +21,7 @@ except ModuleNotFoundError:
 Part = Literal["cases", "values", "matches", "scenarios", "outcomes"]
 _Row = dict[str, Any]
 _MARKS = ("id", "kind", "collection", "status", "invented")
-_DESCRIPTION = ("name", "number", "date", "place", "severity", "during", "summary", "response", "lessons")
+_DESCRIPTION = tuple(name for name in DESCRIBING_FIELDS if name in FLAT_FIELDS)
 
 
 def to_frame(

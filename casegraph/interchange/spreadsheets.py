@@ -7,9 +7,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from casegraph.graph.errors import CasegraphError, UsageError
-from casegraph.graph.model.case import ALL_OTHERS, Case, CaseObject, Kind
-from casegraph.graph.model.facts import DESCRIBING_FIELDS
+from casegraph.graph.errors import CasegraphError, Remedy, UsageError
+from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, KINDS, Case, CaseObject, Kind
 from casegraph.graph.model.values import Distribution, Interval, Value
 from casegraph.graph.support.new_files import new_file
 from casegraph.graph.vocabulary import Vocabulary
@@ -34,7 +33,7 @@ def write_spreadsheet(path: Path, cases: Sequence[Case], vocabulary: Vocabulary,
     for case in cases:
         groups.setdefault((case.kind, case.collection if is_workbook else ""), []).append(case)
     if len(groups) > 1 and not is_workbook:
-        raise UsageError("a CSV file holds one kind of case; pass --kind accident or --kind typhoon, or name an .xlsx")
+        raise UsageError("a CSV file holds one kind of case, unlike an .xlsx", Remedy("choose one", "kind", KINDS))
     with new_file(path, overwrite) as file:
         tables = [(kind, _table(kind, members, vocabulary)) for (kind, _), members in groups.items()]
         if is_workbook:

@@ -1,26 +1,22 @@
 """Checking cases against the vocabulary and against each other. It knows nothing of the store."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from casegraph.graph.editing.findings import AttributeCoverage, Checkup, Finding, ScenarioCoverage
-from casegraph.graph.identity.duplicates import Traits, likely_duplicates, traits_of
+from casegraph.graph.editing.findings import AttributeCoverage, Checkup, Duplicate, Flaw, ScenarioCoverage
+from casegraph.graph.identity.traits import Traits
+from casegraph.graph.identity.twins import find_twins
 from casegraph.graph.model.case import ALL_OTHERS, KINDS, Case, Kind
-from casegraph.graph.model.values import Distribution, Interval, Value, fold, format_value
+from casegraph.graph.model.columns import Columns
+from casegraph.graph.model.limits import beyond, limits_of
+from casegraph.graph.model.values import Distribution, Value, fold, format_value
 from casegraph.graph.vocabulary import AttributeType, ObjectType, ScenarioType, Vocabulary
 from casegraph.graph.vocabulary.near_misses import NameKind, names_in, near_misses
 
 FEW_CASES = 10
 _RARE = 2
-# What cannot be, by name or else by unit. For other attributes, the vocabulary's range is the limit.
-_POSSIBLE = {
-    **dict.fromkeys(["person", "person/km2", "room", "yuan", "km", "m", "mm", "m3", "hectare", "tonne"], (0, math.inf)),
-    **dict.fromkeys(["Gross tonnage", "Ships involved"], (0, math.inf)),
-    **{"hPa": (800, 1100), "m/s": (0, 120), "Beaufort": (0, 22), "degC": (-90, 60)},
-    **{"Month": (1, 12), "Hour": (0, 24), "Year built": (1600, 2200), "Length": (0, 500), "Wave height": (0, 40)},
-}
+_CASES_HELD = 2_000
 _TYPE_WORDS = {"number": "a number", "text": "a text", "grade": "a grade", "boolean": "yes or no"}
 
 
@@ -43,13 +39,16 @@ class Checker:
         self._names: dict[tuple[NameKind, str], list[str]] = {}
         self._happened: Counter[str] = Counter()
         self._unrecorded: Counter[str] = Counter()
-        self._traits: list[Traits] = []
+        self._waiting: list[Case] = []
+        self._columns: list[Columns] = []
 
     def add(self, case: Case) -> None:
         key = case.key
         self._kinds[case.kind] += 1
         self._drafts += case.status == "draft"
-        self._traits.append(traits_of(case))
+        self._waiting.append(case)
+        if len(self._waiting) == _CASES_HELD:
+            self._tabulate()
         for name in names_in(case):
             self._names.setdefault(name, []).append(key)
         for values in (case.attributes, case.outcomes, *(member.attributes for _, member in case.all_objects())):
@@ -75,7 +74,7 @@ class Checker:
             cases=self._kinds.total(),
             drafts=self._drafts,
             findings=sorted(findings, key=lambda finding: (finding.problem, finding.message)),
-            duplicates=[d for d in likely_duplicates(self._traits) if frozenset((d.keep, d.other)) not in distinct],
+            duplicates=sorted(self._duplicates(distinct), key=lambda pair: (pair.keep, pair.other)),
             attributes=sorted(
                 (self._coverage(kind, attribute) for (kind, _), attribute in self._attributes.items()),
                 key=lambda row: (row.kind, -row.cases, row.name),
@@ -86,7 +85,18 @@ class Checker:
             ],
         )
 
-    def _faults(self, kind: Kind, attribute: _Attribute) -> Iterator[Finding]:
+    def _tabulate(self) -> None:
+        self._columns += [Columns.from_cases(kind, (c for c in self._waiting if c.kind == kind)) for kind in KINDS]
+        self._waiting.clear()
+
+    def _duplicates(self, distinct: frozenset[frozenset[str]]) -> Iterator[Duplicate]:
+        """The very pairs that share a vote."""
+        self._tabulate()
+        for kind in KINDS:
+            first, *others = (columns for columns in self._columns if columns.kind == kind)
+            yield from duplicates_in(replace(first.extended(others), distinct=distinct))
+
+    def _faults(self, kind: Kind, attribute: _Attribute) -> Iterator[Flaw]:
         entry = self._vocabulary.attribute(kind, attribute.name)
         uses: Counter[str] = Counter()
         for value, keys in attribute.holders.values():
@@ -100,11 +110,11 @@ class Checker:
             if _type_of(value) != ("text" if expected == "grade" else expected):
                 basis = "the vocabulary asks for" if declared else "other cases have"
                 message = f"{stated}, {_TYPE_WORDS[_type_of(value)]} where {basis} {_TYPE_WORDS[expected]}"
-                yield Finding(problem="type", message=message, cases=keys)
+                yield Flaw(problem="type", message=message, cases=keys)
             elif entry and (excess := _out_of_range(value, entry)):
-                yield Finding(problem="range", message=f"{stated}, {excess}", cases=keys)
+                yield Flaw(problem="range", message=f"{stated}, {excess}", cases=keys)
 
-    def _name_findings(self) -> Iterator[Finding]:
+    def _name_findings(self) -> Iterator[Flaw]:
         cases: dict[tuple[NameKind, str], list[str]] = {}
         for (kind, name), keys in self._names.items():
             cases.setdefault((kind, fold(name)), []).extend(keys)
@@ -115,7 +125,7 @@ class Checker:
         usual = _vocabulary_of([(kind, name) for kind, name in others if len(cases[kind, fold(name)]) > _RARE])
         slips = near_misses(usual.extended(self._vocabulary), others)
         for miss in misses + slips:
-            yield Finding(problem="name", message=str(miss), cases=sorted(cases[miss.kind, fold(miss.written)]))
+            yield Flaw(problem="name", message=str(miss), cases=sorted(cases[miss.kind, fold(miss.written)]))
 
     def _coverage(self, kind: Kind, attribute: _Attribute) -> AttributeCoverage:
         counts = [len(keys) for _, keys in attribute.holders.values()]
@@ -127,6 +137,18 @@ class Checker:
             distinct=len(counts),
             variation=1 - sum(count**2 for count in counts) / sum(counts) ** 2,
         )
+
+
+def duplicates_in(columns: Columns) -> Iterator[Duplicate]:
+    """Each pair of twins, the one that is confirmed or says more first."""
+
+    def standing(row: int) -> tuple[bool, int, str]:
+        traits, fields = Traits.of_row(columns, row), columns.fields
+        return fields["status"][row] == "draft", -len(traits.values | traits.scenarios), fields["key"][row]
+
+    for *rows, reason in find_twins(columns):
+        keep, other = (key for *_, key in sorted(map(standing, rows)))
+        yield Duplicate(keep=keep, other=other, reason=reason)
 
 
 def _vocabulary_of(names: list[tuple[NameKind, str]]) -> Vocabulary:
@@ -143,20 +165,7 @@ def _type_of(value: Value) -> str:
 
 
 def _out_of_range(value: Value, entry: AttributeType) -> str | None:
-    items = (
-        value.ends
-        if isinstance(value, Interval)
-        else value.terms
-        if isinstance(value, Distribution)
-        else value
-        if isinstance(value, list)
-        else [value]
-    )
-    low, high = _POSSIBLE.get(entry.name) or _POSSIBLE.get(entry.unit or "") or entry.range or (-math.inf, math.inf)
-    for item in items:
-        if isinstance(item, str):
-            if entry.type == "grade" and not entry.term(item):
-                return f"which is not one of {', '.join(term.name for term in entry.terms)}"
-        elif not low <= item <= high:
-            return f"below {low:g}" if item < low else f"above {high:g}"
-    return None
+    items = value.terms if isinstance(value, Distribution) else value if isinstance(value, list) else [value]
+    if entry.type == "grade" and not all(entry.term(str(item)) for item in items):
+        return f"which is not one of {', '.join(term.name for term in entry.terms)}"
+    return beyond(value, limits_of(entry.name, entry.unit) or entry.range)

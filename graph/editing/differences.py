@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from casegraph.graph.model.case import Case, CaseObject, evidently_differ
-from casegraph.graph.model.facts import attribute_facts
+from casegraph.graph.model.case import Case, CaseObject
 from casegraph.graph.model.values import fold
 
 _NAME_LISTS = ("leads_to", "acts_on", "unrecorded", "ruled_out")
@@ -43,16 +42,6 @@ def agreement(one: Case, other: Case) -> float:
         for case in (one, other)
     ]
     return len(facts[0] & facts[1]) / max(*map(len, facts), 1)
-
-
-def is_same_event(one: Case, other: Case) -> bool:
-    """Whether two records with one id are evidently of one event. The id proves little: every table has a row 1."""
-    if evidently_differ(one, other.name, other.date):
-        return False
-    values = [{(fold(f.attribute or ""), str(f.value)) for f in attribute_facts(case)} for case in (one, other)]
-    vouched_for = (one.name and other.name) or min(len(one.date or ""), len(other.date or "")) >= len("2024-12-02")
-    alike = 4 * len(values[0] & values[1]) >= 3 * min(map(len, values)) if all(values) else not any(values)
-    return bool(vouched_for) or alike
 
 
 def carry_corrections(loaded: Case, corrected: Case, reloaded: Case) -> tuple[Case, list[str]]:

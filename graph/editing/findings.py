@@ -8,7 +8,7 @@ from casegraph.graph.model.case import Kind
 from casegraph.graph.results.answers import Answer
 
 
-class Finding(Answer):
+class Flaw(Answer):
     problem: Literal["broken", "orphan", "type", "range", "name"]
     message: str
     cases: list[str] = Field(default_factory=list)
@@ -45,7 +45,7 @@ class ScenarioCoverage(Answer):
 class Checkup(Answer):
     cases: int
     drafts: int
-    findings: list[Finding]
+    findings: list[Flaw]
     duplicates: list[Duplicate]
     attributes: list[AttributeCoverage]
     scenarios: list[ScenarioCoverage]

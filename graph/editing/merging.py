@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from casegraph.graph.model.case import ALL_OTHERS, Case, CaseObject, merge_objects
-from casegraph.graph.model.facts import DESCRIBING_FIELDS, checked, facts_of
+from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, Case, CaseObject, merge_objects
+from casegraph.graph.model.facts import checked, facts_of
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.values import fold, format_value
 

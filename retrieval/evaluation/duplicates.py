@@ -1,13 +1,12 @@
 """Which records are of one event, and so must stay together on one side of every split."""
 
-from collections import Counter
 from collections.abc import Sequence
-from math import prod
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from casegraph.graph.identity.twins import look_alikes
 from casegraph.graph.model.columns import Codes
 from casegraph.retrieval.evaluation.targets import Targets
 
@@ -35,17 +34,8 @@ def _first_alike(labels: Codes) -> Codes:
 
 
 def _repeats(targets: Targets) -> list[int]:
-    """For each case, the first with the same day and facts, if chance would not have brought two such together.
-
-    What followed plays no part: parting only the look-alikes that also ended alike would bias the figures.
-    """
-    days = [(date or "")[:10] for date in targets.cases.columns.fields["date"]]
-    records: list[frozenset[object]] = [targets.facts(row) | {day} for row, day in enumerate(days)]
-    frequencies = Counter(fact for record in records for fact in record)
-    first: dict[frozenset[object], int] = {}
-    rows = []
-    for row, record in enumerate(records):
-        earlier = first.setdefault(record, row)
-        by_chance = earlier < row and len(records) * prod(sorted(frequencies[f] / len(records) for f in record)) >= 1
-        rows.append(row if by_chance else earlier)
-    return rows
+    """What followed plays no part: parting only the look-alikes that also ended alike would bias the figures."""
+    columns = targets.cases.columns
+    days, keys = [(date or "")[:10] for date in columns.fields["date"]], columns.fields["key"]
+    firsts = look_alikes([targets.facts(row) | {day} for row, day in enumerate(days)])
+    return [row if frozenset((keys[row], keys[one])) in columns.distinct else one for row, one in enumerate(firsts)]

@@ -34,7 +34,9 @@ def test_review_can_be_scripted(base_environment, cli):
     evidence = {"date": {"quote": "On 4 March", "page": 2}}
     base_environment.load([accident(status="draft", evidence=evidence), accident("B", status="draft")])
     first, _ = cli("review", "--json").json
-    assert {"fact": "date", "value": "2021-03-04", "quote": "On 4 March", "page": 2} in first["facts"]
+    assert {"fact": "date", "value": "2021-03-04", "quote": "On 4 March", "page": 2}.items() <= first["facts"][
+        1
+    ].items()
     assert cli("review", "A", "--set", "Wave height=3", "--confirm").status == 0
     assert cli("review", "B", "--reject", "--json").json == [{"key": "accident/default/B", "action": "rejected"}]
     assert list(base_environment.cases()) == [accident(waves=3, evidence=evidence)]

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from casegraph.graph.editing.checking import Checker
-from casegraph.graph.editing.findings import Checkup, Finding
+from casegraph.graph.editing.findings import Checkup, Flaw
 from casegraph.graph.errors import InputError
 from casegraph.graph.store.cases.pulling import list_cases, pull
 from casegraph.graph.store.gateway import Gateway
@@ -15,10 +15,10 @@ _ORPHANS_NAMED = 5
 
 def check_base(gateway: Gateway, progress: Progress | None = None) -> Checkup:
     vocabulary, problems = gateway.reading(read_vocabulary)
-    findings = [Finding(problem="broken", message=str(problem)) for problem in problems]
+    findings = [Flaw(problem="broken", message=str(problem)) for problem in problems]
     listed = list_cases(gateway)
     findings += [
-        Finding(problem="broken", message=f"{count} cases have this id and collection", cases=[key])
+        Flaw(problem="broken", message=f"{count} cases have this id and collection", cases=[key])
         for key, count in Counter(case.key for case in listed).items()
         if count > 1
     ]
@@ -30,17 +30,17 @@ def check_base(gateway: Gateway, progress: Progress | None = None) -> Checkup:
                 checker.add(vocabulary.normalise(stored.whole()))
             except InputError as error:
                 messages = (f"{p.field}: {p.message}" if p.field else p.message for p in error.problems)
-                findings += [Finding(problem="broken", message=text, cases=[keys[stored.node]]) for text in messages]
+                findings += [Flaw(problem="broken", message=text, cases=[keys[stored.node]]) for text in messages]
         if progress:
             progress(done := done + len(batch), len(keys))
 
     findings += [
-        Finding(problem="broken", message=message, cases=sorted(map(str, cases)))
+        Flaw(problem="broken", message=message, cases=sorted(map(str, cases)))
         for message, cases in gateway.read("cases/misplaced_layers")
     ]
     for label, count, names in gateway.read("cases/orphans", named=_ORPHANS_NAMED):
         some = ", ".join(map(repr, names)) + (", …" if count > len(names) else "")
         message = f"{count:,} {label} node{'s belong' if count > 1 else ' belongs'} to no case: {some}"
-        findings.append(Finding(problem="orphan", message=message))
+        findings.append(Flaw(problem="orphan", message=message))
     checkup = checker.report(frozenset(frozenset(pair) for pair in gateway.read("history/distinct_pairs")))
     return checkup.model_copy(update={"cases": len(listed), "findings": findings + checkup.findings})

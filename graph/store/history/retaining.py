@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from casegraph.graph.editing.differences import is_same_event
 from casegraph.graph.editing.merging import merged
-from casegraph.graph.errors import CasegraphError
-from casegraph.graph.model.case import Case, evidently_differ
+from casegraph.graph.errors import CasegraphError, Remedy
+from casegraph.graph.identity.sameness import Sameness, evidently_differ, sameness
+from casegraph.graph.model.case import Case
 from casegraph.graph.results.answers import Result
 from casegraph.graph.results.assessment import Assessment, assess
 from casegraph.graph.store.cases.decoding import Stored
@@ -50,7 +50,7 @@ def retain_target(
     else:
         case = target
         asked = cases_by_key(transaction, [target_key(case)]).get(target_key(case))
-        if asked and not (asked.case and is_same_event(asked.case, case)):
+        if asked and not (asked.case and sameness(asked.case, case) is Sameness.SAME):
             asked = None  # Another target has used this id.
     if new_id:
         if asked and not asked.key.startswith(TARGET_PREFIX):
@@ -59,8 +59,10 @@ def retain_target(
 
     stored = cases_by_key(transaction, [case.key]).get(case.key)
     if stored:
-        if not (is_same_event(stored.whole(), case) or (asked and asked.key == stored.key)):
-            raise CasegraphError(f"a different precedent has the id {case.id!r}; give this one another with --id")
+        if not (sameness(stored.whole(), case) is Sameness.SAME or (asked and asked.key == stored.key)):
+            raise CasegraphError(
+                f"a different precedent has the id {case.id!r}", Remedy("give this one another", "id", ("ID",))
+            )
         # A stored target may be older than the precedent's corrections; a case from a file is newer.
         case = stored.whole() if isinstance(target, str) else merged(case, stored.whole())[0]
     precedent = complete(case, isinstance(target, str) and not stored)

@@ -1,0 +1,96 @@
+"""What tells one event from another, taken from a case or from its row in the columns."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from casegraph.graph.model.case import Case, Kind
+from casegraph.graph.model.columns import Columns
+from casegraph.graph.model.values import Value, fold, format_value
+
+SHIP_NAME, IMO_NUMBER = "Ship name", "IMO number"
+
+_NO_NAME = re.compile(r"|unknown.*|unnamed.*|noname.*|nameless|na|none|fishing(vessel|boat)|barge|yacht|tug|vessel")
+_NOT_OF_THE_NAME = re.compile(r"^(m/?v|m/?t|f/?v|m/?s|s/?s)\.? |[\W_]")
+_IMO_DIGITS = re.compile(r"[1-9]\d{6}")
+
+
+class Traits(NamedTuple):
+    kind: Kind
+    origin: tuple[str, str | None]
+    """The collection, and the file or publisher."""
+    date: str
+    names: frozenset[str]
+    numbers: frozenset[str]
+    """IMO numbers, or the storm's."""
+    position: tuple[float, float] | None
+    summary: str
+    scenarios: frozenset[str]
+    values: frozenset[tuple[str, str]]
+    """Each attribute or outcome with its value, whichever object has it."""
+
+    @classmethod
+    def of(cls, case: Case) -> "Traits":
+        fields = dict(case) | dict(case.position or ())
+        fields["source"] = case.source and (case.source.file or case.source.publisher)
+        tables = case.attributes, case.outcomes, *(member.attributes for _, member in case.all_objects())
+        values = [pair for table in tables for pair in table.items()]
+        return _traits(case.kind, fields, values, (scenario.type for scenario in case.scenarios))
+
+    @classmethod
+    def of_row(cls, columns: Columns, row: int) -> "Traits":
+        def entries(table: str) -> list[list[int]]:
+            rows = columns.tables[table][0]
+            start, end = rows.searchsorted(rows.dtype.type([row, row + 1]))
+            return list(columns.tables[table][:, start:end].T.tolist())
+
+        names, values, scenarios = (columns.dictionaries[name].items for name in ("attribute", "value", "scenario"))
+        coded = (entry for table in ("attributes", "outcomes", "facts") for entry in entries(table))
+        return _traits(
+            columns.kind,
+            {name: column[row] for name, column in columns.fields.items()},
+            [(names[name], values[value]) for *_, name, value in coded],
+            (scenarios[code] for _, code in entries("scenarios")),
+        )
+
+    @property
+    def day(self) -> int | None:
+        return date.fromisoformat(self.date[:10]).toordinal() if len(self.date) >= 10 else None
+
+
+def _traits(
+    kind: Kind, fields: Mapping[str, Any], values: Sequence[tuple[str, Value]], scenarios: Iterable[str]
+) -> Traits:
+    names = [fields["name"], *(value for name, value in values if name == SHIP_NAME)]
+    numbers = [number for name, value in values if name == IMO_NUMBER for number in imo_numbers(value)]
+    return Traits(
+        kind=kind,
+        origin=(fields["collection"], fields["source"]),
+        date=fields["date"] or "",
+        names=frozenset(name for value in names for name in ship_names(value)),
+        numbers=frozenset(filter(None, [fields["number"]] if kind == "typhoon" else numbers)),
+        position=None if fields.get("latitude") is None else (fields["latitude"], fields["longitude"]),
+        summary=" ".join((fields.get("summary") or "").split()),
+        scenarios=frozenset(map(fold, scenarios)) - {"other"},
+        values=frozenset((fold(name), fold(str(value))) for name, value in values),
+    )
+
+
+def ship_names(value: Value | None) -> list[str]:
+    """Each name in the form in which names match, without those that name no ship.
+
+    >>> ship_names("M/V Sea-Lark / Unknown vessel / TERN 2")
+    ['sealark', 'tern2']
+    """
+    texts = value if isinstance(value, list) else str(value or "").split(" / ")
+    return [name for text in texts if not _NO_NAME.fullmatch(name := _NOT_OF_THE_NAME.sub("", fold(str(text))))]
+
+
+def imo_numbers(value: Value) -> list[str]:
+    """
+    >>> imo_numbers(["IMO 9074729", "0000000"])
+    ['9074729']
+    """
+    items = value if isinstance(value, list) else [value]
+    return _IMO_DIGITS.findall(" ".join(map(format_value, items)).replace(",", ""))

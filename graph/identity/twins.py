@@ -1,0 +1,149 @@
+"""The records of a base that are `LIKELY` of one event, as when two agencies report an accident.
+
+Only records that share a mark (a ship, a storm, or a patch of sea) and nearly a day are compared, so the work grows
+with the number of cases and not with its square.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache, partial
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from casegraph.graph.identity.sameness import twin_reason
+from casegraph.graph.identity.storms import BASIN, storm_events
+from casegraph.graph.identity.traits import IMO_NUMBER, SHIP_NAME, Traits, imo_numbers, ship_names
+from casegraph.graph.model.columns import Codes, Columns
+from casegraph.graph.model.values import Value
+
+_NEIGHBOURS = 20  # A mark that more records of one day share is a placeholder, or else one pair of each is enough.
+_PATCH_DEGREES = 0.1
+
+
+class Twins(NamedTuple):
+    """Two rows of the columns, and why they are taken for one event."""
+
+    one: int
+    other: int
+    reason: str
+
+
+def find_twins(columns: Columns) -> list[Twins]:
+    """The fewest pairs that join the records of each event, and never two that a person has marked as distinct.
+
+    >>> from casegraph import Case
+    >>> ships = [Case(id=name, kind="accident", name=name, date="2022-03-04") for name in ("Lark", "Tern", "MV LARK")]
+    >>> find_twins(Columns.from_cases("accident", ships))
+    [Twins(one=0, other=2, reason='same name and day')]
+    """
+    keys, apart = columns.fields["key"], defaultdict[str, set[str]](set)
+    for pair in columns.distinct:
+        for key in pair:
+            apart[key] |= pair - {key}
+    events: dict[str, set[str]] = {}
+    found = []
+    # In key order, so that the order in which cases were stored plays no part.
+    for twins in sorted(_alike(columns), key=lambda twins: sorted((keys[twins.one], keys[twins.other]))):
+        small, large = sorted((events.setdefault(keys[row], {keys[row]}) for row in twins[:2]), key=len)
+        if small is not large and all(large.isdisjoint(apart.get(key, ())) for key in small):
+            large |= small
+            events |= dict.fromkeys(small, large)
+            found.append(twins)
+    return found
+
+
+def event_labels(columns: Columns, order: Codes) -> Codes:
+    """For each case, the least of the numbers that `order` gives to the records of its event."""
+    labels = order.copy()
+    pairs = np.array([twins[:2] for twins in find_twins(columns)], dtype=np.intp).reshape(-1, 2).T
+    while (labels[pairs[0]] != labels[pairs[1]]).any():
+        np.minimum.at(labels, pairs, labels[pairs[::-1]])
+    return labels
+
+
+def look_alikes(records: Sequence[frozenset[Hashable]]) -> list[int]:
+    """For each set of facts, the first that is the same, if chance would not have brought two such together.
+
+    It is only `POSSIBLE` that these are of one event. With n records, chance explains a repeat when
+    n × Π (the share of the records that have each fact) ≥ 1.
+
+    >>> look_alikes([frozenset(facts) for facts in ("abc", "abc", "d", "d", "d", "d")])
+    [0, 0, 2, 3, 4, 5]
+    """
+    frequencies, count = Counter(fact for record in records for fact in record), len(records)
+    first: dict[frozenset[Hashable], int] = {}
+    rows = []
+    for row, record in enumerate(records):
+        earlier = first.setdefault(record, row)
+        by_chance = earlier < row and count * prod(sorted(frequencies[fact] / count for fact in record)) >= 1
+        rows.append(row if by_chance else earlier)
+    return rows
+
+
+def _alike(columns: Columns) -> Iterator[Twins]:
+    traits = cache(partial(Traits.of_row, columns))
+    if columns.kind == "typhoon":
+        yield from _records_of_storms(columns)
+    marks = _storm_marks(columns) if columns.kind == "typhoon" else _accident_marks(columns)
+    for one, other in {pair for rows, own in marks for pair in _neighbours(columns, rows, own)}:
+        if reason := twin_reason(traits(one), traits(other)):
+            yield Twins(one, other, reason)
+
+
+def _records_of_storms(columns: Columns) -> Iterator[Twins]:
+    fields, basins = columns.fields, dict(_marked(columns, "attributes", BASIN, lambda basin: [str(basin)]))
+    rows = [row for row, known in enumerate(zip(fields["name"], fields["number"], strict=True)) if any(known)]
+    rows.sort(key=lambda row: (fields["id"][row], fields["collection"][row]))
+    names, numbers, dates = ([fields[name][row] for row in rows] for name in ("name", "number", "date"))
+    records: dict[int, list[int]] = defaultdict(list)
+    for row, label in zip(rows, storm_events(names, numbers, dates, list(map(basins.get, rows))), strict=True):
+        for earlier in records[label][-2:]:  # Two, in case one is marked as distinct.
+            shared = "name" if fields["name"][row] and fields["name"][earlier] else "number"
+            yield Twins(earlier, row, f"same {shared} and season")
+        records[label].append(row)
+
+
+def _storm_marks(columns: Columns) -> Iterator[tuple[Codes, Codes]]:
+    """A hash of each storm's values, which its copies share."""
+    rows, names, values = np.hstack([columns.tables["attributes"], columns.tables["outcomes"]])
+    hashes = np.bincount(rows, (names * np.int64(7919) + values + 1) ** 2 % (2**31 - 1), len(columns)).astype(np.int64)
+    yield np.flatnonzero(hashes), hashes[hashes > 0]
+
+
+def _accident_marks(columns: Columns) -> Iterator[tuple[Codes, Codes]]:
+    """For each sort of mark, the rows that have one and a code for it."""
+    names = cache(ship_names)
+    marked = [(row, own) for row, name in enumerate(columns.fields["name"]) if name for own in names(name)]
+    marked += _marked(columns, "facts", SHIP_NAME, ship_names) + _marked(columns, "facts", IMO_NUMBER, imo_numbers)
+    codes: dict[str, int] = {}
+    coded = np.array([(row, codes.setdefault(mark, len(codes))) for row, mark in set(marked)], dtype=np.intp)
+    rows, marks = coded.reshape(-1, 2).T
+    yield rows, marks
+
+    patches = np.array([columns.fields["latitude"], columns.fields["longitude"]], dtype=float) / _PATCH_DEGREES
+    rows = np.flatnonzero(~np.isnan(patches[0]))
+    # Two sets of bands, so that near records share one whichever side of a line they lie.
+    yield from ((rows, ((patches[0, rows] + shift) // 2).astype(np.intp)) for shift in (0, 1))
+
+
+def _marked(columns: Columns, table: str, name: str, marks: Callable[[Value], list[str]]) -> list[tuple[int, str]]:
+    rows, *_, names, codes = columns.tables[table]
+    own, values = names == columns.dictionaries["attribute"].find(name), columns.dictionaries["value"].items
+    of_code = cache(lambda code: marks(values[code]))
+    return [(row, m) for row, code in zip(rows[own].tolist(), codes[own].tolist(), strict=True) for m in of_code(code)]
+
+
+def _neighbours(columns: Columns, rows: Codes, marks: Codes) -> Iterator[tuple[int, int]]:
+    """The pairs of rows that share a mark and are dated a day apart at most, in one month, or not at all."""
+    _, inverse, counts = np.unique(marks, return_inverse=True, return_counts=True)
+    rows, marks = rows[counts[inverse] > 1], marks[counts[inverse] > 1]
+    dates = [(columns.fields["date"][row] or "0001")[:10] for row in rows.tolist()]
+    days = np.array(dates, dtype="datetime64[D]").astype(np.int64)
+    reach: Any = np.array([1 if len(date) == 10 else 30 for date in dates])
+    order = np.lexsort((-reach, days, marks))
+    rows, marks, days, reach = rows[order], marks[order], days[order], reach[order]
+    for step in range(1, min(_NEIGHBOURS + 1, len(rows))):
+        near = (marks[step:] == marks[:-step]) & (days[step:] - days[:-step] <= reach[:-step])
+        yield from zip(*np.sort([rows[:-step][near], rows[step:][near]], axis=0).tolist(), strict=True)
