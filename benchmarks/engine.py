@@ -24,9 +24,9 @@ from casegraph.graph.model.columns import Codes, Columns
 from casegraph.graph.results.answers import Result
 from casegraph.graph.results.fits import Fit
 from casegraph.graph.vocabulary import builtin_vocabulary
-from casegraph.retrieval import neighbours
-from casegraph.retrieval.defaults import searching
-from casegraph.retrieval.precedents import Precedents
+from casegraph.retrieval.evidence import search
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.links import neighbours
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import literal
@@ -98,7 +98,7 @@ def _link(count: int) -> Row:
         (lambda _: peer.fitted().kneighbors(), range(7)),
     )
     checked = np.arange(0, count, max(count // 200, 1))
-    with patch.object(neighbours, "MANY_STORMS", count + 1):
+    with patch.object(search, "MANY_STORMS", count + 1):
         plain, _ = neighbours.nearest_cases(retriever.precedents("typhoon"), fit, checked, peers.TOP)
     np.testing.assert_array_equal(_link_all(retriever.precedents("typhoon"), fit)[checked], plain)
     return Row(f"`link`, {count:,} typhoons, before writing", ours, "scikit-learn, brute force, no gaps", theirs, 2)
@@ -117,7 +117,7 @@ def _link_all(precedents: Precedents, fit: Fit) -> Codes:
 def _check_tree(retriever: Retriever) -> None:
     for target in _storm_targets(_CHECKED):
         fast = retriever.retrieve(target)
-        with patch.object(searching, "LARGE_BASE", float("inf")):
+        with patch.object(search, "LARGE_BASE", float("inf")):
             plain = retriever.retrieve(target)
         _check_matches(fast, {match.id: match.score for match in plain.matches})
         estimates = ([outcome.estimate for outcome in result.outcomes.values()] for result in (fast, plain))

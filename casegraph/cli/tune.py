@@ -24,7 +24,7 @@ def tune(
     reading: ReadingOptions,
 ) -> None:
     """Fit the default methods now, and show their weights. Retrieval fits by itself when it needs to."""
-    from casegraph.retrieval.defaults.pins import pinned
+    from casegraph.graph.results.fits import pinned
 
     pins = dict.fromkeys(unpin or (), None) | dict(map(_pin, pin or ()))
     with Asked(cases, reading, demo) as asked:
