@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from casegraph.notebooks import display_in_notebooks
 
 if TYPE_CHECKING:
-    from casegraph.base import Base, connect
+    from casegraph.base import Base, Search, connect, restore_backup
     from casegraph.cypher.catalogue import saved_queries
     from casegraph.files import read, read_text
     from casegraph.graph.errors import CasegraphError, InputError
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from casegraph.interchange.frames import to_frame as to_frame  # Not in __all__, or `import *` would need pandas.
     from casegraph.interchange.networks import to_networkx, write_graphml
     from casegraph.retrieval.retriever import Retriever
-    from casegraph.upkeep import restore_backup
 
 __all__ = [
     "Base",
@@ -25,6 +24,7 @@ __all__ = [
     "InputError",
     "Result",
     "Retriever",
+    "Search",
     "Vocabulary",
     "connect",
     "read",
@@ -37,7 +37,7 @@ __all__ = [
 
 # Each name is imported when first used, so that `casegraph --help` loads neither NumPy nor the driver.
 _MODULES = {
-    "base": ("Base", "connect"),
+    "base": ("Base", "Search", "connect", "restore_backup"),
     "cypher.catalogue": ("saved_queries",),
     "interchange.frames": ("to_frame",),
     "files": ("read", "read_text"),
@@ -47,7 +47,6 @@ _MODULES = {
     "graph.vocabulary": ("Vocabulary",),
     "interchange.networks": ("to_networkx", "write_graphml"),
     "retrieval.retriever": ("Retriever",),
-    "upkeep": ("restore_backup",),
 }
 
 display_in_notebooks()

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from casegraph.base import Run
 from casegraph.graph.editing.differences import Difference, differences
 from casegraph.graph.results.answers import Result
-from casegraph.graph.store.runs.reading import Run
 from casegraph.views.advice import Advice
 from casegraph.views.wording import amount, chance
 

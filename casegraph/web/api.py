@@ -9,17 +9,14 @@ from fastapi import APIRouter, Form, Query, UploadFile
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from casegraph.base import Listing, LoadReport, Run, Search
 from casegraph.files import read_text
 from casegraph.graph.errors import Problem, UsageError
 from casegraph.graph.model.case import Case, Name
 from casegraph.graph.model.values import CheckedValue
 from casegraph.graph.results.answers import Comparison, Result
-from casegraph.graph.store.cases.finding import find_case
-from casegraph.graph.store.history.loading import LoadReport
-from casegraph.graph.store.runs.reading import Run, latest_runs, runs_of
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.web.context import TheBase
-from casegraph.web.search import Listing, Search, find, stored_for
 from casegraph.web.uploads import Choices, read_files, received
 
 Limit = Annotated[int, Query(ge=1, le=200)]
@@ -102,14 +99,13 @@ def retrieve(base: TheBase, question: Retrieval) -> JSONResponse:
 @router.get("/targets", response_model=list[PastRun])
 def targets(base: TheBase, limit: Limit = 20, offset: Offset = 0) -> JSONResponse:
     """Each target's latest run, newest first."""
-    return _runs(latest_runs(base.gateway, limit, offset))
+    return _runs(base.targets(limit, offset))
 
 
 @router.get("/runs/{name:path}", response_model=list[PastRun])
 def runs(base: TheBase, name: str, limit: Limit = 20, until: str | None = None) -> JSONResponse:
     """The runs of the target with this id or key, newest first, from the run `until`."""
-    target = base.gateway.reading(lambda transaction: find_case(transaction, name, targets_first=True))
-    return _runs(runs_of(base.gateway, target.key, limit, until))
+    return _runs(base.target_runs(name, limit, until))
 
 
 def _runs(listed: Iterable[Run]) -> JSONResponse:
@@ -125,10 +121,8 @@ def _runs(listed: Iterable[Run]) -> JSONResponse:
 @router.get("/cases")
 def search_cases(base: TheBase, search: Annotated[Search, Query()]) -> Page:
     """Search and filter the stored cases, newest first."""
-    if not (precedents := stored_for(base, search)):
-        return Page(total=0, cases=[])
-    found = find(base, precedents, search)
-    return Page(total=len(found.rows), cases=found.page(search))
+    found = base.search(search)
+    return Page(total=found.total, cases=list(found.cases))
 
 
 @router.post("/cases")

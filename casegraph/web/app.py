@@ -10,11 +10,9 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from casegraph.base import Base
+from casegraph.base import Base, ChangedMeanwhileError, NotFoundError
 from casegraph.graph.errors import CasegraphError, DatabaseError, InputError, Problem
 from casegraph.graph.model.case import field_path
-from casegraph.graph.store.cases.finding import NotFoundError
-from casegraph.graph.store.history.revising import ChangedMeanwhileError
 from casegraph.views.rendering import templates
 from casegraph.web import api, asking, browsing, keeping
 from casegraph.web.context import Typed, page, redirect

@@ -6,22 +6,17 @@ from typing import Any
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
-from casegraph.base import Base
+from casegraph.base import Base, NotFoundError, Run, new_id
+from casegraph.base.search import conditions, usual_texts
 from casegraph.files import read_text
 from casegraph.graph.errors import CasegraphError, InputError, Problem, UsageError
 from casegraph.graph.model.case import Case, Kind, evidently_differ
-from casegraph.graph.store.cases.finding import NotFoundError
-from casegraph.graph.store.history.versions import new_id
-from casegraph.graph.store.runs.reading import Run, latest_runs, runs_of
-from casegraph.retrieval.filters import Scope
 from casegraph.retrieval.methods import DEFAULT_METHODS, METHODS
-from casegraph.retrieval.query import Options
 from casegraph.views.advice import Advice, briefing
 from casegraph.views.facts import Facts
 from casegraph.views.progression import Progression
 from casegraph.web.context import PageNumber, Posted, TheBase, Typed, original_case, page, redirect
 from casegraph.web.forms import CaseForm, field_id, unknown_field
-from casegraph.web.search import conditions, held, usual_texts
 from casegraph.web.uploads import Choices, read_files, received
 
 MOST_TARGETS = 20
@@ -42,14 +37,13 @@ def home(base: TheBase, number: PageNumber = 1) -> Response:
 
 
 def _home(base: Base, text: str = "", errors: dict[str, str] | None = None, number: int = 1) -> Response:
-    runs = latest_runs(base.gateway, _TARGETS_A_PAGE + 1, (number - 1) * _TARGETS_A_PAGE)
-    retriever = base.retriever()
+    runs = base.targets(_TARGETS_A_PAGE + 1, (number - 1) * _TARGETS_A_PAGE)
     return page(
         "home",
         422 if errors else 200,
         text=text,
         errors=errors or {},
-        sizes={kind: len(held(retriever, kind) or ()) for kind in DEFAULT_METHODS},
+        sizes={kind: base.count(kind) for kind in DEFAULT_METHODS},
         targets=[(run, Advice(run.result)) for run in runs[:_TARGETS_A_PAGE]],
         number=number,
         has_more=len(runs) > _TARGETS_A_PAGE,
@@ -116,12 +110,11 @@ def _options(base: Base, form: CaseForm) -> dict[str, Any]:
     """The form's choice of method and precedents. Each is tried alone, to tell which field is at fault."""
     texts = {name: text for name in ("method", *_NARROWING) if (text := form.typed.get(name, "").strip())}
     options: dict[str, Any] = {name: conditions(text) if name == "where" else text for name, text in texts.items()}
-    precedents = held(base.retriever(), form.original.kind)
+    kind = form.original.kind
     for name in options.keys() & _NARROWING:
         try:
-            scope = Scope.of(Options(**{name: options[name]}))
-            if precedents and not scope.admits(precedents).any():
-                raise UsageError(f"no stored {precedents.kind} meets {scope}")
+            if base.count(kind) and not base.count(kind, **{name: options[name]}):
+                raise UsageError(f"no stored {kind} meets {texts[name]}")
         except UsageError as error:
             form.errors[name] = str(error)
     return options
@@ -142,7 +135,7 @@ def target(base: TheBase, key: str, run: str | None = None) -> Response:
 
 
 def _runs(base: Base, key: str, until: str | None = None) -> list[Run]:
-    if runs := runs_of(base.gateway, key, _RUNS_SHOWN, until):
+    if runs := base.target_runs(key, _RUNS_SHOWN, until):
         return runs
     raise NotFoundError(f"no run was found for the target {key!r}")
 
@@ -157,7 +150,7 @@ def _target_page(base: Base, runs: list[Run], form: CaseForm | None = None) -> R
         }
         form = CaseForm(run.target, vocabulary, "ask", typed, run.result.ask)
     if (ask := run.result.ask) and (field := form.fields.get(unknown_field(ask))) and not field.suggestions:
-        form.fields[field.name] = replace(field, suggestions=usual_texts(base, run.target.kind, ask.name))
+        form.fields[field.name] = replace(field, suggestions=usual_texts(base.retriever(), run.target.kind, ask.name))
     return page(
         "target",
         422 if form.errors else 200,

@@ -5,14 +5,13 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, BackgroundTasks, Query, Response
 
-from casegraph.base import Base
+from casegraph.base import Base, Listing, Search
+from casegraph.base.search import MOST_WORDS, Text, choices
 from casegraph.graph.errors import CasegraphError, InputError
 from casegraph.graph.model.case import KINDS, Case, Kind
-from casegraph.graph.store.runs.reading import runs_of
 from casegraph.views.facts import Facts
 from casegraph.views.maps import Map
 from casegraph.web.context import TheBase, page
-from casegraph.web.search import MOST_WORDS, Found, Listing, Search, Text, choices, find, held, stored_for
 from casegraph.web.warming import catch_up
 
 _CANDIDATES = 10
@@ -22,25 +21,16 @@ router = APIRouter()
 
 @router.get("/cases")
 def cases(base: TheBase, search: Annotated[Search, Query()]) -> Response:
-    precedents = stored_for(base, search)
-    context: dict[str, Any] = {"found": None, "errors": {}, "choices": choices(precedents) if precedents else {}}
-    if precedents:
-        search.kind = precedents.kind
-        try:
-            found = find(base, precedents, search)
-            context |= {"found": found, **_map(found)}
-        except InputError as error:
-            context["errors"] = {problem.field: problem.message for problem in error.problems}
+    search.kind = search.kind or next((kind for kind in KINDS if base.count(kind)), "accident")
+    context: dict[str, Any] = {"found": None, "errors": {}, "choices": choices(base.retriever(), search.kind)}
+    try:
+        found = base.search(search)
+        view = Map([p.latitude for p in found.points], [p.longitude for p in found.points]) if found.points else None
+        context |= {"found": found, "view": view}
+    except InputError as error:
+        context["errors"] = {problem.field: problem.message for problem in error.problems}
     query = search.model_dump(exclude_defaults=True, exclude={"page"})
     return page("search", 422 if context["errors"] else 200, search=search, query=query, **context)
-
-
-def _map(found: Found) -> dict[str, Any]:
-    fields = found.precedents.columns.fields
-    north, east = fields["latitude"], fields["longitude"]
-    placed = [row for row in found.rows.tolist() if north[row] is not None]
-    view = Map([north[row] for row in placed], [east[row] for row in placed]) if placed else None
-    return {"view": view, "placed": placed, "fields": fields}
 
 
 @router.get("/case")
@@ -54,7 +44,7 @@ def case(base: TheBase, afterwards: BackgroundTasks, key: str, done: str = "") -
         facts=Facts(shown, base.vocabulary),
         view=shown.position and Map([shown.position.latitude], [shown.position.longitude]),
         history=base.history(key),
-        has_runs=bool(runs_of(base.gateway, shown.key, 1)),
+        has_runs=bool(base.target_runs(shown.key, 1)),
         done=done,
     )
 
@@ -83,6 +73,5 @@ def compare(base: TheBase, first: Annotated[Text, Query()] = "", second: Annotat
 
 
 def _candidates(base: Base, words: str, kinds: Sequence[Kind]) -> list[Listing]:
-    search = Search(words=" ".join(words.split()[:MOST_WORDS]), size=_CANDIDATES)
-    stored = filter(None, (held(base.retriever(), kind) for kind in kinds))
-    return [listing for precedents in stored for listing in find(base, precedents, search).page(search)]
+    words = " ".join(words.split()[:MOST_WORDS])
+    return [case for kind in kinds for case in base.search(Search(kind=kind, words=words, size=_CANDIDATES)).cases]

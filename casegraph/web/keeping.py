@@ -5,11 +5,9 @@ from typing import Any
 from fastapi import APIRouter, BackgroundTasks, Request, Response
 from pydantic import ValidationError
 
-from casegraph.base import Base
+from casegraph.base import Base, ChangedMeanwhileError
 from casegraph.graph.errors import CasegraphError, InputError
 from casegraph.graph.model.case import Case, problems_in
-from casegraph.graph.store.cases.encoding import TARGET_PREFIX
-from casegraph.graph.store.history.revising import ChangedMeanwhileError
 from casegraph.views.facts import Facts
 from casegraph.web.context import PageNumber, Posted, TheBase, Typed, original_case, page, redirect
 from casegraph.web.forms import CaseForm
@@ -113,7 +111,7 @@ def _after_refusal(base: Base, form: CaseForm, error: CasegraphError) -> CaseFor
 
 @router.get("/retain")
 def conclude(base: TheBase, key: str) -> Response:
-    return _retaining_page(CaseForm(base.get(TARGET_PREFIX + key), base.retriever().vocabulary, "retain"))
+    return _retaining_page(CaseForm(base.target(key), base.retriever().vocabulary, "retain"))
 
 
 @router.post("/retain")
@@ -135,7 +133,7 @@ def _retain(base: Base, form: CaseForm, case: Case) -> Case:
     facts = {fact: value for _, fact, value in form.corrections()}
     facts |= {field.label: "unknown" for field in form.group("scenarios") if form.text(field) == "unknown"}
     scenarios, new_id = [scenario.type for scenario in case.scenarios], form.typed.get("id", "").strip() or None
-    retained = base.retain(TARGET_PREFIX + case.key, scenarios, case.outcomes, facts=facts, id=new_id).case
+    retained = base.retain(case.key, scenarios, case.outcomes, facts=facts, id=new_id).case
     if retained.invented != case.invented:
         stored = base.precedent(retained.key)
         base.revise(stored, stored.model_copy(update={"invented": case.invented}))

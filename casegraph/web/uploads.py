@@ -12,11 +12,11 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 from starlette.datastructures import UploadFile
 
+from casegraph.base import NotFoundError
 from casegraph.files import read_options
 from casegraph.graph.errors import InputError, Problem
 from casegraph.graph.model.case import Kind, Name
 from casegraph.graph.model.cases import Cases
-from casegraph.graph.store.cases.finding import NotFoundError
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.loaders.reading import read_paths
 

@@ -1,18 +1,19 @@
 """Searching and filtering the stored cases."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from casegraph.base import Base
 from casegraph.graph.errors import CasegraphError, InputError, Problem, UsageError
 from casegraph.graph.model.case import KINDS, Kind
-from casegraph.graph.model.columns import Codes, Mask
+from casegraph.graph.model.columns import Mask
 from casegraph.graph.model.values import format_value
+from casegraph.graph.store.gateway import Gateway
+from casegraph.mirror import View
 from casegraph.retrieval.filters import Scope
 from casegraph.retrieval.precedents import Precedents
 from casegraph.retrieval.query import Options
@@ -68,21 +69,26 @@ class Listing(BaseModel):
     """An accident's scenarios, or a typhoon's outcomes."""
 
 
+class Point(NamedTuple):
+    key: str
+    id: str
+    name: str | None
+    status: str
+    invented: bool
+    latitude: float
+    longitude: float
+
+
 @dataclass(frozen=True)
 class Found:
-    precedents: Precedents
-    rows: Codes
-    """Newest first."""
-
-    def page(self, search: Search) -> list[Listing]:
-        return [self.listing(row) for row in self.rows[(search.page - 1) * search.size :][: search.size].tolist()]
-
-    def listing(self, row: int) -> Listing:
-        precedents, fields = self.precedents, self.precedents.columns.fields
-        happened = [precedents.names("scenario")[code] for code in precedents.entries("scenarios", row)[0].tolist()]
-        happened += [f"{name} {format_value(value)}" for name, value in precedents.values_of("outcomes", row).items()]
-        described = {name: fields[name][row] for name in Listing.model_fields if name in fields}
-        return Listing(**described, happened=happened)
+    kind: Kind
+    total: int = 0
+    among: int = 0
+    """How many cases of this kind the base holds."""
+    cases: Sequence[Listing] = ()
+    """The page that was asked for, newest first."""
+    points: Sequence[Point] = ()
+    """Every case found that has a position."""
 
 
 def held(retriever: Retriever, kind: Kind) -> Precedents | None:
@@ -93,17 +99,19 @@ def held(retriever: Retriever, kind: Kind) -> Precedents | None:
         return None
 
 
-def stored_for(base: Base, search: Search) -> Precedents | None:
-    retriever = base.retriever()
-    return next(filter(None, (held(retriever, kind) for kind in KINDS if search.kind in (kind, None))), None)
+def count(retriever: Retriever, kind: Kind, options: Mapping[str, Any]) -> int:
+    scope, precedents = Scope.of(Options(**options)), held(retriever, kind)
+    return int(scope.admits(precedents).sum()) if precedents else 0
 
 
 def conditions(text: str) -> list[str]:
     return [part.strip() for part in text.split(";") if part.strip()]
 
 
-def find(base: Base, precedents: Precedents, search: Search) -> Found:
-    """Raises `InputError`, naming each field of the search that cannot be understood."""
+def find(gateway: Gateway, view: View, search: Search) -> Found:
+    precedents = next(filter(None, (held(view.retriever, kind) for kind in KINDS if search.kind in (kind, None))), None)
+    if precedents is None:
+        return Found(search.kind or "accident")
     admitted, problems = np.ones(len(precedents), dtype=bool), []
     for field, options in _filters(search):
         try:
@@ -116,16 +124,29 @@ def find(base: Base, precedents: Precedents, search: Search) -> Found:
     if problems:
         raise InputError(problems)
     if words:
-        admitted &= _with_words(base, precedents, words)
+        admitted &= _with_words(gateway, precedents, words)
     dates = precedents.columns.fields["date"]
     newest = precedents.kept(
         find, lambda: np.lexsort((-precedents.id_order, np.array([date or "" for date in dates])))[::-1]
     )
-    return Found(precedents, newest[admitted[newest]])
+    rows, fields = newest[admitted[newest]].tolist(), precedents.columns.fields
+    page = [_listing(precedents, row) for row in rows[(search.page - 1) * search.size :][: search.size]]
+    points = precedents.kept(Point, lambda: list(map(Point, *(fields[name] for name in Point._fields))))
+    placed = [points[row] for row in rows if points[row].latitude is not None]
+    return Found(precedents.kind, len(rows), len(precedents), page, placed)
 
 
-def choices(precedents: Precedents) -> dict[str, list[str]]:
+def _listing(precedents: Precedents, row: int) -> Listing:
+    fields = precedents.columns.fields
+    happened = [precedents.names("scenario")[code] for code in precedents.entries("scenarios", row)[0].tolist()]
+    happened += [f"{name} {format_value(value)}" for name, value in precedents.values_of("outcomes", row).items()]
+    return Listing(**{name: fields[name][row] for name in Listing.model_fields if name in fields}, happened=happened)
+
+
+def choices(retriever: Retriever, kind: Kind) -> dict[str, list[str]]:
     """What each filter can be set to, by its field."""
+    if not (precedents := held(retriever, kind)):
+        return {}
 
     def gather() -> dict[str, list[str]]:
         scenarios = np.unique(precedents.columns.tables["scenarios"][1]).tolist()
@@ -142,9 +163,9 @@ def choices(precedents: Precedents) -> dict[str, list[str]]:
     return precedents.kept(choices, gather)
 
 
-def usual_texts(base: Base, kind: Kind, name: str) -> list[str]:
+def usual_texts(retriever: Retriever, kind: Kind, name: str) -> list[str]:
     """An attribute's commonest stored texts, which show how it is spelt in this base."""
-    if not (precedents := held(base.retriever(), kind)):
+    if not (precedents := held(retriever, kind)):
         return []
     attribute = precedents.attribute("facts" if kind == "accident" else "attributes", name)
     values = (attribute.values.items[code] for code, _ in Counter(attribute.codes.tolist()).most_common(_TEXTS_OFFERED))
@@ -159,11 +180,11 @@ def _filters(search: Search) -> Iterator[tuple[str, dict[str, Any]]]:
     yield "near", {"near": search.near.strip() or None}
 
 
-def _with_words(base: Base, precedents: Precedents, words: list[str]) -> Mask:
+def _with_words(gateway: Gateway, precedents: Precedents, words: list[str]) -> Mask:
     """The columns do not hold the prose, so that part is left to Neo4j."""
     texts, rows = precedents.kept(_with_words, lambda: _index(precedents))
     found = np.array([[word in text for word in words] for text in texts], dtype=bool)
-    keys, in_prose = base.gateway.read("cases/cases_with_words", kind=precedents.kind, words=words)[0]
+    keys, in_prose = gateway.read("cases/cases_with_words", kind=precedents.kind, words=words)[0]
     for key, own in zip(keys, in_prose, strict=True):
         if key in rows:
             found[rows[key]] |= own

@@ -1,0 +1,63 @@
+"""Answering targets, and writing the runs back."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from casegraph.graph.errors import CasegraphError, InputError
+from casegraph.graph.model.case import Case
+from casegraph.graph.results.answers import Result
+from casegraph.graph.store.cases.pulling import rekey
+from casegraph.graph.store.gateway import Gateway, Transaction
+from casegraph.graph.store.runs.recording import prepare_runs, write_runs
+from casegraph.graph.support.progress import Progress
+from casegraph.jobs.answering import answer_targets
+from casegraph.jobs.workers import Workers
+from casegraph.mirror import View
+
+_RUNS_IN_A_BATCH = 100
+
+
+def answer(
+    gateway: Gateway,
+    view: View,
+    targets: list[Case],
+    options: Mapping[str, Any],
+    write: bool,
+    crew: Workers,
+    on_refusal: Callable[[InputError], None] | None,
+    progress: Progress | None,
+) -> Iterator[Result]:
+    snapshot, retriever = view.snapshot, view.retriever
+    left_out = [f"Left out: {problem}" for problem in snapshot.problems]
+    batch: dict[str, tuple[Case, Result]] = {}
+
+    def flush() -> list[Result]:
+        answers = list(batch.values())
+        batch.clear()
+        if write and answers:
+            rekey(gateway, snapshot.misfiled)
+            view.models.write(gateway, retriever.fits)
+            write_runs(gateway, answers, options)
+        else:
+            view.models.keep(retriever.fits)
+        return [result for _, result in answers]
+
+    for target, result in answer_targets(retriever, targets, options, crew, on_refusal, progress):
+        if target.key in batch or len(batch) == _RUNS_IN_A_BATCH:
+            yield from flush()
+        result.notes += left_out
+        batch[target.key] = snapshot.vocabulary.normalise(target), result
+    yield from flush()
+
+
+def plan_writes(gateway: Gateway, target: Case, result: Result) -> None:
+    """Store a target, change it, and roll back. Neo4j keeps the plans of these queries, which take seconds to make."""
+
+    def work(transaction: Transaction) -> None:
+        for version in (target, Case(id=target.id, kind=target.kind), target):
+            prepare_runs([(version, result)], {})(transaction)
+        raise CasegraphError("only a rehearsal")
+
+    with suppress(CasegraphError):
+        gateway.writing(work, alters_base=False)

@@ -1,0 +1,44 @@
+"""The one resolver of what people call a case: its key, its id or, failing those, its name."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from casegraph.graph.store.cases.decoding import Stored
+from casegraph.graph.store.cases.encoding import TARGET_PREFIX
+from casegraph.graph.store.cases.finding import NotFoundError, find_case, find_past_or_present, find_precedent
+from casegraph.graph.store.gateway import Gateway, Transaction
+from casegraph.queries import case_key
+
+_T = TypeVar("_T")
+
+
+class Resolved(NamedTuple):
+    key: str
+    """Names this case and no other, in every method of `Base`."""
+    is_target: bool
+
+
+def resolve(gateway: Gateway, name: str, collection: str | None, targets_first: bool) -> Resolved:
+    key = case_or_target(gateway, name, collection, targets_first).key
+    return Resolved(key, key.startswith(TARGET_PREFIX))
+
+
+def case_or_target(gateway: Gateway, name: str, collection: str | None = None, targets_first: bool = False) -> Stored:
+    return _find(gateway, partial(find_case, targets_first=targets_first), name, collection)
+
+
+def precedent(gateway: Gateway, name: str, collection: str | None = None) -> Stored:
+    return _find(gateway, find_precedent, name, collection)
+
+
+def past_or_present_key(gateway: Gateway, name: str, collection: str | None) -> str:
+    return _find(gateway, find_past_or_present, name, collection)[0]
+
+
+def _find(gateway: Gateway, find: Callable[[Transaction, str, str | None], _T], name: str, within: str | None) -> _T:
+    try:
+        return gateway.reading(lambda transaction: find(transaction, name, within))
+    except NotFoundError:
+        key = case_key(gateway, name)
+        return gateway.reading(lambda transaction: find(transaction, key, within))

@@ -1,0 +1,39 @@
+"""Making a target a precedent, with what really happened."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from casegraph.base.changing import changing
+from casegraph.graph.errors import CasegraphError, Remedy
+from casegraph.graph.model.case import Case
+from casegraph.graph.store.gateway import Gateway
+from casegraph.graph.store.history.retaining import Retention, retain_target
+from casegraph.graph.vocabulary import Vocabulary
+from casegraph.graph.vocabulary.near_misses import names_in, near_misses
+
+
+def retain(
+    gateway: Gateway,
+    vocabulary: Vocabulary,
+    target: Case | str,
+    scenarios: Sequence[str],
+    outcomes: Mapping[str, Any],
+    facts: Mapping[str, Any],
+    new_id: str | None,
+) -> Retention:
+    from casegraph.corrections import concluded
+
+    target = target if isinstance(target, str) else vocabulary.normalise(target)
+    chains = [scenarios] if isinstance(scenarios, str) else scenarios
+
+    def complete(case: Case, unfolding: bool) -> Case:
+        whole = concluded(case, chains, outcomes, facts, vocabulary)
+        if not (whole.scenarios or whole.outcomes) or (unfolding and not (chains or outcomes)):
+            remedy = Remedy("say what did", "scenarios" if case.kind == "accident" else "outcomes")
+            raise CasegraphError(f"case {case.id}: a precedent needs what really happened", remedy)
+        return whole
+
+    with changing(gateway):
+        retention = gateway.writing(lambda transaction: retain_target(transaction, target, new_id, complete))
+    retention.notices += map(str, near_misses(vocabulary, sorted(names_in(retention.case))))
+    return retention
