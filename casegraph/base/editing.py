@@ -49,4 +49,4 @@ def merge(gateway: Gateway, kept: Case, duplicate: Case) -> tuple[str, list[str]
 
 def mark_distinct(gateway: Gateway, first: Case, second: Case) -> None:
     with changing(gateway):
-        gateway.writing(lambda tx: tx.run("history/mark_distinct", keys=[first.key, second.key]), alters_base=False)
+        gateway.writing(lambda tx: tx.run("history/mark_distinct", keys=[first.key, second.key]))

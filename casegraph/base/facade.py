@@ -6,7 +6,7 @@ from datetime import datetime
 from os import PathLike
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from casegraph.base import asking, editing, jobs, loading, naming, retaining, search
 from casegraph.base.changing import changing
@@ -37,6 +37,7 @@ from casegraph.graph.vocabulary import Vocabulary
 from casegraph.jobs.workers import Workers
 from casegraph.mirror import Mirror
 from casegraph.queries import run_query
+from casegraph.retrieval.query import RetrievalOptions, ScopeOptions
 from casegraph.retrieval.retriever import Retriever
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
 
     from casegraph.graph.editing.findings import Checkup
     from casegraph.jobs.linking import LinkReport
+    from casegraph.retrieval.evaluation.plan import EvaluationOptions
     from casegraph.retrieval.evaluation.results import Evaluation
 
 
@@ -115,7 +117,7 @@ class Base:
         """The stored cases, in key order. Any that an edit has broken are reported at the end, by `InputError`."""
         return loading.stored_cases(self.gateway, kind, progress)
 
-    def count(self, kind: Kind, **scope: Any) -> int:
+    def count(self, kind: Kind, **scope: Unpack[ScopeOptions]) -> int:
         """How many stored cases of a kind lie within `where`, `before` and `near`."""
         return search.count(self.retriever(), kind, scope)
 
@@ -145,7 +147,7 @@ class Base:
         """The engine over the base as it is now."""
         return self._mirror.view(progress).retriever
 
-    def retrieve(self, target: Case | str, *, write: bool = True, **options: Any) -> Result:
+    def retrieve(self, target: Case | str, *, write: bool = True, **options: Unpack[RetrievalOptions]) -> Result:
         """What happened in cases like this one? A text names a stored case."""
         (result,) = self.retrieve_many([self._case(target)], write=write, **options)
         return result
@@ -159,7 +161,7 @@ class Base:
         workers: int | None = None,
         scheduler: str | None = None,
         progress: Progress | None = None,
-        **options: Any,
+        **options: Unpack[RetrievalOptions],
     ) -> Iterator[Result]:
         """A result for each target, in order, given out once it is written back. Long jobs use every core."""
         view, crew = self._mirror.view(), Workers(workers, scheduler)
@@ -173,15 +175,17 @@ class Base:
         """Two cases side by side, with the base's weights."""
         return self.retriever().compare(self._case(first), self._case(second), method)
 
-    def tune(self, kind: Kind, pins: Mapping[str, float | None] | None = None, **options: Any) -> Fit:
+    def tune(self, kind: Kind, pins: Mapping[str, float | None] | None = None, **options: Unpack[ScopeOptions]) -> Fit:
         """Fit the default method now, and store the fit. `pins` sets weights, or frees them with `None`."""
         view = self._mirror.view()
         fit = view.retriever.tune(kind, pins, **options)
         view.models.write(self.gateway, view.retriever.fits, forced=True)
         return fit
 
-    def evaluate(self, kind: Kind, methods: str | Sequence[str] = (), **options: Any) -> "Evaluation":
-        """Measure methods on the stored cases. Keyword options include the fields of `Plan`. Nothing is written."""
+    def evaluate(
+        self, kind: Kind, methods: str | Sequence[str] = (), **options: "Unpack[EvaluationOptions]"
+    ) -> "Evaluation":
+        """Measure methods on the stored cases. Nothing is written."""
         from casegraph.retrieval.evaluation.run import evaluate
 
         return evaluate(self.retriever(), kind, methods, **options)
@@ -194,7 +198,7 @@ class Base:
 
     def target_runs(self, name: str, limit: int = 20, until: str | None = None) -> list[Run]:
         """One target's runs with their answers, newest first. `until` is the id of the newest one wanted."""
-        return runs_of(self.gateway, self.resolve(name, targets_first=True).key, limit, until)
+        return runs_of(self.gateway, naming.target_key(self.gateway, name), limit, until)
 
     def runs(
         self, limit: int = 20, offset: int = 0, *, job: str | None = None, case: str | None = None

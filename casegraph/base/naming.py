@@ -1,9 +1,11 @@
 """The one resolver of what people call a case: its key, its id or, failing those, its name."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from casegraph.graph.model.case import KINDS
 from casegraph.graph.store.cases.decoding import Stored
 from casegraph.graph.store.cases.encoding import TARGET_PREFIX
 from casegraph.graph.store.cases.finding import NotFoundError, find_case, find_past_or_present, find_precedent
@@ -25,7 +27,19 @@ def resolve(gateway: Gateway, name: str, collection: str | None, targets_first: 
 
 
 def case_or_target(gateway: Gateway, name: str, collection: str | None = None, targets_first: bool = False) -> Stored:
+    if targets_first and _is_key(name):  # A target answers to the key that it would have as a precedent.
+        with suppress(NotFoundError):
+            return gateway.reading(lambda transaction: find_case(transaction, TARGET_PREFIX + name, collection))
     return _find(gateway, partial(find_case, targets_first=targets_first), name, collection)
+
+
+def target_key(gateway: Gateway, name: str) -> str:
+    """The key under which a target's runs are kept. One that is given as a key costs no query."""
+    return name if _is_key(name) else case_or_target(gateway, name, targets_first=True).key
+
+
+def _is_key(name: str) -> bool:
+    return name.count("/") == 2 and name.partition("/")[0] in KINDS
 
 
 def precedent(gateway: Gateway, name: str, collection: str | None = None) -> Stored:

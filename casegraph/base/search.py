@@ -1,7 +1,7 @@
 """Searching and filtering the stored cases."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
@@ -15,8 +15,8 @@ from casegraph.graph.model.values import format_value
 from casegraph.graph.store.gateway import Gateway
 from casegraph.mirror import View
 from casegraph.retrieval.filters import Scope
-from casegraph.retrieval.precedents import Precedents
-from casegraph.retrieval.query import Options
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.query import Options, ScopeOptions
 from casegraph.retrieval.retriever import Retriever
 
 MOST_WORDS = 12
@@ -99,7 +99,7 @@ def held(retriever: Retriever, kind: Kind) -> Precedents | None:
         return None
 
 
-def count(retriever: Retriever, kind: Kind, options: Mapping[str, Any]) -> int:
+def count(retriever: Retriever, kind: Kind, options: ScopeOptions) -> int:
     scope, precedents = Scope.of(Options(**options)), held(retriever, kind)
     return int(scope.admits(precedents).sum()) if precedents else 0
 

@@ -17,6 +17,7 @@ from casegraph.views.rendering import templates
 from casegraph.web import api, asking, browsing, keeping
 from casegraph.web.context import Typed, page, redirect
 from casegraph.web.guard import COOKIE, LARGEST_REQUEST, Access, Guard
+from casegraph.web.remedies import in_the_api, on_a_page
 from casegraph.web.uploads import Waiting
 
 _STATUSES = {NotFoundError: 404, ChangedMeanwhileError: 409, DatabaseError: 503}
@@ -72,13 +73,15 @@ def sign_in(request: Request, typed: Typed) -> Response:
 def _failure(request: Request, error: Exception) -> Response:
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
     problems: Sequence[Problem] = error.problems if isinstance(error, InputError) else ()
-    message, headers = str(error), None
+    is_api = request.scope["path"].startswith(("/api/", "/openapi.json"))
+    advise = in_the_api if is_api else on_a_page
+    message, headers = error.worded(advise) if isinstance(error, CasegraphError) else "", None
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
     elif isinstance(error, RequestValidationError):
         problems = [_problem(finding["loc"], finding["msg"]) for finding in error.errors()]
         message = "\n".join(map(str, problems))
-    if request.scope["path"].startswith(("/api/", "/openapi.json")):
+    if is_api:
         response: Response = JSONResponse({"error": message, "problems": list(map(asdict, problems))}, status)
     else:
         response = page("sign_in", 401, errors={}) if status == 401 else page("failure", status, message=message)

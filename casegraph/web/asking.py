@@ -17,6 +17,7 @@ from casegraph.views.facts import Facts
 from casegraph.views.progression import Progression
 from casegraph.web.context import PageNumber, Posted, TheBase, Typed, original_case, page, redirect
 from casegraph.web.forms import CaseForm, field_id, unknown_field
+from casegraph.web.remedies import on_a_page, on_upload
 from casegraph.web.uploads import Choices, read_files, received
 
 MOST_TARGETS = 20
@@ -56,7 +57,7 @@ def ask_in_words(base: TheBase, typed: Typed) -> Response:
     try:
         return _ask(base, read_text(text.replace("\r\n", "\n"), vocabulary=base.retriever().vocabulary))
     except CasegraphError as error:
-        return _home(base, text, {"text": str(error)})
+        return _home(base, text, {"text": error.worded(on_a_page)})
 
 
 @router.post("/ask/file")
@@ -69,7 +70,7 @@ def ask_from_file(base: TheBase, form: Posted) -> Response:
             raise UsageError(f"it holds {len(targets):,} cases, and at most {MOST_TARGETS} are answered here at once")
         list(base.retrieve_many(targets))
     except CasegraphError as error:
-        return _home(base, errors={"files": str(error).removeprefix("files: ")})
+        return _home(base, errors={"files": error.worded(on_upload).removeprefix("files: ")})
     return redirect("/target", key=targets[0].key) if len(targets) == 1 else redirect("/")
 
 
@@ -97,7 +98,7 @@ def ask_in_a_form(base: TheBase, typed: Typed, update: bool = False) -> Response
                 raise UsageError("Fill in at least one thing that is known.")
             return _ask(base, target if update else target.model_copy(update={"id": new_id()}), **options)
         except CasegraphError as error:
-            form.errors[next((name for name in _NARROWING if name in options), "")] = str(error)
+            form.errors[next((name for name in _NARROWING if name in options), "")] = error.worded(on_a_page)
     return _target_page(base, runs, form) if update else _asking_page(form)
 
 
@@ -116,7 +117,7 @@ def _options(base: Base, form: CaseForm) -> dict[str, Any]:
             if base.count(kind) and not base.count(kind, **{name: options[name]}):
                 raise UsageError(f"no stored {kind} meets {texts[name]}")
         except UsageError as error:
-            form.errors[name] = str(error)
+            form.errors[name] = error.worded(on_a_page)
     return options
 
 

@@ -12,6 +12,7 @@ from casegraph.graph.model.case import KINDS, Case, Kind
 from casegraph.views.facts import Facts
 from casegraph.views.maps import Map
 from casegraph.web.context import TheBase, page
+from casegraph.web.remedies import on_a_page
 from casegraph.web.warming import catch_up
 
 _CANDIDATES = 10
@@ -59,14 +60,14 @@ def compare(base: TheBase, first: Annotated[Text, Query()] = "", second: Annotat
         except CasegraphError as error:
             candidates[field] = _candidates(base, name, [case.kind for case in pair] or KINDS)
             if not candidates[field]:
-                errors[field] = str(error)
+                errors[field] = error.worded(on_a_page)
     comparison = None
     if len(pair) == 2:
         pair.sort(key=lambda case: bool(case.scenarios))  # An unfolding accident always stands first.
         try:
             comparison = base.compare(pair[0], pair[1])
         except CasegraphError as error:
-            errors["second"] = str(error)
+            errors["second"] = error.worded(on_a_page)
     sides = [Facts(case, base.retriever().vocabulary) for case in pair]
     context = {"names": names, "errors": errors, "candidates": candidates, "pair": sides, "comparison": comparison}
     return page("compare", 422 if errors else 200, **context)

@@ -1,21 +1,22 @@
 """A case as a form. Only the fields that a person changed are read back, so everything else stays exactly as it was."""
 
 import hashlib
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
-from casegraph.corrections import corrected, scenario_chain
+from casegraph.corrections import corrected
 from casegraph.graph.errors import InputError
-from casegraph.graph.model.case import ALL_OTHERS, Case, Position, Quotation
+from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, Case, Position, Quotation
 from casegraph.graph.model.facts import attribute_facts
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.values import Distribution, Interval, Value, fold, format_value, midpoint
 from casegraph.graph.results.answers import Unknown
 from casegraph.graph.vocabulary import Vocabulary
+from casegraph.graph.vocabulary.chains import chains_in
 from casegraph.views.wording import unit_label
+from casegraph.web.remedies import on_a_page
 
 Purpose: TypeAlias = Literal["ask", "edit", "retain"]
 FACT = "fact:"
@@ -38,16 +39,11 @@ _AFTERMATH = {
         *("Direct economic loss", "Response level"),
     ),
 }
+_NOT_OFFERED = {"accident": ("number", "severity", "during"), "typhoon": ("severity", "during")}
 _IMPLIED = {
     **dict.fromkeys(("Number of deaths", "Number of injuries"), CASUALTY_SCENARIOS),
     "Number of missing": ("Personnel Missing",),
     "Spill quantity": LEAKAGE_SCENARIOS,
-}
-_DESCRIBING = {"name": "", "date": "such as 2024-12-02 14:30", "place": "", "position": "such as 22.3, 114.2"}
-_PROSE = {"response": "What was done", "lessons": "Lessons", "summary": "Summary"}
-_COMMAND_LINE_ADVICE = {
-    r"say which .*--decimal.*": "leave out any thousands mark, and write decimals with a point",
-    r"say which .*--date-order.*": "write the year first, as in 2024-12-02",
 }
 
 
@@ -132,7 +128,7 @@ class CaseForm:
             try:
                 case = corrected(case, {fact: value}, self.vocabulary)
             except InputError as error:
-                self.errors[field] = for_a_form(error.problems[0].message)
+                self.errors[field] = replace(error.problems[0], place="", field="").worded(on_a_page)
         name, value = (self.typed.get(field, "").strip() for field in ("other-name", "other-value"))
         if bool(name) != bool(value):
             self.errors["other-value" if name else "other-name"] = "give both a name and a value, or neither"
@@ -156,17 +152,17 @@ class CaseForm:
                 yield FACT + fact.label, f"then also mark {' or '.join(implied)} as having happened"
 
     def _steps(self, text: str) -> list[str]:
-        chains = (scenario_chain(chain, self.vocabulary) for chain in re.split(r"[;\n]", text))
+        chains = chains_in(self.vocabulary, text)
         return [step for chain in chains for step in list(map(" > ".join, pairwise(chain))) or chain]
 
     def _describing(self) -> Iterator[Field]:
         case = self.original
-        for name, hint in _DESCRIBING.items():
+        for name, mark in DESCRIBING_FIELDS.items():
             value = getattr(case, name)
             text = f"{value.latitude}, {value.longitude}" if isinstance(value, Position) else value or ""
-            yield Field(FACT + name, name.capitalize(), text, "about", hint, evidence=case.evidence.get(name))
-        for name, label in _PROSE.items() if self.purpose != "ask" else ():
-            yield Field(FACT + name, label, getattr(case, name) or "", "prose")
+            if name not in _NOT_OFFERED[case.kind] and not (mark.prose and self.purpose == "ask"):
+                group = "prose" if mark.prose else "about"
+                yield Field(FACT + name, mark.title, text, group, mark.hint, evidence=case.evidence.get(name))
         options = [("no", "A real event"), ("yes", "Invented")]
         yield Field("invented", "Real or invented", "yes" if case.invented else "no", "marks", options=options)
 
@@ -213,12 +209,6 @@ class CaseForm:
         if not asking:
             steps = "\n".join(f"{first.type} > {then}" for first in case.scenarios for then in first.leads_to)
             yield Field("order", "What led to what", steps, "order", "one chain a line: Grounding > Hull Flooding")
-
-
-def for_a_form(message: str) -> str:
-    for pattern, advice in _COMMAND_LINE_ADVICE.items():
-        message = re.sub(pattern, advice, message)
-    return message
 
 
 def _as_typed(value: Value) -> str:

@@ -104,7 +104,9 @@ class Guard:
         except ValueError:
             host = ""
         if not self.access.answers_to(host):
-            raise HTTPException(403, f"this server does not answer to the name {host!r}; see --allow-host")
+            raise HTTPException(
+                403, f"this server does not answer to the name {host!r}; whoever runs it can allow further names"
+            )
 
     def _check_token(self, request: Request) -> None:
         if self.access.token is None:

@@ -11,6 +11,7 @@ from casegraph.graph.model.case import Case, problems_in
 from casegraph.views.facts import Facts
 from casegraph.web.context import PageNumber, Posted, TheBase, Typed, original_case, page, redirect
 from casegraph.web.forms import CaseForm
+from casegraph.web.remedies import on_a_page, on_upload
 from casegraph.web.uploads import Choices, Upload, Waiting, read_files, received
 from casegraph.web.warming import catch_up
 
@@ -33,7 +34,13 @@ def choose_files() -> Response:
 def upload_files(request: Request, base: TheBase, afterwards: BackgroundTasks, form: Posted, typed: Typed) -> Response:
     """Preview the files, or store exactly what the last preview showed."""
     waiting: Waiting = request.app.state.waiting
-    context: dict[str, Any] = {"typed": typed, "errors": {}, "ticket": typed.get("ticket", ""), "upload": None}
+    context: dict[str, Any] = {
+        "typed": typed,
+        "errors": {},
+        "ticket": typed.get("ticket", ""),
+        "upload": None,
+        "advise": on_upload,
+    }
     try:
         if not context["ticket"]:
             context["ticket"] = waiting.add(received(form.getlist("files")))
@@ -46,7 +53,9 @@ def upload_files(request: Request, base: TheBase, afterwards: BackgroundTasks, f
         context["errors"] = {problem.field: problem.message for problem in problems_in(error)}
     except CasegraphError as error:
         problems = error.problems if isinstance(error, InputError) and context["upload"] else []
-        message = "The files cannot be stored as they are." if problems else str(error).removeprefix("files: ")
+        message = (
+            "The files cannot be stored as they are." if problems else error.worded(on_upload).removeprefix("files: ")
+        )
         context |= {"errors": {"files": message}, "problems": problems}
     return page("upload", 422 if context["errors"] else 200, **context)
 
@@ -98,7 +107,7 @@ def save(base: TheBase, typed: Typed) -> Response:
 
 
 def _after_refusal(base: Base, form: CaseForm, error: CasegraphError) -> CaseForm:
-    message = str(error)
+    message = error.worded(on_a_page)
     if isinstance(error, ChangedMeanwhileError):
         try:
             form = CaseForm(base.precedent(form.original.key), form.vocabulary, form.purpose, form.changed())
@@ -125,7 +134,8 @@ def retain(base: TheBase, typed: Typed) -> Response:
         except ValidationError as error:
             form.errors["id"] = problems_in(error)[0].message
         except CasegraphError as error:
-            form.errors["id" if "--id" in str(error) else ""] = str(error).removesuffix(" with --id")
+            about_id = any(remedy.option == "id" for remedy in error.remedies)
+            form.errors["id" if about_id else ""] = error.worded(on_a_page)
     return _retaining_page(form)
 
 
