@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from casegraph.cypher.catalogue import Parameter, SavedQuery, expanded, saved_queries
-from casegraph.graph.errors import CasegraphError, UsageError
+from casegraph.graph.errors import CasegraphError, Remedy, UsageError
 from casegraph.graph.store.cases.finding import NotFoundError
 from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.rows import Rows, plain
@@ -28,7 +28,7 @@ def find_saved(query: str) -> SavedQuery | None:
         return None
     if name not in saved_queries():
         hint = _nearest(name, saved_queries())
-        raise UsageError(f"no saved query is named {query!r}{hint}; `casegraph cypher --list` lists them")
+        raise UsageError(f"no saved query is named {query!r}{hint}", Remedy("list them", "list", command="cypher"))
     return saved_queries()[name]
 
 

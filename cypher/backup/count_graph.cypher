@@ -1,1 +1,1 @@
-RETURN COUNT { () } AS nodes, COUNT { ()-[]->() } AS relationships
+RETURN COUNT { () } AS nodes, COUNT { ()-[]->() } AS relationships, head(COLLECT { MATCH (b:CaseBase) RETURN b.format }) AS format

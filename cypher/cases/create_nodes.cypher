@@ -11,11 +11,6 @@ CALL () {
   RETURN collect(n) AS created
 }
 WITH created + kept AS nodes
-CALL (nodes) {
-  UNWIND range(0, size($new.owners) - 1) AS row
-  WITH nodes[$new.owners[row]] AS owner, row
-  CREATE (owner)-[:HAS_ATTRIBUTE]->(:Attribute {key: $new.keys[row], name: $new.names[row], value: $new.values[row]})
-}
 UNWIND range(0, size($new.edges) - 1) AS row
 WITH nodes[$new.starts[row]] AS start, nodes[$new.ends[row]] AS end, row
 CREATE (start)-[edge:$($new.types[row])]->(end)

@@ -3,4 +3,4 @@ MATCH (run:Run {job: 'retrieve'})-[:FOR]->(target:Case)
 WITH [target.kind, target.collection, target.id] AS target, run ORDER BY run.at DESC
 WITH target, collect(run)[0] AS run
 ORDER BY run.at DESC SKIP $offset LIMIT $limit
-RETURN run.id AS id, run.at AS at, run.target AS target, run.options AS options, run.result AS result, 0 AS later
+RETURN properties(run) AS run

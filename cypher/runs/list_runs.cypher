@@ -5,7 +5,7 @@ WITH run, c WHERE $case IS NULL OR $case IN [c.id, c.key] OR c.key = 'target/' +
 ORDER BY run.at DESC, run.id DESC SKIP $offset LIMIT $limit
 RETURN
   run {
-    .id, .job, .method, .model, .at, .cases, .linked, .finished, kind: coalesce(run.kind, c.kind), target: c.key,
+    .id, .job, .method, .model, .at, .by, .cases, .linked, .finished, kind: coalesce(run.kind, c.kind), target: c.key,
     relationships: COUNT { (c)-[:SIMILAR_TO|PREDICTS|ESTIMATES {run: run.id}]->() }
   } AS summary,
   CASE WHEN $id IS NOT NULL THEN properties(run) END AS record,

@@ -7,5 +7,5 @@ WITH runs, head([place IN range(0, size(runs) - 1) WHERE $until IS NULL OR runs[
 WHERE first IS NOT NULL
 UNWIND range(first, first + $limit - 1) AS later
 WITH runs[later] AS run, later WHERE run IS NOT NULL
-RETURN run.id AS id, run.at AS at, run.target AS target, run.options AS options, run.result AS result, later
+RETURN properties(run) AS record, later
 ORDER BY later

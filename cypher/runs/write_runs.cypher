@@ -2,7 +2,7 @@
 UNWIND $runs AS row
 MATCH (target:Case {key: row.target})
 CREATE (run:Run)-[:FOR]->(target)
-SET run = row.run
+SET run = row.run, run.by = $by
 WITH row, target, run, {run: run.id, job: run.job, method: run.method} AS origin
 CALL (target, origin) {
   MATCH (target)-[old:SIMILAR_TO|PREDICTS|ESTIMATES {job: origin.job, method: origin.method}]->()

@@ -1,6 +1,8 @@
 """The one way to the database: named queries in routed, retried transactions."""
 
 import base64
+import copy
+import getpass
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +13,7 @@ import neo4j
 from neo4j.exceptions import ConstraintError, DriverError, Neo4jError, TransientError
 
 from casegraph.cypher import query
-from casegraph.graph.errors import DatabaseError, UsageError
+from casegraph.graph.errors import DatabaseError, Remedy, UsageError
 from casegraph.graph.server import Address, open_driver
 
 _T = TypeVar("_T")
@@ -19,8 +21,11 @@ _RETRY_SECONDS = 15
 _WRITE_SECONDS = 600  # Ends the transaction of a client that hangs while it holds the write lock.
 _SETTLING_TRIES = 5
 _HALF_RESTORED = (
-    "The base is being restored from a backup. If that was interrupted, repeat `casegraph restore --backup FILE`."
+    "The base is being restored from a backup",
+    Remedy("finish a restore that was interrupted", "backup", ("FILE",), command="restore"),
 )
+# Two commands that set up a new base at once both ask for each index.
+_MADE_MEANWHILE = "Neo.ClientError.Schema.EquivalentSchemaRuleAlreadyExists"
 
 
 @dataclass(frozen=True)
@@ -44,11 +49,11 @@ class ContendedError(Exception):
 
 
 class Transaction:
-    def __init__(
-        self, managed: neo4j.ManagedTransaction, stamp: str | None = None, restoring: str | None = None
-    ) -> None:
-        self._managed, self._restoring, self.locked = managed, restoring, False
-        self.stamp = stamp
+    """Runs queries by their names under cypher/."""
+
+    def __init__(self, managed: neo4j.ManagedTransaction, gateway: "Gateway", stamp: str | None = None) -> None:
+        self._managed, self._restoring, self.locked = managed, gateway.restoring, False
+        self.author, self.stamp = gateway.author, stamp
 
     def lock(self) -> None:
         """Wait for the base's one write lock, and count this commit as the product's."""
@@ -57,7 +62,7 @@ class Transaction:
         if not (base := self.run("schema/begin_commit", stamp=self.stamp)):
             raise DatabaseError("The CaseBase node has been deleted. Repeat the command.")
         if base[0]["restoring"] not in (None, self._restoring):
-            raise DatabaseError(_HALF_RESTORED)
+            raise DatabaseError(*_HALF_RESTORED)
         self.locked = True
 
     def run(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
@@ -68,12 +73,22 @@ class Transaction:
 
 
 class Gateway:
+    """Safe to share between threads."""
+
     def __init__(self, address: Address) -> None:
         self.address = address
         self._driver = open_driver(address)
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self.restoring: str | None = None
         """Set while this gateway fills the base from a backup, when no other may use it."""
+        self.author = _account()
+        """Whom its versions and runs name."""
+
+    def by(self, author: str) -> "Gateway":
+        """The same connection, writing in another person's name. Closing either closes both."""
+        other = copy.copy(self)
+        other.author = author
+        return other
 
     def close(self) -> None:
         self._driver.close()
@@ -83,7 +98,7 @@ class Gateway:
 
     def reading(self, work: Callable[[Transaction], _T]) -> _T:
         with self._session() as session:
-            return session.execute_read(lambda managed: work(Transaction(managed)))
+            return session.execute_read(lambda managed: work(Transaction(managed, self)))
 
     def writing(self, work: Callable[[Transaction], _T], alters_base: bool = True, lock_late: bool = False) -> _T:
         """Commit `work` whole or not at all; it may be run again. Results alone do not alter the base.
@@ -94,7 +109,7 @@ class Gateway:
 
         @neo4j.unit_of_work(timeout=_WRITE_SECONDS)
         def counted(managed: neo4j.ManagedTransaction) -> _T:
-            transaction = Transaction(managed, secrets.token_hex(8) if alters_base else None, self.restoring)
+            transaction = Transaction(managed, self, secrets.token_hex(8) if alters_base else None)
             if not lock_late:
                 transaction.lock()
                 return work(transaction)
@@ -112,7 +127,11 @@ class Gateway:
         """Run each statement of a file in a transaction of its own, as changes to the schema require."""
         with self._session() as session:
             for statement in query(name).split(";\n"):
-                session.execute_write(lambda managed, text: managed.run(text, parameters).consume(), statement)
+                try:
+                    session.execute_write(lambda managed, text: managed.run(text, parameters).consume(), statement)
+                except Neo4jError as error:
+                    if error.code != _MADE_MEANWHILE:
+                        raise
 
     def free_query(self, text: str, parameters: Mapping[str, Any], write: bool) -> Iterator[neo4j.Record]:
         """A user's own Cypher. The server refuses a write in a reading session."""
@@ -129,10 +148,10 @@ class Gateway:
             for _ in range(_SETTLING_TRIES):
                 before = _newest(self._bookmarks.get_bookmarks())
                 # Asked of the leader, as a follower may lag.
-                database, base = session.execute_write(lambda managed: Transaction(managed).run("schema/head"))[0]
+                database, base = session.execute_write(lambda tx: Transaction(tx, self).run("schema/head"))[0]
                 after = _newest(session.last_bookmarks().raw_values)
                 if base and "restoring" in base and not self.restoring:
-                    raise DatabaseError(_HALF_RESTORED)
+                    raise DatabaseError(*_HALF_RESTORED)
                 if after is None or base is None:
                     break
                 if after == before and isinstance(base.get("commits"), int):
@@ -152,13 +171,20 @@ class Gateway:
                 yield session
         except Neo4jError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":
-                raise DatabaseError("The query would change the base. Pass --write to allow that.") from None
+                raise DatabaseError("The query would change the base", Remedy("allow that", "write")) from None
             raise DatabaseError(f"Neo4j refused: {error.message}") from None
         except DriverError as error:
             raise DatabaseError(
                 f"The connection to Neo4j at {self.address.uri} was lost ({error}). "
                 "Whatever was stored is whole; repeat the command to finish."
             ) from None
+
+
+def _account() -> str | None:
+    try:
+        return getpass.getuser()
+    except (ImportError, KeyError, OSError):  # A container may run under an account with no name.
+        return None
 
 
 def _send(

@@ -1,12 +1,11 @@
-"""The stored format: its names and version, and opening a database as a case base."""
+"""The names that the stored format uses, and its indexes."""
 
 from casegraph.graph.errors import DatabaseError
-from casegraph.graph.model.case import QUOTED_FIELDS, ROLES
+from casegraph.graph.formats import FORMAT
+from casegraph.graph.model.case import FLAT_FIELDS, QUOTATION_PARTS, QUOTED_FIELDS, ROLES
 from casegraph.graph.model.values import VALUE_PROPERTIES
 from casegraph.graph.store import terms
 from casegraph.graph.store.gateway import Gateway
-
-FORMAT = 1
 
 LAYER_LABELS = ("Case", "Accident", "Typhoon", "Target", "Scenario", "Object", "Attribute", *map(str.title, ROLES))
 LABELS = (
@@ -17,23 +16,19 @@ LABELS = (
 LAYER_TYPES = ("HAS_SCENARIO", "HAS_OBJECT", "HAS_ATTRIBUTE", "HAS_OUTCOME", "LEADS_TO", "ACTS_ON")
 TYPES = (*LAYER_TYPES, "FROM", "DURING", "FOR", "USED", "SIMILAR_TO", "PREDICTS", "ESTIMATES", "HAS_TERM", "IS_A")
 
-CASE_FIELDS = (
-    *("id", "kind", "collection", "name", "number", "date", "place", "severity", "summary", "response", "lessons"),
-    *("during", "status", "invented", "unrecorded", "ruled_out"),
-)
 # The properties that are the product's to set and clear. Any other was added by a user, and is left alone.
 PROPERTIES = {
     "Case": frozenset(
-        [*CASE_FIELDS, "key", "position", "revision", "hash", "stamp"]
-        + [f"{field}_{part}" for field in QUOTED_FIELDS for part in ("quote", "page")]
+        [*FLAT_FIELDS, "key", "position", "revision", "hash", "stamp"]
+        + [f"{field}_{part}" for field in QUOTED_FIELDS for part in QUOTATION_PARTS]
     ),
-    "Scenario": frozenset(["key", "type", "order", "quote", "page"]),
+    "Scenario": frozenset(["key", "type", "order", *QUOTATION_PARTS]),
     "Object": frozenset(["key", "role", "name", "shared", "order"]),
-    "Attribute": frozenset(["key", "name", *VALUE_PROPERTIES, "quote", "page"]),
+    "Attribute": frozenset(["key", "name", *VALUE_PROPERTIES, *QUOTATION_PARTS]),
 }
 _OTHER_PROPERTIES = (
     *("file", "sha256", "publisher", "url", "row", "scenario", "inferred", "removed_from", "observed"),
-    *("case", "at", "action", "operation", "by", "loaded", "content", "current", "scope", "cases"),
+    *("case", "at", "action", "operation", "by", "format", "loaded", "content", "current", "scope", "cases"),
     *("run", "job", "method", "model", "rank", "score", "share", "probability", "predicted", "estimate", "outdated"),
     *("target", "options", "result"),
     *("of", "linked", "finished", "recipe", "digests", "complete"),

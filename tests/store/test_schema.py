@@ -11,7 +11,7 @@ STORM = Case(id="1", kind="typhoon", attributes={"Grade": "Typhoon"})
 
 def test_a_new_base_has_its_format_constraints_and_vocabulary(empty_database, tmp_path):
     with Base(empty_database, tmp_path) as base:
-        assert base.cypher("MATCH (b:CaseBase) RETURN b.format") == [{"b.format": 1}]
+        assert base.cypher("MATCH (b:CaseBase) RETURN b.format") == [{"b.format": 2}]
         assert base.vocabulary.model_dump() == builtin_vocabulary().model_dump()
         base.load([STORM])
         with pytest.raises(CasegraphError, match="already exists"):
@@ -34,8 +34,8 @@ def test_other_data_in_the_database_is_left_alone(empty_database, tmp_path):
 
 
 def test_a_newer_format_is_refused(empty_database, tmp_path):
-    wipe(empty_database, "CREATE (:CaseBase {format: 2})")
-    with pytest.raises(CasegraphError, match=r"format 2.*Upgrade"):
+    wipe(empty_database, "CREATE (:CaseBase {format: 9})")
+    with pytest.raises(CasegraphError, match=r"format 9.*Upgrade"):
         Base(empty_database, tmp_path)
 
 

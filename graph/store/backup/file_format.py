@@ -13,8 +13,8 @@ from typing import Any
 
 from neo4j import spatial, time
 
-from casegraph.graph.errors import CasegraphError
-from casegraph.graph.store.schema import FORMAT
+from casegraph.graph.errors import CasegraphError, Remedy
+from casegraph.graph.formats import check_format
 
 MARK = "casegraph backup"
 _PLAIN = (str, int, float, bool)
@@ -78,11 +78,7 @@ def read_pages(path: Path) -> Iterator[dict[str, Any]]:
             header = json.loads(file.readline(1000))
             if not isinstance(header, dict) or header.get("is") != MARK:
                 raise ValueError
-            if header.get("format") != FORMAT:
-                raise CasegraphError(
-                    f"{path} is a backup of format {header.get('format')}, and this release reads format {FORMAT}. "
-                    "Nothing was changed. Upgrade casegraph to restore it."
-                )
+            check_format(header.get("format"), f"The backup {path}")
             yield header
             for line in file:
                 yield (page := json.loads(line))
@@ -90,8 +86,8 @@ def read_pages(path: Path) -> Iterator[dict[str, Any]]:
             raise EOFError
     except (EOFError, ValueError, zlib.error, gzip.BadGzipFile):
         raise CasegraphError(
-            f"{path} is not a whole backup: it is damaged, cut short, or was not made by `casegraph backup`. "
-            "An export is read with `casegraph load`."
+            f"{path} is not a whole backup: it is damaged, cut short, or another kind of file",
+            Remedy("read an export", command="load"),
         ) from None
     except OSError as error:
         raise CasegraphError(f"{path} cannot be read: {error.strerror or error}") from None

@@ -11,16 +11,22 @@ from pathlib import Path
 from typing import Any
 
 from casegraph.graph.errors import DatabaseError
+from casegraph.graph.formats import FORMAT
 from casegraph.graph.store import terms
 from casegraph.graph.store.backup.file_format import read_pages, unpacked
 from casegraph.graph.store.backup.saving import BackupReport
 from casegraph.graph.store.gateway import Gateway, Transaction
-from casegraph.graph.store.schema import open_base
+from casegraph.graph.store.migrations import format_reached, migrate
+from casegraph.graph.store.opening import open_base
 from casegraph.graph.support.batching import batches
 from casegraph.graph.support.progress import Progress
 
 _NODES_IN_A_BATCH = 20_000
 _CHARACTERS_IN_A_BATCH = 5_000_000  # A whole page of runs, with their answers, would not fit in a small heap.
+_NOT_EMPTY = (
+    "The base is not empty, and a backup goes only into an empty one. Nothing was changed. "
+    "Set CASEGRAPH_HOME to a new folder, or NEO4J_URI to an empty database."
+)
 
 
 def verify_backup(path: Path) -> tuple[str, BackupReport]:
@@ -32,14 +38,17 @@ def verify_backup(path: Path) -> tuple[str, BackupReport]:
 def fill_from_backup(
     gateway: Gateway, path: Path, backup_id: str, contents: BackupReport, progress: Progress | None = None
 ) -> None:
+    """Restore a verified backup, and upgrade what it held to this release's format."""
     gateway.restoring = secrets.token_hex(8)
     filled = f"restored {backup_id}"  # The base's stamp once the last relationship is in.
     state = gateway.state()
     base = state.base or {}
     if "restoring" not in base:
-        open_base(gateway)
         if state.outside_commits is not None and state.stamp == f"{filled} {state.outside_commits}":
             return
+        if base and format_reached(base) < FORMAT and gateway.read("backup/holds_records")[0][0]:
+            raise DatabaseError(_NOT_EMPTY)  # Opening it would upgrade it.
+        open_base(gateway, home=None)
     elif str(base.get("stamp")).startswith("restored ") and base.get("stamp") != filled:
         raise DatabaseError("The base holds another backup, whose restore is unfinished. Repeat it with that file.")
     else:
@@ -54,6 +63,8 @@ def fill_from_backup(
             pass
         _create(gateway, path, contents, progress)
         gateway.writing(lambda transaction: transaction.run("backup/stamp_restored", stamp=filled))
+    migrate(gateway)
+    gateway.writing(terms.install_builtin, alters_base=False)
     # This stamp tells a repeat that nobody has changed the base since, even in Cypher.
     release = {"limit": _NODES_IN_A_BATCH, "stamp": f"{filled} {gateway.state().outside_commits}"}
     while gateway.writing(
@@ -65,10 +76,7 @@ def fill_from_backup(
 def _claim(attempt: str, transaction: Transaction) -> None:
     vocabulary, broken_entries = terms.read_vocabulary(transaction)
     if transaction.run("backup/holds_records")[0][0] or broken_entries or terms.users_entries(vocabulary):
-        raise DatabaseError(
-            "The base is not empty, and a backup goes only into an empty one. Nothing was changed. "
-            "Set CASEGRAPH_HOME to a new folder, or NEO4J_URI to an empty database."
-        )
+        raise DatabaseError(_NOT_EMPTY)
     transaction.run("backup/claim_for_restore", attempt=attempt)
 
 

@@ -12,7 +12,7 @@ from casegraph.graph.errors import DatabaseError
 from casegraph.graph.store.backup.file_format import MARK, packed
 from casegraph.graph.store.gateway import Gateway, Transaction
 from casegraph.graph.store.history.versions import new_id
-from casegraph.graph.store.schema import FORMAT, LABELS
+from casegraph.graph.store.schema import LABELS
 from casegraph.graph.support.batching import batches
 from casegraph.graph.support.new_files import new_file
 from casegraph.graph.support.progress import Progress
@@ -73,7 +73,7 @@ def _pass(
     after_page: Callable[[], None] = lambda: None,
 ) -> tuple[BackupReport, int]:
     """Write the file from its start. Also returns a checksum of what was read."""
-    all_nodes, all_relationships = transaction.run("backup/count_graph")[0]
+    all_nodes, all_relationships, written_in = transaction.run("backup/count_graph")[0]
     report, checksum = BackupReport(), 0
     numbers: dict[str, int] = {}
 
@@ -95,7 +95,7 @@ def _pass(
     file.seek(0)
     file.truncate()
     with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as archive:
-        archive.write(_line({"is": MARK, "format": FORMAT, "id": new_id()}))
+        archive.write(_line({"is": MARK, "format": written_in, "id": new_id()}))
         for part, rows in (("nodes", nodes()), ("relationships", relationships())):
             for page in batches(rows, _ROWS_IN_A_PAGE):
                 archive.write(line := _line({part: page}))

@@ -9,11 +9,10 @@ from neo4j.spatial import WGS84Point
 from pydantic import ValidationError
 
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model.case import QUOTED_FIELDS, Case, problems_in
+from casegraph.graph.model.case import FLAT_FIELDS, QUOTATION_PARTS, QUOTED_FIELDS, Case, problems_in
 from casegraph.graph.model.values import from_properties
 from casegraph.graph.store.cases.encoding import HYBRID, Properties
 from casegraph.graph.store.gateway import Transaction
-from casegraph.graph.store.schema import CASE_FIELDS
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def decode(record: neo4j.Record) -> Stored:
 
 def header_fields(case: Properties, is_typhoon: bool, sources: list[Properties]) -> Properties:
     """What the case's own node says."""
-    fields = {name: case[name] for name in CASE_FIELDS if name in case}
+    fields = {name: case[name] for name in FLAT_FIELDS if name in case}
     fields.setdefault("kind", "typhoon" if is_typhoon else "accident")
     if isinstance(date := case.get("date"), neo4j.time.Date | neo4j.time.DateTime):
         fields["date"] = date.to_native().isoformat()
@@ -128,8 +127,7 @@ def _values(attributes: list[Properties], evidence: Properties) -> Properties:
 
 
 def _evidence(properties: Properties, prefix: str = "") -> Properties | None:
-    quote = properties.get(f"{prefix}quote")
-    return None if quote is None else {"quote": quote, "page": properties.get(f"{prefix}page")}
+    return {part: properties.get(prefix + part) for part in QUOTATION_PARTS} if f"{prefix}quote" in properties else None
 
 
 def _ordered(edges: list[list[Any]]) -> Iterable[list[Any]]:

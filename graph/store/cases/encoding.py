@@ -6,9 +6,8 @@ from typing import Any, TypeAlias
 
 from neo4j.spatial import WGS84Point
 
-from casegraph.graph.model.case import QUOTED_FIELDS, Case, CaseObject, Quotation, Scenario, merge_objects
+from casegraph.graph.model.case import FLAT_FIELDS, QUOTED_FIELDS, Case, CaseObject, Quotation, Scenario, merge_objects
 from casegraph.graph.model.values import Value, fold, to_properties
-from casegraph.graph.store.schema import CASE_FIELDS
 
 HYBRID = "Hybrid"
 TARGET_PREFIX = "target/"
@@ -52,7 +51,7 @@ def encode(case: Case, as_target: bool = False) -> Subgraph:
 
 
 def _case_properties(case: Case, key: str) -> Properties:
-    properties = {"key": key} | {name: value for name in CASE_FIELDS if (value := getattr(case, name))}
+    properties = {"key": key} | {name: value for name in FLAT_FIELDS if (value := getattr(case, name))}
     if case.position:
         properties["position"] = WGS84Point((case.position.longitude, case.position.latitude))
     for name in case.evidence.keys() & QUOTED_FIELDS - case.attributes.keys() - case.outcomes.keys():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from casegraph.graph.errors import CasegraphError
+from casegraph.graph.errors import CasegraphError, Remedy
 from casegraph.graph.model.case import join_key
 from casegraph.graph.store.cases.decoding import Stored, read_cases
 from casegraph.graph.store.cases.encoding import TARGET_PREFIX
@@ -35,7 +35,9 @@ def cases_by_key(transaction: Transaction, keys: Sequence[str]) -> dict[str, Sto
 def find_precedent(transaction: Transaction, name: str, collection: str | None = None) -> Stored:
     stored = find_case(transaction, name, collection)
     if stored.key.startswith(TARGET_PREFIX):
-        raise NotFoundError(f"{name!r} is a target, whose runs are a record; `casegraph retain` makes it a precedent")
+        raise NotFoundError(
+            f"{name!r} is a target, whose runs are a record", Remedy("make it a precedent", command="retain")
+        )
     return stored
 
 

@@ -11,9 +11,8 @@ from casegraph.graph.store.gateway import ContendedError, Transaction
 from casegraph.graph.store.schema import LAYER_LABELS, LAYER_TYPES, PROPERTIES, TYPES
 
 _OWN_LABELS = frozenset([*LAYER_LABELS, "Removed"])
-_PLAIN_ATTRIBUTE = {"key", "name", "value"}
 _CHANGES = ("dropped_edges", "changed_edges", "changed_nodes", "dropped_nodes")
-_CREATIONS = ("nodes", "labels", "edges", "types", "starts", "ends", "owners", "keys", "names", "values")
+_CREATIONS = ("nodes", "labels", "edges", "types", "starts", "ends")
 
 
 @dataclass(frozen=True)
@@ -41,14 +40,9 @@ class _Plan:
     types: list[str] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
-    # Most nodes are attributes with a value and no more. The server makes these faster when their shape is fixed.
-    owners: list[int] = field(default_factory=list)
-    keys: list[str] = field(default_factory=list)
-    names: list[str] = field(default_factory=list)
-    values: list[Any] = field(default_factory=list)
 
     def __len__(self) -> int:
-        return sum(len(getattr(self, name)) for name in (*_CHANGES, "nodes", "edges", "owners"))
+        return sum(len(getattr(self, name)) for name in (*_CHANGES, "nodes", "edges"))
 
 
 def write_subgraphs(transaction: Transaction, graphs: Sequence[Subgraph], sources: Mapping[str, Source | None]) -> None:
@@ -92,23 +86,16 @@ def write_subgraphs(transaction: Transaction, graphs: Sequence[Subgraph], source
 
 def _plan_creation(plan: _Plan, graph: Subgraph, kept: Mapping[str, _Node], kept_edges: set[Any]) -> None:
     places = {}
-    attributes = {end for edge_type, _, end in graph.edges if edge_type == "HAS_ATTRIBUTE"}
     for key, (labels, properties) in graph.nodes.items():
         if key in kept:
             plan.kept.append(kept[key].id)
             places[key] = -len(plan.kept)
-        elif key not in attributes or properties.keys() != _PLAIN_ATTRIBUTE:
+        else:
             places[key] = len(plan.nodes)
             plan.nodes.append(properties)
             plan.labels.append(plan.label_sets.setdefault(labels, len(plan.label_sets)))
     for edge, properties in graph.edges.items():
-        if edge[2] not in places:  # A plain attribute, made together with its relationship.
-            _, attribute = graph.nodes[edge[2]]
-            plan.owners.append(places[edge[1]])
-            plan.keys.append(edge[2])
-            plan.names.append(attribute["name"])
-            plan.values.append(attribute["value"])
-        elif edge not in kept_edges:
+        if edge not in kept_edges:
             plan.edges.append(properties)
             plan.types.append(edge[0])
             plan.starts.append(places[edge[1]])

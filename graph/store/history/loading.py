@@ -10,8 +10,9 @@ from functools import partial
 from pydantic import ValidationError
 
 from casegraph.graph.editing.differences import agreement, carry_corrections, differences
-from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model.case import Case, evidently_differ
+from casegraph.graph.editing.merging import merged
+from casegraph.graph.errors import InputError, Problem, Remedy
+from casegraph.graph.model.case import PROSE_FIELDS, Case, evidently_differ
 from casegraph.graph.store.cases.decoding import Stored, read_cases
 from casegraph.graph.store.gateway import ContendedError, Gateway, Transaction
 from casegraph.graph.store.history.versions import (
@@ -28,7 +29,7 @@ from casegraph.graph.support.progress import Progress
 
 NODES_IN_A_BATCH = 15_000
 _CHARACTERS_A_NODE = 500
-_OVERWRITE = "pass --replace to take the file's version"
+_OVERWRITE = Remedy("take the file's version", "replace")
 
 
 @dataclass
@@ -49,6 +50,8 @@ class _Decision:
     change: Change | None = None
     notice: Problem | None = None
     is_clash: bool = False
+    reread: tuple[str, str] | None = None
+    """The key and new digest of a removed case whose untouched source is read differently now."""
 
 
 def load_cases(
@@ -60,14 +63,16 @@ def load_cases(
 ) -> LoadReport:
     """Store cases whose keys are distinct. If any would displace a different case, none is stored."""
     parts = list(in_batches(cases))
+    known_files = frozenset(gateway.read("history/known_files")[0]["hashes"])
+    decide = partial(_decide, replace=replace, known_files=known_files)
     # A first pass without the lock finds clashes, and the batches that hold nothing new.
-    previews = [
-        gateway.reading(lambda transaction: _decide(transaction, list(map(Content, batch)), replace, preview=True))  # noqa: B023
-        for batch in parts
-    ]
+    previews = [gateway.reading(partial(decide, contents=list(map(Content, batch)), preview=True)) for batch in parts]
     if clashes := [d.notice for decisions in previews for d in decisions if d.is_clash and d.notice]:
         raise InputError(clashes)
 
+    if not dry_run and (reread := [d.reread for decisions in previews for d in decisions if d.reread]):
+        # So that they also stay out when another part of the file changes.
+        gateway.writing(lambda transaction: transaction.run("history/renew_hashes", cases=reread), alters_base=False)
     operation = Operation("loaded")
 
     def store(batch: Sequence[Case], preview: list[_Decision]) -> list[_Decision]:
@@ -78,7 +83,7 @@ def load_cases(
             _ = content.digest, content.json, content.subgraph
 
         def commit(transaction: Transaction) -> list[_Decision]:
-            decisions = _decide(transaction, pending, replace, preview=False)
+            decisions = decide(transaction, pending, preview=False)
             if not transaction.locked and any(decision.outcome != "new" for decision in decisions):
                 raise ContendedError
             apply_changes(transaction, [d.change for d in decisions if d.change], operation)
@@ -114,47 +119,69 @@ def in_batches(cases: Sequence[Case]) -> Iterator[Sequence[Case]]:
 
 def _weight(case: Case) -> int:
     """About how many nodes the case has. Long prose takes as much of the server's memory as many of them."""
-    prose = sum(len(text) for text in (case.summary, case.response, case.lessons) if text)
+    prose = sum(len(getattr(case, field) or "") for field in PROSE_FIELDS)
     nodes = 5 + len(case.attributes) + len(case.outcomes) + len(case.scenarios) + prose // _CHARACTERS_A_NODE
     return nodes + sum(1 + len(member.attributes) for _, member in case.all_objects())
 
 
-def _decide(transaction: Transaction, contents: list[Content], replace: bool, preview: bool) -> list[_Decision]:
+def _decide(
+    transaction: Transaction, contents: list[Content], replace: bool, known_files: frozenset[str], preview: bool
+) -> list[_Decision]:
     by_key = {content.case.key: content for content in contents}
     found = transaction.run("cases/look_up_cases", keys=list(by_key))[0]["cases"]
     decisions = {key: _Decision("unchanged") for key, _, _ in found}
     differing = {node: key for key, node, digest in found if replace or digest != by_key[key].digest}
     history = read_versions(transaction, list(differing.values())) if differing else {}
     for stored in read_cases(transaction, list(differing)):
-        decisions[stored.key] = _reconcile(by_key[stored.key], stored, history.get(stored.key, []), replace)
+        decisions[stored.key] = _reconcile(
+            by_key[stored.key], stored, history.get(stored.key, []), replace, known_files
+        )
     absent = [key for key in by_key if key not in decisions]
     history = read_versions(transaction, absent) if absent and not replace else {}
-    whole = [decisions.get(key) or _admit(content, history.get(key, [])) for key, content in by_key.items()]
-    return [_Decision(d.outcome, None, d.notice, d.is_clash) for d in whole] if preview else whole
+    whole = [
+        decisions.get(key) or _admit(content, history.get(key, []), known_files) for key, content in by_key.items()
+    ]
+    return [_Decision(d.outcome, None, d.notice, d.is_clash, d.reread) for d in whole] if preview else whole
 
 
-def _admit(content: Content, versions: list[Version]) -> _Decision:
+def _is_untouched(case: Case, loaded: Case | None, known_files: frozenset[str]) -> bool:
+    """Whether the case's file was loaded before, byte for byte. Then only the reader can have changed."""
+    if not (case.source and case.source.sha256):
+        return False
+    return case.source.sha256 in known_files or case.source.sha256 == (
+        loaded and loaded.source and loaded.source.sha256
+    )
+
+
+def _admit(content: Content, versions: list[Version], known_files: frozenset[str]) -> _Decision:
     """A case that is not stored. One that a person removed stays out for as long as its source says the same."""
     case, change = content.case, Change(content.case.key, content, loaded=content)
     if not versions or not (last := versions[-1]).hash:
         return _Decision("new", change)
     notice = partial(Problem, file=_file(case), place=f"case {case.id}")
     if last.content:
-        return _Decision("new", change, notice("was deleted in Cypher and is back; `casegraph delete` keeps it out"))
+        keep_out = Remedy("keep it out", command="delete")
+        return _Decision("new", change, notice("was deleted in Cypher and is back", remedies=(keep_out,)))
     removal = f"was removed on {last.at:%Y-%m-%d} ({last.action})"
-    if last.hash != content.digest:
-        return _Decision("new", change, notice(f"{removal}, and is back because the file has changed"))
-    return _Decision("kept", notice=notice(f"{removal} and stays out; `casegraph restore` or --replace brings it back"))
+    stays_out = notice(f"{removal} and stays out", remedies=(Remedy("bring it back", command="restore"), _OVERWRITE))
+    if last.hash == content.digest:
+        return _Decision("kept", notice=stays_out)
+    loaded = next((as_last_loaded(versions, version.hash) for version in reversed(versions) if version.content), None)
+    if _is_untouched(case, loaded, known_files):
+        return _Decision("kept", notice=stays_out, reread=(case.key, content.digest))
+    return _Decision("new", change, notice(f"{removal}, and is back because the file has changed"))
 
 
-def _reconcile(content: Content, stored: Stored, versions: list[Version], replace: bool) -> _Decision:
+def _reconcile(
+    content: Content, stored: Stored, versions: list[Version], replace: bool, known_files: frozenset[str]
+) -> _Decision:
     case, current = content.case, stored.case
 
-    def notice(message: str) -> Problem:
-        return Problem(message, _file(case), f"case {case.id}")
+    def notice(message: str, *remedies: Remedy) -> Problem:
+        return Problem(message, _file(case), f"case {case.id}", remedies=remedies)
 
-    def change(to: Content, message: str = "") -> _Decision:
-        return _Decision("changed", Change(stored.key, to, stored, content), notice(message) if message else None)
+    def change(to: Content, said: Problem | None = None) -> _Decision:
+        return _Decision("changed", Change(stored.key, to, stored, content), said)
 
     if current and current.digest() == content.digest:
         return _Decision("unchanged")
@@ -162,33 +189,36 @@ def _reconcile(content: Content, stored: Stored, versions: list[Version], replac
         return change(content)
     if current is None:
         return _Decision(
-            "kept", notice=notice(f"an edit has broken the stored case ({stored.problems[0]}); {_OVERWRITE}")
+            "kept", notice=notice(f"an edit has broken the stored case ({stored.problems[0]})", _OVERWRITE)
         )
     loaded = as_last_loaded(versions, stored.properties.get("hash"))
-    if _is_another_case(case, loaded or current):
+    same_row = bool(case.source and case.source.sha256) and case.source == (loaded or current).source
+    if not same_row and _is_another_case(case, loaded or current):
         earlier = f" from {_file(current)}" if _file(current) else ""
-        message = (
-            f"the base has a different case{earlier} with this id in the collection {case.collection!r}; "
-            f"keep both with --collection NAME, or {_OVERWRITE}"
-        )
-        return _Decision("kept", notice=notice(message), is_clash=True)
+        message = f"the base has a different case{earlier} with this id in the collection {case.collection!r}"
+        keep_both = Remedy("keep both", "collection", ("NAME",))
+        return _Decision("kept", notice=notice(message, keep_both, _OVERWRITE), is_clash=True)
     if current.digest() == stored.properties.get("hash"):
-        same_file = _file(current) in ("", _file(case))
-        if same_file and not (case.name or case.date) and agreement(case, current) < 0.5:
-            return change(content, "replaces a case with which it has little in common; `casegraph restore` undoes it")
-        return change(content, "" if same_file else f"takes the place of the version from {_file(current)}")
-    try:
+        if _file(current) not in ("", _file(case)):
+            return change(content, notice(f"takes the place of the version from {_file(current)}"))
+        if not (same_row or case.name or case.date) and agreement(case, current) < 0.5:
+            undo = Remedy("undo that", command="restore")
+            return change(content, notice("replaces a case with which it has little in common", undo))
+        return change(content)
+    with suppress(ValidationError, InputError):
         if loaded:
-            merged, clashes = carry_corrections(loaded, current, case)
+            carried, clashes = carry_corrections(loaded, current, case)
             overruled = f", also where the file has changed ({'; '.join(clashes)})" if clashes else ""
-            if case.status == "draft" != merged.status and differences(current, merged):
-                merged = merged.model_copy(update={"status": "draft"})
-                overruled += ", and it is a draft again, as nobody has checked what is new"
-            return change(Content(merged), f"corrections made in the base were kept{overruled}; {_OVERWRITE}")
-    except ValidationError:
-        pass
+            if case.status == "draft" != carried.status:
+                if _is_untouched(case, loaded, known_files):
+                    # What a person confirmed stands. The better reader only adds to it, under its own name.
+                    return change(Content(merged(current, carried)[0]))
+                if differences(current, carried):
+                    carried = carried.model_copy(update={"status": "draft"})
+                    overruled += ", and it is a draft again, as nobody has checked what is new"
+            return change(Content(carried), notice(f"corrections made in the base were kept{overruled}", _OVERWRITE))
     return _Decision(
-        "kept", notice=notice(f"left as it was edited in the base, which the file does not fit; {_OVERWRITE}")
+        "kept", notice=notice("left as it was edited in the base, which the file does not fit", _OVERWRITE)
     )
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from pydantic import ValidationError
 
 from casegraph.graph.editing.differences import Difference, carry_corrections, differences
-from casegraph.graph.errors import CasegraphError, Problem
+from casegraph.graph.errors import CasegraphError, Problem, Remedy
 from casegraph.graph.model.case import Case
 from casegraph.graph.store.cases.decoding import Stored
 from casegraph.graph.store.cases.finding import NotFoundError, cases_by_key, find_past_or_present
@@ -42,6 +42,7 @@ class Entry:
     operation: str | None = None
     differences: Sequence[Difference] = ()
     """From the last version in which the case existed."""
+    file: str | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class PastOperation:
     first: str
     """The key of the first of its cases."""
     by: list[str]
+    files: list[str]
 
 
 @dataclass
@@ -75,7 +77,9 @@ def read_history(transaction: Transaction, name: str, collection: str | None) ->
         after = version.read()
         changes = differences(before, after) if after else []
         at = None if version is edit else version.at
-        entries.append(Entry(version.revision, at, version.action, version.by, version.operation, changes))
+        entries.append(
+            Entry(version.revision, at, version.action, version.by, version.operation, changes, version.file)
+        )
         before = after or before
     if stored and stored.problems:
         entries.append(Entry(None, None, f"broken in Cypher: {stored.problems[0]}"))
@@ -84,7 +88,7 @@ def read_history(transaction: Transaction, name: str, collection: str | None) ->
 
 def recent_operations(gateway: Gateway, limit: int) -> list[PastOperation]:
     rows = gateway.read("history/list_operations", limit=limit)
-    return [PastOperation(id_, at.to_native(), action, n, first, sorted(by)) for id_, at, action, n, first, by in rows]
+    return [PastOperation(**dict(row) | {"at": row["at"].to_native(), "files": sorted(row["files"])}) for row in rows]
 
 
 def restore_version(transaction: Transaction, name: str, collection: str | None, number: int | None) -> Case:
@@ -95,7 +99,7 @@ def restore_version(transaction: Transaction, name: str, collection: str | None,
     if not whole:
         raise NotFoundError(f"case {name} was made in Cypher, and has no earlier version")
     if number is None and stored and stored.case and not unrecorded_edit(key, stored, versions):
-        raise CasegraphError(f"case {name} is stored; choose a --version from those that `casegraph history` lists")
+        raise CasegraphError(f"case {name} is stored", Remedy("go back to a step of its history", "version", ("N",)))
     version = whole.get(max(whole) if number is None else number)
     if version is None or (case := _under_key(version, key)) is None:
         raise NotFoundError(f"case {name} has no version {number} to restore; it has {', '.join(map(str, whole))}")
@@ -109,7 +113,7 @@ def undo_operation(gateway: Gateway, undone: str, progress: Progress | None = No
     """Take back an operation's changes, in batches. Repeating it finishes an interrupted one."""
     keys = sorted(gateway.read("history/operation_cases", operation=undone)[0]["keys"])
     if not keys:
-        raise NotFoundError(f"no operation has the id {undone!r}; `casegraph history` lists the recent ones")
+        raise NotFoundError(f"no operation has the id {undone!r}", Remedy("list the recent ones", command="history"))
     operation = Operation(f"undid {undone}")
 
     def commit(batch: list[str], transaction: Transaction) -> list[tuple[str, Change | None, str]]:
@@ -158,7 +162,7 @@ def _undo(
             return "reverted", Change(key, Content(case), stored, hash=earlier_hash), "later corrections were kept"
         except ValidationError:
             pass
-    return "kept", None, "left as it is, because it was changed afterwards; see `casegraph history`"
+    return "kept", None, "left as it is, because it was changed afterwards, as its history shows"
 
 
 def _digest(case: Case | None) -> str | None:

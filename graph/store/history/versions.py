@@ -1,6 +1,5 @@
 """Changing stored cases. Every change is recorded as a version, so that it can be shown and undone."""
 
-import getpass
 import json
 import secrets
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
+from casegraph.graph.formats import FORMAT, decode
 from casegraph.graph.model.case import Case, content_digest
 from casegraph.graph.store.cases.decoding import Stored
 from casegraph.graph.store.cases.encoding import Subgraph, encode
@@ -24,20 +24,12 @@ def new_id() -> str:
     return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
 
 
-def _account() -> str | None:
-    try:
-        return getpass.getuser()
-    except (ImportError, KeyError, OSError):  # A container may run under an account with no name.
-        return None
-
-
 @dataclass(frozen=True)
 class Operation:
     """One command's changes, which can be undone together."""
 
     action: str
     id: str = field(default_factory=new_id)
-    by: str | None = field(default_factory=_account)
 
 
 @dataclass(frozen=True)
@@ -49,16 +41,20 @@ class Version:
     action: str
     operation: str | None = None
     by: str | None = None
-    """The file that it was loaded from, or else the account that made the change."""
+    """Who made the change. Unknown for an edit in Cypher, and for a load in format 1."""
+    file: str | None = None
+    """The file that it was loaded from."""
     content: str | None = None
     """The case as JSON; `None` once it is deleted."""
     hash: str | None = None
     """The digest of the case as its source last gave it."""
     loaded: str | None = None
     """What the source gave, as JSON, where corrections were kept and `content` therefore differs from it."""
+    format: int = FORMAT
+    """Of its JSON."""
 
     def read(self) -> Case | None:
-        return Case.model_validate_json(self.content) if self.content else None
+        return decode(Case, self.content, self.format) if self.content else None
 
 
 class Content:
@@ -99,23 +95,23 @@ class Change:
 
 def read_versions(transaction: Transaction, keys: Sequence[str]) -> dict[str, list[Version]]:
     """Each case's versions, oldest first."""
-    return {
-        key: [
-            Version(
-                **{name: row[name] for name in Version.__annotations__ if name in row} | {"at": row["at"].to_native()}
-            )
-            for row in rows
-        ]
-        for key, rows in transaction.run("history/read_versions", keys=keys)
-    }
+    return {key: list(map(_version, rows)) for key, rows in transaction.run("history/read_versions", keys=keys)}
+
+
+def _version(row: dict[str, Any]) -> Version:
+    fields = {name: row[name] for name in Version.__annotations__ if name in row}
+    return Version(**fields | {"at": row["at"].to_native(), "format": row.get("format", 1)})
 
 
 def as_last_loaded(versions: Sequence[Version], digest: str | None) -> Case | None:
     """The case as its source gave it, before any corrections."""
-    texts = (
-        text for version in reversed(versions) if version.hash == digest for text in (version.loaded, version.content)
+    candidates = (
+        decode(Case, text, version.format)
+        for version in reversed(versions)
+        for text in (version.loaded, version.content)
+        if text and version.hash == digest
     )
-    return next((case for text in texts if text and (case := Case.model_validate_json(text)).digest() == digest), None)
+    return next((case for case in candidates if case.digest() == digest), None)
 
 
 def unrecorded_edit(key: str, stored: Stored | None, versions: Sequence[Version]) -> Version | None:
@@ -127,12 +123,13 @@ def unrecorded_edit(key: str, stored: Stored | None, versions: Sequence[Version]
     if stored.case is None:
         return None
     content = Content(stored.case)
-    if last and last.content and content_digest(json.loads(last.content)) == content.digest:
+    if last and (recorded := last.read()) and recorded.digest() == content.digest:
         return None
     return Version(key, revision, now, EDITED_IN_CYPHER, content=content.json, hash=stored.properties.get("hash"))
 
 
 def apply_changes(transaction: Transaction, changes: Sequence[Change], operation: Operation) -> None:
+    """The single path by which precedents are written: each change, with the version that records it."""
     if not changes:
         return
     history = read_versions(transaction, [change.key for change in changes])
@@ -151,7 +148,8 @@ def apply_changes(transaction: Transaction, changes: Sequence[Change], operation
             now,
             operation.action,
             operation.id,
-            by=loaded.case.source.file if loaded and loaded.case.source else operation.by,
+            by=transaction.author,
+            file=loaded.case.source.file if loaded and loaded.case.source else None,
             content=content.json if content else None,
             hash=loaded.digest if loaded else old_hash if change.hash is None else change.hash or None,
             loaded=loaded.json if loaded and loaded is not content else None,

@@ -52,6 +52,7 @@ class LinkRun:
         self.linked = 0
         run: Properties = {"id": self.id, "job": "link", "method": method, "kind": fit.kind, "model": fit.id}
         run |= {"at": datetime.now(UTC), "options": json.dumps({"top": top}), "cases": cases, "linked": 0}
+        run["by"] = gateway.author
         ledger: Properties = {"run": self.id, "kind": fit.kind, "recipe": recipe, "digests": digests}
         ledger |= {"complete": False, "current": True}
         (begun,) = gateway.writing(lambda tx: tx.run("runs/begin_links", run=run, ledger=ledger), alters_base=False)

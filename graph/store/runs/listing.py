@@ -7,7 +7,7 @@ from typing import Any
 
 import neo4j
 
-from casegraph.graph.errors import UsageError
+from casegraph.graph.errors import Remedy, UsageError
 from casegraph.graph.model.case import Case, Kind
 from casegraph.graph.results.answers import Answer, Result
 from casegraph.graph.results.assessment import Assessment
@@ -25,6 +25,7 @@ class RunSummary(Answer):
     at: datetime
     relationships: int
     """How many result relationships are still this run's; later runs take them over."""
+    by: str | None = None
     kind: Kind | None = None
     model: str | None = None
     target: str | None = None
@@ -71,14 +72,14 @@ def inspect_run(gateway: Gateway, run: str) -> RunDetails:
     (summary,), record = _summaries(gateway, rows), rows[0]["record"]
     if summary.job == "link":
         return RunDetails(summary, json.loads(record["options"]))
-    asked = read_run(record | {"later": rows[0]["later"]})
+    asked = read_run(record, rows[0]["later"])
     assessed = "hits" in record or "within_range" in record
     assessment = Assessment.model_validate(record | {"run": summary.id}) if assessed else None
     return RunDetails(summary, asked.options, asked.target, asked.result, assessment)
 
 
 def unknown_runs(ids: list[str]) -> NotFoundError:
-    return NotFoundError(f"no run has the id {', '.join(map(repr, ids))}; `casegraph runs` lists them")
+    return NotFoundError(f"no run has the id {', '.join(map(repr, ids))}", Remedy("list them", command="runs"))
 
 
 def _summaries(gateway: Gateway, rows: list[neo4j.Record]) -> list[RunSummary]:

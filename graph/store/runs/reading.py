@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from casegraph.graph.formats import decode
 from casegraph.graph.model.case import Case
 from casegraph.graph.results.answers import Result
 from casegraph.graph.store.cases.encoding import TARGET_PREFIX
@@ -21,27 +22,29 @@ class Run:
     result: Result
     later: int
     """How many runs the target has had since."""
+    by: str | None = None
 
 
 def runs_of(gateway: Gateway, key: str, limit: int, until: str | None = None) -> list[Run]:
     """A target's runs, newest first. `until` is the id of the newest one wanted."""
     key = key.removeprefix(TARGET_PREFIX)
-    return list(
-        map(read_run, gateway.read("runs/target_runs", keys=[TARGET_PREFIX + key, key], limit=limit, until=until))
-    )
+    rows = gateway.read("runs/target_runs", keys=[TARGET_PREFIX + key, key], limit=limit, until=until)
+    return [read_run(*row) for row in rows]
 
 
 def latest_runs(gateway: Gateway, limit: int, offset: int = 0) -> list[Run]:
     """Each target's latest run, newest first."""
-    return list(map(read_run, gateway.read("runs/latest_targets", limit=limit, offset=offset)))
+    return [read_run(*row) for row in gateway.read("runs/latest_targets", limit=limit, offset=offset)]
 
 
-def read_run(record: Mapping[str, Any]) -> Run:
+def read_run(record: Mapping[str, Any], later: int = 0) -> Run:
+    """A retrieval, from its node's properties."""
     return Run(
         id=record["id"],
         at=record["at"].to_native(),
-        target=Case.model_validate_json(record["target"]),
+        target=decode(Case, record["target"], record.get("format")),
         options=json.loads(record["options"]),
-        result=Result.model_validate_json(record["result"]),
-        later=record["later"],
+        result=decode(Result, record["result"], record.get("format")),
+        later=later,
+        by=record.get("by"),
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from casegraph.graph.formats import FORMAT
 from casegraph.graph.model.case import Case
 from casegraph.graph.results.answers import Result
 from casegraph.graph.store.cases.encoding import encode, target_key
@@ -28,7 +29,7 @@ def prepare_runs(answers: Sequence[tuple[Case, Result]], options: Mapping[str, A
 
     def commit(transaction: Transaction) -> None:
         write_subgraphs(transaction, graphs, sources)
-        transaction.run("runs/write_runs", runs=rows)
+        transaction.run("runs/write_runs", runs=rows, by=transaction.author)
 
     return commit
 
@@ -40,6 +41,7 @@ def _row(target: Case, result: Result, options: Mapping[str, Any]) -> dict[str, 
         "run": {
             "id": result.run,
             "job": "retrieve",
+            "format": FORMAT,
             "method": result.method,
             "model": result.model,
             "at": datetime.now(UTC),

@@ -1,0 +1,37 @@
+"""A hash of the facts that a case states, whatever the order and layout in which they were written."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+_SETS_OF_NAMES = ("unrecorded", "ruled_out", "leads_to", "acts_on")
+
+
+def content_digest(content: dict[str, Any]) -> str:
+    """`Case.digest`, from the case's JSON form. The file and row do not count, nor does a field that says nothing.
+
+    >>> plain = {"id": "1", "ruled_out": ["Listing", "Contact"]}
+    >>> content_digest(plain) == content_digest({"ruled_out": ["Contact", "Listing"], "id": "1", "objects": []})
+    True
+    """
+    source = content.get("source") or {}
+    facts = dict(_facts(content | {"source": {name: source.get(name) for name in ("publisher", "url")}}, ""))
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def _facts(part: dict[str, Any], place: str) -> Iterator[tuple[str, Any]]:
+    """What a case, a scenario or an object says, each fact under a path of names."""
+    for field, value in part.items():
+        if field == "objects":
+            for member in value:
+                yield from _facts(member, f"{place}{member['role']}/{member['name']}\0")
+        elif field == "scenarios":
+            for order, scenario in enumerate(value):
+                yield from _facts(scenario | {"order": order}, f"{place}{scenario['type']}\0")
+        elif field in _SETS_OF_NAMES:
+            yield from ((f"{place}{field}\0{name}", True) for name in value)
+        elif isinstance(value, dict):
+            yield from ((f"{place}{field}\0{name}", fact) for name, fact in value.items() if fact is not None)
+        elif value not in (None, "", []):
+            yield place + field, value
