@@ -5,10 +5,10 @@ from functools import cache
 
 from markupsafe import Markup
 
+from casegraph.base import Rows, cell_text
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.cases import Cases
 from casegraph.graph.results.answers import Comparison, Result
-from casegraph.graph.store.rows import Rows, cell_text
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.views.advice import Advice
 from casegraph.views.facts import Facts

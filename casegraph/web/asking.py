@@ -10,7 +10,8 @@ from casegraph.base import Base, NotFoundError, Run, new_id
 from casegraph.base.search import conditions, usual_texts
 from casegraph.files import read_text
 from casegraph.graph.errors import CasegraphError, InputError, Problem, UsageError
-from casegraph.graph.model.case import Case, Kind, evidently_differ
+from casegraph.graph.identity.sameness import evidently_differ
+from casegraph.graph.model.case import Case, Kind
 from casegraph.retrieval.methods import DEFAULT_METHODS, METHODS
 from casegraph.views.advice import Advice, briefing
 from casegraph.views.facts import Facts
