@@ -5,28 +5,11 @@ from typing import NamedTuple
 
 from casegraph.graph.model.values import LONGEST_TEXT
 from casegraph.graph.vocabulary import Vocabulary
+from casegraph.graph.vocabulary.chains import EVENT_KIND, SCENARIO_OF_KIND
 from casegraph.loaders.parsing.terms import match_term, terms_in
 
-EVENT_KIND = "Event kind"
 DISAPPEARANCE = "Disappearance"
 
-_SCENARIOS = {
-    "Collision": "Vessel Collision",
-    "Contact": "Contact",
-    "Grounding": "Grounding",
-    "Fire": "Vessel Fire",
-    "Explosion": "Vessel Explosion",
-    "Flooding": "Hull Flooding",
-    "Foundering": "Vessel Capsizing",
-    "Hull failure": "Hull Rupture",
-    "Listing": "Listing",
-    "Capsizing": "Vessel Capsizing",
-    "Machinery failure": "Machinery Failure",
-    "Occupational accident": "Occupational Accident",
-    "Life-saving appliance accident": "Occupational Accident",
-    "Person overboard": "Person Overboard",
-    "Pollution": "General Pollutant Leakage",
-}
 # One code for two things. Where the narrative does not say which, the first stands: the milder, or far the commoner.
 _EITHER = {
     "Fire or explosion": ("Fire", "Explosion"),
@@ -58,8 +41,8 @@ def coded_events(text: str, told: list[str], vocabulary: Vocabulary) -> CodedEve
 
     if kind == DISAPPEARANCE:  # Of a ship or of a person: only the rest of the row can say.
         return CodedEvents(kind, [], [])
-    first, undecided = _SCENARIOS.get(kind), []
-    if choices := {_SCENARIOS[choice]: choice for choice in _EITHER.get(kind, ())}:
+    first, undecided = SCENARIO_OF_KIND.get(kind), []
+    if choices := {SCENARIO_OF_KIND[choice]: choice for choice in _EITHER.get(kind, ())}:
         first = next((scenario for scenario in told if scenario in choices), None)
         if first is None:
             first, rarer = choices
@@ -67,5 +50,5 @@ def coded_events(text: str, told: list[str], vocabulary: Vocabulary) -> CodedEve
         elif kind not in _STAGES:
             kind = choices[first]
     # In "Sinking and loss of life" the last words give an outcome, not an accident at work.
-    later = (name for name in terms_in(attribute, text) if name != "Occupational accident" and name in _SCENARIOS)
-    return CodedEvents(kind, list(dict.fromkeys([first or "Other", *map(_SCENARIOS.__getitem__, later)])), undecided)
+    later = [SCENARIO_OF_KIND.get(name) for name in terms_in(attribute, text) if name != "Occupational accident"]
+    return CodedEvents(kind, list(dict.fromkeys([first or "Other", *filter(None, later)])), undecided)

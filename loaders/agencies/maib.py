@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.statements import said
 from casegraph.graph.model.values import Interval
-from casegraph.loaders.agencies.account import Account
 from casegraph.loaders.agencies.export import Export
+from casegraph.loaders.agencies.occurrence import Occurrence
 from casegraph.loaders.parsing.cells import parse_coordinate, parse_truth
 from casegraph.loaders.parsing.dates import DateOrder, parse_date
 from casegraph.loaders.parsing.sheet import Row
@@ -35,10 +36,10 @@ def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
         # The MAIB rounds every date to the first of its month.
         date = re.sub(r"(?<=^.{7})-01$", "", export.value(row, _DATE, day, "not a date") or "")
         # The title comes last, because it names the outcome first and would upset the order of events.
-        account = Account(_event(export, row), f"{description}\n\n{title}".strip(), export.file.options)
-        account.facts["Month"] = int(date[5:7]) if date[5:7] else None
-        _add_surroundings(export, row, account)
-        _add_outcomes(export, row, account)
+        occurrence = Occurrence(_event(export, row), f"{description}\n\n{title}".strip(), export.file.options)
+        occurrence.facts["Month"] = int(date[5:7]) if date[5:7] else None
+        _add_surroundings(export, row, occurrence)
+        _add_outcomes(export, row, occurrence)
         yield (
             row,
             {
@@ -50,7 +51,7 @@ def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
                 "severity": export.text(row, "Occurrence_Severity").capitalize(),
                 "summary": description or title,
                 "source": {"url": export.text(row, "Published_Report_Website_Link")},
-                **account.fields(),
+                **occurrence.fields(),
             },
         )
 
@@ -69,30 +70,30 @@ def _event(export: Export, row: Row) -> str:
     return second if kinds and match_term(kinds, second) else first
 
 
-def _add_surroundings(export: Export, row: Row, account: Account) -> None:
+def _add_surroundings(export: Export, row: Row, occurrence: Occurrence) -> None:
     weather = export.text(row, "Weather")
-    account.set_term("Weather", "Cloudy" if weather.casefold() == "overcast" else weather)
-    account.set_term("Natural light", export.text(row, "Natural_Light"))
-    account.set_term("Waters", export.text(row, "Occurrence_Location"))
-    account.facts |= {
+    occurrence.set_term("Weather", "Cloudy" if weather.casefold() == "overcast" else weather)
+    occurrence.set_term("Natural light", export.text(row, "Natural_Light"))
+    occurrence.set_term("Waters", export.text(row, "Occurrence_Location"))
+    occurrence.facts |= {
         "Wind strength": export.value(row, "Wind_Force", _beaufort, "not a wind force"),
         "Wave height": export.value(row, "Sea_State", _wave_height, "not a sea state"),
         "Visibility distance": export.value(row, "Visibility", _visibility, "not a visibility"),
     }
 
 
-def _add_outcomes(export: Export, row: Row, account: Account) -> None:
+def _add_outcomes(export: Export, row: Row, occurrence: Occurrence) -> None:
     """No column holds the consequences. The description does, and it leaves out what did not happen."""
     if export.value(row, "SAR_Intervention", parse_truth, "neither yes nor no"):
-        account.facts["Rescue measures"] = list(
-            dict.fromkeys([*account.told_texts("Rescue measures"), "SAR operations"])
+        occurrence.facts["Rescue measures"] = list(
+            dict.fromkeys([*occurrence.told_texts("Rescue measures"), "SAR operations"])
         )
-    if any(map(account.has, LEAKAGE_SCENARIOS)):
-        account.add_leakage()
-    if account.has("Vessel Capsizing"):
-        account.leave_unrecorded("Total Loss")
-    if account.has("Occupational Accident"):
-        account.leave_unrecorded(CASUALTY_SCENARIOS[0])
+    if any(map(occurrence.has, LEAKAGE_SCENARIOS)):
+        occurrence.add_leakage()
+    if occurrence.has("Vessel Capsizing"):
+        occurrence.assumed += said("unknown", "Total Loss")
+    if occurrence.has("Occupational Accident"):
+        occurrence.assumed += said("unknown", CASUALTY_SCENARIOS[0])
 
 
 def _place(export: Export, row: Row) -> str:

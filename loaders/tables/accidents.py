@@ -15,16 +15,17 @@ def read_accidents(table: Table) -> Iterator[Case]:
     for row in table.data_rows():
         if (facts := reader.facts(row)) is None:
             continue
+        flags = {column.scenario: value for column, value in facts if column.scenario and not column.attribute}
+        values = {c.attribute: value for c, value in facts if c.attribute and c.object != "Other vessel"}
         try:
             fields = describe(table, row, facts)
+            fields |= scenario_fields(fields, flags, values, table.file.options)
         except ValueError as error:
             table.error(error, row)
             continue
-        flags = {column.scenario: value for column, value in facts if column.scenario and not column.attribute}
-        values = {c.attribute: value for c, value in facts if c.attribute and c.object != "Other vessel"}
-        fields |= scenario_fields(fields, flags, values, table.file.options)
 
-        scenarios = {scenario["type"]: scenario for scenario in fields["scenarios"]}
+        scenarios = {scenario.type: dict(scenario) for scenario in fields["scenarios"]}
+        fields["scenarios"] = list(scenarios.values())
         fields["objects"] = objects_of(fact for fact in facts if fact.column.scenario not in scenarios)
         for name, scenario in scenarios.items():
             scenario["objects"] = objects_of(fact for fact in facts if fact.column.scenario == name)

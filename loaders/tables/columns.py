@@ -9,20 +9,18 @@ from typing import Any, Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
-from casegraph.graph.model.case import Kind, Name, Role
+from casegraph.graph.model.case import FLAT_FIELDS, PROSE_FIELDS, Kind, Name, Role
 from casegraph.graph.model.values import Record
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
+from casegraph.graph.vocabulary.chains import scenario_named
 from casegraph.loaders.parsing.cells import DecimalMark, header_key, is_truth, is_unknown, written_unit
 from casegraph.loaders.parsing.units import convertible, parse_unit
-from casegraph.loaders.tables.scenarios import scenario_named
 
-CaseField: TypeAlias = Literal[
-    "id", "kind", "collection", "name", "number", "date", "time", "year", "month", "day", "place", "latitude",
-    "longitude", "severity", "summary", "response", "lessons", "during", "invented", "scenarios", "ruled_out",
-    "unrecorded",
-]  # fmt: skip
+_PARTS_OF_FIELDS = ("time", "year", "month", "day", "latitude", "longitude", "scenarios")
+COLUMN_FIELDS = (*(name for name in FLAT_FIELDS if name != "status"), *_PARTS_OF_FIELDS)
 CellType: TypeAlias = Literal["number", "text", "boolean"]
-PROSE_FIELDS = ("summary", "response", "lessons", "place")
+JOINED_FIELDS = (*PROSE_FIELDS, "place")
+"""Several columns may give one of these, a line each."""
 _LONGEST_HEADER = 200
 _BRACKETED = re.compile(r"(.+?)[(\[（【]([^()\[\]（）【】]*)[)\]）】]\W*", re.DOTALL)
 
@@ -30,7 +28,7 @@ _BRACKETED = re.compile(r"(.+?)[(\[（【]([^()\[\]（）【】]*)[)\]）】]\W*
 class Column(Record):
     """One line of a mapping file. docs/tables.md describes each key."""
 
-    field: CaseField | None = None
+    field: str | None = None
     attribute: Name | None = None
     outcome: Name | None = None
     parts: list[Name] = Field(default_factory=list)
@@ -52,6 +50,8 @@ class Column(Record):
             raise ValueError("give one of field, attribute, outcome, scenario, parts and ignore")
         if bool(self.role) != bool(self.object):
             raise ValueError("give role and object together")
+        if self.field and self.field not in COLUMN_FIELDS:
+            raise ValueError(f"{self.field!r} is not one of the fields {', '.join(COLUMN_FIELDS)}")
         return self
 
     @property

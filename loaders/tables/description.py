@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from casegraph.loaders.parsing.sheet import Row
-from casegraph.loaders.tables.columns import PROSE_FIELDS
+from casegraph.loaders.tables.columns import JOINED_FIELDS
 from casegraph.loaders.tables.facts import CellValue
 from casegraph.loaders.tables.table import Table
 
@@ -19,9 +19,9 @@ def describe(table: Table, row: Row, facts: Iterable[CellValue]) -> dict[str, An
             stated[column.field].append(value)
     fields: dict[str, Any] = {"kind": table.kind, "source": {"file": table.file.name, "row": row.number}}
     for name, values in stated.items():
-        if len(values) > 1 and name not in PROSE_FIELDS:
+        if len(values) > 1 and name not in JOINED_FIELDS:
             raise ValueError(f"the {name} of one case is given as both {values[0]!r} and {values[1]!r}")
-        fields[name] = "\n".join(values) if name in PROSE_FIELDS else values[0]
+        fields[name] = "\n".join(values) if name in JOINED_FIELDS else values[0]
 
     year, month, day = (fields.pop(part, None) for part in ("year", "month", "day"))
     if year and len(fields.get("date", "")) <= 4:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from casegraph.graph.model.limits import PLAUSIBLE
-from casegraph.graph.model.values import fold, format_value, midpoint
+from casegraph.graph.model.limits import beyond, limits_of
+from casegraph.graph.model.values import fold, format_value
 from casegraph.graph.vocabulary import AttributeType
 from casegraph.loaders.parsing import cells, dates
 from casegraph.loaders.parsing.cells import DecimalMark, shown
@@ -41,7 +41,7 @@ class TableReader:
                 valid = False
             else:
                 facts += found
-                for doubt in filter(None, map(_doubt, found)):
+                for doubt in filter(None, map(reader.doubt, found)):
                     self.table.file.notice(doubt, self.table.sheet.place(row), self.table.title(index))
         return facts if valid else None
 
@@ -64,13 +64,6 @@ class TableReader:
         return dates.settled_order(texts, self.table.file.options.date_order)
 
 
-def _doubt(fact: CellValue) -> str | None:
-    bounds = PLAUSIBLE.get(fact.column.name or "")
-    if not bounds or (size := midpoint(fact.value)) is None or bounds[0] <= size <= bounds[1]:
-        return None
-    return f"kept, but {format_value(fact.value)} is implausible; check the figure and its unit"
-
-
 class ColumnReader:
     def __init__(self, owner: TableReader, index: int, column: Column) -> None:
         self.owner, self.table, self.index, self.column = owner, owner.table, index, column
@@ -91,6 +84,12 @@ class ColumnReader:
         if (key := (type(text), text)) not in self._seen:
             self._seen[key] = [fact for fact in self._facts(self._replaced(text)) if fact.value is not None]
         return self._seen[key]
+
+    def doubt(self, fact: CellValue) -> str | None:
+        entry = self._entry(fact.column.name or "")
+        if entry and beyond(fact.value, limits_of(entry.name, entry.unit)):
+            return f"kept, but {format_value(fact.value)} is implausible; check the figure and its unit"
+        return None
 
     def _facts(self, text: str) -> Iterator[CellValue]:
         column = self.column

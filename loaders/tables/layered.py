@@ -9,6 +9,7 @@ from typing import Any
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.values import Interval, Value, fold
 from casegraph.graph.vocabulary import AttributeType
+from casegraph.graph.vocabulary.chains import listed, scenario_named, scenario_names
 from casegraph.loaders.parsing.cells import header_key, is_unknown, parse_quantity, plain, shown
 from casegraph.loaders.parsing.sheet import Row
 from casegraph.loaders.parsing.units import NO_UNIT, parse_unit
@@ -16,7 +17,6 @@ from casegraph.loaders.tables.accidents import objects_of
 from casegraph.loaders.tables.columns import CellType, cell_type, names_by_key, usual_object
 from casegraph.loaders.tables.description import describe
 from casegraph.loaders.tables.facts import CellValue, TableReader
-from casegraph.loaders.tables.scenarios import listed, scenario_named, scenario_names
 from casegraph.loaders.tables.table import Table
 from casegraph.loaders.tables.values import known_type, parse_cell
 

@@ -11,7 +11,7 @@ from casegraph.loaders.parsing.grid import split
 from casegraph.loaders.parsing.sheet import Sheet
 from casegraph.loaders.parsing.units import parse_unit
 from casegraph.loaders.tables.accidents import read_accidents
-from casegraph.loaders.tables.columns import PROSE_FIELDS, Column, Headers, usual_object
+from casegraph.loaders.tables.columns import JOINED_FIELDS, Column, Headers, usual_object
 from casegraph.loaders.tables.layered import read_layered
 from casegraph.loaders.tables.mapping import read_mapping
 from casegraph.loaders.tables.table import Table, find_table
@@ -72,7 +72,7 @@ def _settle_columns(table: Table, headers: Headers) -> bool:
         except ValueError as error:
             table.error(error, table.header, index)
         fact = (column.field, fold(column.name or ""), column.role, column.object, column.scenario, *column.parts)
-        if givers.setdefault(fact, index) != index and column.field not in PROSE_FIELDS:
+        if givers.setdefault(fact, index) != index and column.field not in JOINED_FIELDS:
             table.error(f"says the same as the column {table.title(givers[fact])!r}; remove one", table.header, index)
         if column.name and (column.hindsight or column.identifier):
             known = headers.vocabulary.attribute(headers.kind, column.name)

@@ -10,7 +10,7 @@ from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.cells import header_key, is_unknown, plain
 from casegraph.loaders.parsing.sheet import Row, Sheet
 from casegraph.loaders.parsing.units import parse_unit
-from casegraph.loaders.tables.columns import PROSE_FIELDS, Column, Headers, known_headers, names_by_key
+from casegraph.loaders.tables.columns import JOINED_FIELDS, Column, Headers, known_headers, names_by_key
 from casegraph.loaders.tables.mapping import Mapping
 
 HEADER_WITHIN_ROWS = 30
@@ -167,7 +167,7 @@ def _match_columns(table: Table, headers: Headers, explicit: dict[int, Column]) 
         column = found[index]
         if index in vague and headers.kind == "typhoon" and _are_storm_numbers(table.texts(index)):
             column = Column(field="number")
-        if not column.field or column.field in PROSE_FIELDS or position(column.field) is None:
+        if not column.field or column.field in JOINED_FIELDS or position(column.field) is None:
             columns[index] = column
     if (time := position("time")) is not None and position("date") is None and position("year") is None:
         columns[time] = columns[time].model_copy(update={"field": "date"})
