@@ -35,7 +35,10 @@ def corrected(case: Case, corrections: Mapping[str, Any], vocabulary: Vocabulary
         try:
             case = _with_fact(case, name.strip(), "" if value is None else value, vocabulary)
         except ValueError as error:
-            raise InputError([Problem(str(error), place=f"case {case.id}", field=name)]) from None
+            message = str(error)
+            if isinstance(error, cells.AmbiguityError):  # An edit has no options that could settle it.
+                message = f"{error.message}; write the year first, decimals with a point, and no thousands mark"
+            raise InputError([Problem(message, place=f"case {case.id}", field=name)]) from None
     return vocabulary.normalise(case)
 
 

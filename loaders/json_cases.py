@@ -89,7 +89,7 @@ def _settle_texts(file: InputFile, case: Case, place: str) -> bool:
                         values[name] = cells.parse_quantity(text, mark, unit, entry.unit)
                 except ValueError as error:
                     if not entry.range:  # Only a scale may be put in words.
-                        file.error(str(error), place, name)
+                        file.reject(error, place, name)
     return len(file.errors) == errors_before
 
 

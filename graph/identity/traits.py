@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 from casegraph.graph.model.case import Case, Kind
 from casegraph.graph.model.columns import Columns
-from casegraph.graph.model.values import Value, fold, format_value
+from casegraph.graph.model.values import Value, fold
 
 SHIP_NAME, IMO_NUMBER = "Ship name", "IMO number"
 
-_NO_NAME = re.compile(r"|unknown.*|unnamed.*|noname.*|nameless|na|none|fishing(vessel|boat)|barge|yacht|tug|vessel")
-_NOT_OF_THE_NAME = re.compile(r"^(m/?v|m/?t|f/?v|m/?s|s/?s)\.? |[\W_]")
+_PREFIX = re.compile(r"\n *(?:m/?[vts]|f/?v|s/?s)\.? ")
+_NOT_LETTERS = re.compile(r"[^\w\n]+|_")
+_NO_NAME = re.compile(
+    r"\n(?:(?:unknown|unnamed|noname).*|nameless|na|none|fishing(?:vessel|boat)|barge|yacht|tug|vessel)(?=\n)"
+)
 _IMO_DIGITS = re.compile(r"[1-9]\d{6}")
 
 
@@ -62,13 +65,14 @@ class Traits(NamedTuple):
 def _traits(
     kind: Kind, fields: Mapping[str, Any], values: Sequence[tuple[str, Value]], scenarios: Iterable[str]
 ) -> Traits:
-    names = [fields["name"], *(value for name, value in values if name == SHIP_NAME)]
+    names = (fields["name"] or "").split(" / ")
+    names += [text for name, value in values if name == SHIP_NAME for text in texts_in(value)]
     numbers = [number for name, value in values if name == IMO_NUMBER for number in imo_numbers(value)]
     return Traits(
         kind=kind,
         origin=(fields["collection"], fields["source"]),
         date=fields["date"] or "",
-        names=frozenset(name for value in names for name in ship_names(value)),
+        names=frozenset(bare_names(names)) - {""},
         numbers=frozenset(filter(None, [fields["number"]] if kind == "typhoon" else numbers)),
         position=None if fields.get("latitude") is None else (fields["latitude"], fields["longitude"]),
         summary=" ".join((fields.get("summary") or "").split()),
@@ -77,20 +81,24 @@ def _traits(
     )
 
 
-def ship_names(value: Value | None) -> list[str]:
-    """Each name in the form in which names match, without those that name no ship.
+def bare_names(names: Iterable[str]) -> list[str]:
+    """Each name in the form in which names match; empty if it names no ship. One pass over all is far quicker.
 
-    >>> ship_names("M/V Sea-Lark / Unknown vessel / TERN 2")
-    ['sealark', 'tern2']
+    >>> bare_names(["M/V Sea-Lark", "Unknown vessel", "TERN 2"])
+    ['sealark', '', 'tern2']
     """
-    texts = value if isinstance(value, list) else str(value or "").split(" / ")
-    return [name for text in texts if not _NO_NAME.fullmatch(name := _NOT_OF_THE_NAME.sub("", fold(str(text))))]
+    lines = "\n".join(["", *(name.replace("\n", " ") for name in names), ""]).casefold()
+    return _NO_NAME.sub("\n", _NOT_LETTERS.sub("", _PREFIX.sub("\n", lines))).split("\n")[1:-1]
+
+
+def texts_in(value: Value) -> list[str]:
+    return list(map(str, value)) if isinstance(value, list) else [str(value)]
 
 
 def imo_numbers(value: Value) -> list[str]:
-    """
+    """Without placeholders.
+
     >>> imo_numbers(["IMO 9074729", "0000000"])
     ['9074729']
     """
-    items = value if isinstance(value, list) else [value]
-    return _IMO_DIGITS.findall(" ".join(map(format_value, items)).replace(",", ""))
+    return _IMO_DIGITS.findall(str(value))

@@ -14,12 +14,12 @@ import numpy as np
 
 from casegraph.graph.identity.sameness import twin_reason
 from casegraph.graph.identity.storms import BASIN, storm_events
-from casegraph.graph.identity.traits import IMO_NUMBER, SHIP_NAME, Traits, imo_numbers, ship_names
+from casegraph.graph.identity.traits import IMO_NUMBER, SHIP_NAME, Traits, bare_names, imo_numbers, texts_in
 from casegraph.graph.model.columns import Codes, Columns
 from casegraph.graph.model.values import Value
 
 _NEIGHBOURS = 20  # A mark that more records of one day share is a placeholder, or else one pair of each is enough.
-_PATCH_DEGREES = 0.1
+_BAND_DEGREES = 0.05
 
 
 class Twins(NamedTuple):
@@ -88,7 +88,7 @@ def _alike(columns: Columns) -> Iterator[Twins]:
         yield from _records_of_storms(columns)
     marks = _storm_marks(columns) if columns.kind == "typhoon" else _accident_marks(columns)
     for one, other in {pair for rows, own in marks for pair in _neighbours(columns, rows, own)}:
-        if reason := twin_reason(traits(one), traits(other)):
+        if one != other and (reason := twin_reason(traits(one), traits(other))):
             yield Twins(one, other, reason)
 
 
@@ -114,25 +114,28 @@ def _storm_marks(columns: Columns) -> Iterator[tuple[Codes, Codes]]:
 
 def _accident_marks(columns: Columns) -> Iterator[tuple[Codes, Codes]]:
     """For each sort of mark, the rows that have one and a code for it."""
-    names = cache(ship_names)
-    marked = [(row, own) for row, name in enumerate(columns.fields["name"]) if name for own in names(name)]
-    marked += _marked(columns, "facts", SHIP_NAME, ship_names) + _marked(columns, "facts", IMO_NUMBER, imo_numbers)
-    codes: dict[str, int] = {}
-    coded = np.array([(row, codes.setdefault(mark, len(codes))) for row, mark in set(marked)], dtype=np.intp)
-    rows, marks = coded.reshape(-1, 2).T
-    yield rows, marks
+    fields = columns.fields
+    named = [(row, part) for row, name in enumerate(fields["name"]) if name for part in name.split(" / ")]
+    marked = list(
+        set(named + _marked(columns, "facts", SHIP_NAME, texts_in) + _marked(columns, "facts", IMO_NUMBER, imo_numbers))
+    )
+    codes: dict[str, int] = {"": 0}
+    marks = np.array([codes.setdefault(mark, len(codes)) for mark in bare_names(text for _, text in marked)], np.intp)
+    yield np.array([row for row, _ in marked], np.intp)[marks > 0], marks[marks > 0]
 
-    patches = np.array([columns.fields["latitude"], columns.fields["longitude"]], dtype=float) / _PATCH_DEGREES
-    rows = np.flatnonzero(~np.isnan(patches[0]))
-    # Two sets of bands, so that near records share one whichever side of a line they lie.
-    yield from ((rows, ((patches[0, rows] + shift) // 2).astype(np.intp)) for shift in (0, 1))
+    # A place alone pairs only the records of two sources, of which one names no ship.
+    if len(set(zip(fields["collection"], fields["source"], strict=True))) > 1 and not all(fields["name"]):
+        bands = np.array(fields["latitude"], dtype=float) / _BAND_DEGREES
+        rows = np.flatnonzero(~np.isnan(bands) & np.array([len(date or "") >= 10 for date in fields["date"]]))
+        # Two sets of bands, so that near records share one whichever side of a line they lie.
+        yield from ((rows, ((bands[rows] + shift) // 2).astype(np.intp)) for shift in (0, 1))
 
 
 def _marked(columns: Columns, table: str, name: str, marks: Callable[[Value], list[str]]) -> list[tuple[int, str]]:
     rows, *_, names, codes = columns.tables[table]
     own, values = names == columns.dictionaries["attribute"].find(name), columns.dictionaries["value"].items
-    of_code = cache(lambda code: marks(values[code]))
-    return [(row, m) for row, code in zip(rows[own].tolist(), codes[own].tolist(), strict=True) for m in of_code(code)]
+    of_code = {code: marks(values[code]) for code in set(codes[own].tolist())}
+    return [(row, m) for row, code in zip(rows[own].tolist(), codes[own].tolist(), strict=True) for m in of_code[code]]
 
 
 def _neighbours(columns: Columns, rows: Codes, marks: Codes) -> Iterator[tuple[int, int]]:
