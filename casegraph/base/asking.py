@@ -1,15 +1,14 @@
 """Answering targets, and writing the runs back."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from typing import Any
 
-from casegraph.graph.errors import CasegraphError, InputError
+from casegraph.graph.errors import InputError
 from casegraph.graph.model.case import Case
 from casegraph.graph.results.answers import Result
 from casegraph.graph.store.cases.pulling import rekey
-from casegraph.graph.store.gateway import Gateway, Transaction
-from casegraph.graph.store.runs.recording import prepare_runs, write_runs
+from casegraph.graph.store.gateway import Gateway
+from casegraph.graph.store.runs.recording import write_runs
 from casegraph.graph.support.progress import Progress
 from casegraph.jobs.answering import answer_targets
 from casegraph.jobs.workers import Workers
@@ -49,15 +48,3 @@ def answer(
         result.notes += left_out
         batch[target.key] = snapshot.vocabulary.normalise(target), result
     yield from flush()
-
-
-def plan_writes(gateway: Gateway, target: Case, result: Result) -> None:
-    """Store a target, change it, and roll back. Neo4j keeps the plans of these queries, which take seconds to make."""
-
-    def work(transaction: Transaction) -> None:
-        for version in (target, Case(id=target.id, kind=target.kind), target):
-            prepare_runs([(version, result)], {})(transaction)
-        raise CasegraphError("only a rehearsal")
-
-    with suppress(CasegraphError):
-        gateway.writing(work, alters_base=False)

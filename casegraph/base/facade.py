@@ -1,5 +1,6 @@
 """`Base`: everything that can be done with a case base. The work is in the modules beside this one."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import datetime
@@ -26,11 +27,11 @@ from casegraph.graph.store.history import undoing
 from casegraph.graph.store.history.loading import LoadReport
 from casegraph.graph.store.history.retaining import Retention
 from casegraph.graph.store.history.revising import delete_cases
+from casegraph.graph.store.opening import open_base
 from casegraph.graph.store.rows import Rows
 from casegraph.graph.store.runs.listing import RunDetails, RunSummary, inspect_run, list_runs
 from casegraph.graph.store.runs.pruning import PruneReport, prune_runs
 from casegraph.graph.store.runs.reading import Run, latest_runs, runs_of
-from casegraph.graph.store.schema import open_base
 from casegraph.graph.support.garbage import collecting_rarely
 from casegraph.graph.support.progress import Progress
 from casegraph.graph.vocabulary import Vocabulary
@@ -77,10 +78,16 @@ class Base:
         self.gateway = Gateway(address)
         self._mirror = Mirror(self.gateway, home)
         try:
-            open_base(self.gateway)
+            open_base(self.gateway, home)
         except BaseException:
             self.close()
             raise
+
+    def by(self, author: str) -> Self:
+        """The same base, whose changes and runs name another person than this account. Closing either closes both."""
+        other = copy.copy(self)
+        other.gateway = self.gateway.by(author)
+        return other
 
     def close(self) -> None:
         self.gateway.close()
@@ -166,10 +173,6 @@ class Base:
         """A result for each target, in order, given out once it is written back. Long jobs use every core."""
         view, crew = self._mirror.view(), Workers(workers, scheduler)
         yield from asking.answer(self.gateway, view, list(targets), options, write, crew, on_refusal, progress)
-
-    def plan_writes(self, target: Case, result: Result) -> None:
-        """Have Neo4j plan the queries that store a run such as this one, so that the first real one is quick."""
-        asking.plan_writes(self.gateway, target, result)
 
     def compare(self, first: Case | str, second: Case | str, method: str | None = None) -> Comparison:
         """Two cases side by side, with the base's weights."""

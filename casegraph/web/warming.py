@@ -32,5 +32,4 @@ def warm_up(base: Base, progress: Progress | None = None) -> None:
     for target, result in catch_up(base):
         base.target_runs(result.matches[0].key, 1)
         base.history(result.matches[0].key)
-        base.plan_writes(target, result)
         base.search(Search(kind=target.kind, words="fog"))
