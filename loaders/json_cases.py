@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from casegraph.graph.formats import NewerFormatError, upgraded
 from casegraph.graph.model.case import Case, problems_in
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.loaders.context import InputFile
@@ -50,6 +51,10 @@ def read_json(file: InputFile, text: str) -> Iterator[tuple[Case, str]]:
     for record, place in _records(file, text):
         if not _is_vocabulary(record):
             fields = {"kind": file.options.kind} | record if file.options.kind else record
+            try:
+                fields = upgraded(Case, fields, fields.pop("format", None))
+            except NewerFormatError as error:
+                raise file.refusal(error.message, place) from None
             if isinstance(date := fields.get("date"), str):  # As Python and SQL print one: 2024-12-02 14:30.
                 fields["date"] = re.sub(r"(?<=^.{10}) (?=\d)", "T", date)
             if (case := file.case(fields, place)) and _settle_texts(file, case, place):

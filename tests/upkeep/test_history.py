@@ -15,7 +15,7 @@ def test_history_has_each_change_with_its_source_and_an_unrecorded_edit(base_env
     base.load([storm(deaths=5)])
     set_in_cypher(base, "1", "Central pressure", 940)
     _, reloaded, edited = base.history("1")
-    assert (reloaded.version, reloaded.by, changes(reloaded)) == (2, "storms.csv", [("outcomes › Deaths", 3, 5)])
+    assert (reloaded.version, reloaded.file, changes(reloaded)) == (2, "storms.csv", [("outcomes › Deaths", 3, 5)])
     assert (edited.at, edited.action, changes(edited)) == (None, "edited in Cypher", [("Central pressure", 950, 940)])
     assert "not yet recorded: edited in Cypher\n  ~ Central pressure: 950 → 940" in cli("history", "1").out
     assert cli("history", "1", "--json").json[1]["differences"] == [

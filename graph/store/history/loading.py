@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from casegraph.graph.editing.differences import agreement, carry_corrections, differences
 from casegraph.graph.editing.merging import merged
 from casegraph.graph.errors import InputError, Problem, Remedy
-from casegraph.graph.model.case import PROSE_FIELDS, Case, evidently_differ
+from casegraph.graph.identity.sameness import evidently_differ
+from casegraph.graph.model.case import PROSE_FIELDS, Case
 from casegraph.graph.store.cases.decoding import Stored, read_cases
 from casegraph.graph.store.gateway import ContendedError, Gateway, Transaction
 from casegraph.graph.store.history.versions import (

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from casegraph.graph.editing.merging import merged
 from casegraph.graph.errors import CasegraphError, Remedy
+from casegraph.graph.formats import decode
 from casegraph.graph.identity.sameness import Sameness, evidently_differ, sameness
 from casegraph.graph.model.case import Case
 from casegraph.graph.results.answers import Result
@@ -93,8 +94,8 @@ def undo_retention(transaction: Transaction, change: Change, operation: Operatio
 def _runs_for(transaction: Transaction, keys: Sequence[str]) -> list[_Run]:
     """Oldest first, without those from when the id stood for another event."""
     runs = [
-        _Run(run, Case.model_validate_json(target), Result.model_validate_json(result))
-        for run, target, result in transaction.run("history/runs_to_assess", keys=keys)
+        _Run(run, decode(Case, target, written_in), decode(Result, result, written_in))
+        for run, target, result, written_in in transaction.run("history/runs_to_assess", keys=keys)
     ]
     return [run for run in runs if not evidently_differ(runs[-1].target, run.target.name, run.target.date)]
 
