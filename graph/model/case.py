@@ -1,7 +1,5 @@
 """Cases: an accident is case → scenario → object → attribute, a typhoon is attributes and outcomes."""
 
-import hashlib
-import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -21,6 +19,7 @@ from pydantic import (
 )
 
 from casegraph.graph.errors import Problem
+from casegraph.graph.model.digest import content_digest
 from casegraph.graph.model.values import CheckedValue, Record, Value, fold
 from casegraph.graph.support.display import Displayed
 
@@ -237,13 +236,6 @@ PROSE_FIELDS = tuple(name for name, mark in DESCRIBING_FIELDS.items() if mark.pr
 FLAT_FIELDS = tuple(name for name, marks in _MARKS.items() if _NESTED not in marks)
 """Those that hold a text, a truth or a list of texts, as a node's property or a table's cell can."""
 QUOTATION_PARTS = tuple(Quotation.model_fields)
-
-
-def content_digest(content: dict[str, Any]) -> str:
-    """`Case.digest`, from the case's JSON form."""
-    source = content.get("source", {})
-    described = content | {"source": [source.get("publisher"), source.get("url")]}
-    return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def join_key(*parts: str) -> str:

@@ -1,4 +1,4 @@
-"""A case as a flat list of facts, each with its quotation, and the case with its scenarios settled differently."""
+"""A case as a flat list of facts, each with its quotation."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -7,8 +7,13 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.model.case import ALL_OTHERS, Case, Quotation, Scenario, merge_objects, problems_in
-from casegraph.graph.model.case import DESCRIBING_FIELDS as DESCRIBING_FIELDS
+from casegraph.graph.model.case import (
+    DESCRIBING_FIELDS,
+    Case,
+    Quotation,
+    Scenario,
+    problems_in,
+)
 from casegraph.graph.model.values import Value, fold
 
 
@@ -61,26 +66,6 @@ def checked(fields: Mapping[str, Any]) -> Case:
         raise InputError(problems_in(error, place=f"case {fields.get('id')}")) from None
 
 
-def with_chain(case: Case, chain: Sequence[str]) -> Case:
-    """The case with scenarios that happened, each leading to the next.
-
-    >>> with_chain(Case(id=1, kind="accident"), ["Grounding", "Listing"]).scenarios[0].leads_to
-    ['Listing']
-    """
-    if [scenario.type for scenario in case.scenarios] == ["Other"] and ALL_OTHERS in case.unrecorded:
-        case = without_scenario(case, "Other")  # It only stood in for the scenarios that were not known.
-    scenarios = {fold(scenario.type): scenario.model_dump() for scenario in case.scenarios}
-    for name in chain:
-        scenarios.setdefault(fold(name), {"type": name, "leads_to": []})
-    for first, then in pairwise(chain):
-        scenarios[fold(first)]["leads_to"].append(then)
-    others = {
-        field: [name for name in getattr(case, field) if fold(name) not in scenarios]
-        for field in ("unrecorded", "ruled_out")
-    }
-    return checked(dict(case) | others | {"scenarios": list(scenarios.values())})
-
-
 def without_steps(case: Case, chain: Sequence[str]) -> Case:
     """The case with the same scenarios, but none in the chain leading to the next."""
     steps = set(pairwise(map(fold, chain)))
@@ -88,20 +73,6 @@ def without_steps(case: Case, chain: Sequence[str]) -> Case:
         _leading_to(s, [to for to in s.leads_to if (fold(s.type), fold(to)) not in steps]) for s in case.scenarios
     ]
     return checked(dict(case) | {"scenarios": scenarios})
-
-
-def without_scenario(case: Case, name: str, listed_under: str | None = None) -> Case:
-    """The case without a scenario, which may instead be `ruled_out` or `unrecorded`. Its objects stay in the case."""
-
-    def others(names: list[str]) -> list[str]:
-        return [other for other in names if fold(other) != fold(name)]
-
-    scenarios = [_leading_to(s, others(s.leads_to)) for s in case.scenarios if fold(s.type) != fold(name)]
-    freed = [member for s in case.scenarios if fold(s.type) == fold(name) for member in s.objects]
-    lists = {"unrecorded": others(case.unrecorded), "ruled_out": others(case.ruled_out)}
-    if listed_under:
-        lists[listed_under].append(name)
-    return checked(dict(case) | lists | {"scenarios": scenarios, "objects": merge_objects(freed + case.objects)})
 
 
 def _leading_to(scenario: Scenario, names: list[str]) -> Scenario:

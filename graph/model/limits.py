@@ -33,6 +33,3 @@ def beyond(value: Value | None, limits: tuple[float, float] | None) -> str | Non
     low, high = limits or (-math.inf, math.inf)
     broken = (number for number in numbers_in(value) if not low <= number <= high)
     return next((f"below {low:g}" if number < low else f"above {high:g}" for number in broken), None)
-
-
-PLAUSIBLE = _BY_NAME | {"Maximum wind speed": _BY_UNIT["m/s"], "Central pressure": _BY_UNIT["hPa"]}

@@ -5,14 +5,14 @@ from itertools import accumulate
 from typing import Any
 
 from casegraph.graph.model.case import Case
-from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.text import read_bytes
 from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.documents import read_lines
 from casegraph.loaders.reports.facts import Particular
 from casegraph.loaders.reports.layout import Passage
-from casegraph.loaders.reports.narrative import MISSING, Narrative, narrative_of
+from casegraph.loaders.reports.narrative import Narrative, narrative_of
 from casegraph.loaders.reports.particulars import place_in, position_in
 from casegraph.loaders.reports.times import hour_in
 
