@@ -16,7 +16,11 @@ class Rows(Displayed, list[dict[str, Any]]):
 
 
 def plain(value: Any) -> Any:
-    """A value as JSON can hold it. A node is its properties and `_labels`; a relationship, its own and `_type`."""
+    """A value as JSON can hold it. A node is its properties and `_labels`; a relationship, its own and `_type`.
+
+    >>> plain([WGS84Point((114.2, 22.3)), neo4j.time.Date(2018, 9, 16)])
+    [{'longitude': 114.2, 'latitude': 22.3}, '2018-09-16']
+    """
     match value:
         case None | bool() | int() | str():
             return value

@@ -1,10 +1,7 @@
 """The names that the stored format uses, and its indexes."""
 
-from casegraph.graph.errors import DatabaseError
-from casegraph.graph.formats import FORMAT
 from casegraph.graph.model.case import FLAT_FIELDS, QUOTATION_PARTS, QUOTED_FIELDS, ROLES
 from casegraph.graph.model.values import VALUE_PROPERTIES
-from casegraph.graph.store import terms
 from casegraph.graph.store.gateway import Gateway
 
 LAYER_LABELS = ("Case", "Accident", "Typhoon", "Target", "Scenario", "Object", "Attribute", *map(str.title, ROLES))
@@ -34,26 +31,6 @@ _OTHER_PROPERTIES = (
     *("of", "linked", "finished", "recipe", "digests", "complete"),
     *("hits", "misses", "false_alarms", "brier", "within_range", "outside_range"),
 )
-
-
-def open_base(gateway: Gateway) -> None:
-    """Make sure that the database is a case base of this format, setting it up if it is none yet."""
-    base = gateway.state().base
-    if base is None:
-        if labels := gateway.read("schema/foreign_labels", labels=LABELS)[0]["labels"]:
-            raise DatabaseError(
-                f"The database at {gateway.address.uri} has nodes labelled {', '.join(sorted(labels))} but no CaseBase "
-                "node, so they belong to something else. Nothing was changed. Use another database."
-            )
-        install_schema(gateway)
-        gateway.administer("schema/create_base", format=FORMAT)
-    elif base.get("format") != FORMAT:
-        raise DatabaseError(
-            f"The base has format {base.get('format')}, and this release reads format {FORMAT}. "
-            "Nothing was changed. Upgrade casegraph to open it."
-        )
-    if base is None or base.get("builtin") != terms.builtin_digest():
-        gateway.writing(terms.install_builtin)
 
 
 def install_schema(gateway: Gateway) -> None:

@@ -35,6 +35,12 @@ def target_key(target: Case) -> str:
 
 
 def encode(case: Case, as_target: bool = False) -> Subgraph:
+    """The nodes and relationships of a precedent, or of a target.
+
+    >>> graph = encode(Case(id="74", kind="typhoon", outcomes={"Deaths": 89}))
+    >>> [labels for labels, _ in graph.nodes.values()], [edge_type for edge_type, _, _ in graph.edges]
+    ([('Case', 'Typhoon'), ('Attribute',)], ['HAS_OUTCOME'])
+    """
     graph = Subgraph(target_key(case) if as_target else case.key)
     graph.nodes[graph.key] = ("Case", "Target" if as_target else case.kind.title()), _case_properties(case, graph.key)
     _add_attributes(graph, graph.key, "HAS_ATTRIBUTE", case.attributes, case.evidence)

@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from casegraph.graph.formats import FORMAT, decode
-from casegraph.graph.model.case import Case, content_digest
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.digest import content_digest
 from casegraph.graph.store.cases.decoding import Stored
 from casegraph.graph.store.cases.encoding import Subgraph, encode
 from casegraph.graph.store.cases.writing import write_subgraphs

@@ -1,7 +1,7 @@
 """Writing results back: the run as a record, and its answer as relationships."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -16,11 +16,6 @@ from casegraph.graph.store.history.versions import Content, new_id
 
 def write_runs(gateway: Gateway, answers: Sequence[tuple[Case, Result]], options: Mapping[str, Any]) -> None:
     """Store targets with distinct keys and their results, in one transaction. Each result gets its run's id."""
-    gateway.writing(prepare_runs(answers, options), alters_base=False)
-
-
-def prepare_runs(answers: Sequence[tuple[Case, Result]], options: Mapping[str, Any]) -> Callable[[Transaction], None]:
-    """The work that `write_runs` commits, with all done that needs no lock."""
     for _, result in answers:
         result.run = new_id()
     graphs = [encode(target, as_target=True) for target, _ in answers]
@@ -31,7 +26,7 @@ def prepare_runs(answers: Sequence[tuple[Case, Result]], options: Mapping[str, A
         write_subgraphs(transaction, graphs, sources)
         transaction.run("runs/write_runs", runs=rows, by=transaction.author)
 
-    return commit
+    gateway.writing(commit, alters_base=False)
 
 
 def _row(target: Case, result: Result, options: Mapping[str, Any]) -> dict[str, Any]:
