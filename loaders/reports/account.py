@@ -30,7 +30,7 @@ class Account:
     explained: list[Sentence] = field(default_factory=list)
     """The findings and the cause."""
     date: tuple[str, Passage] | None = None
-    ambiguities: list[str] = field(default_factory=list)
+    ambiguities: list[Problem] = field(default_factory=list)
     """Dates and numbers that were left unknown, because they have two readings."""
     _matches: int = 0
 
@@ -58,8 +58,8 @@ class Account:
         return sentences
 
 
-def read_account(lines: list[Line], options: ReadOptions) -> Account:
-    lexicon = lexicon_for(options)
+def read_account(lines: list[Line], options: ReadOptions, lexicon: Lexicon | None = None) -> Account:
+    lexicon = lexicon or lexicon_for(options)
     account = Account(lexicon, options, passages_in(lines, lexicon))
 
     def read(*sections: str) -> list[Sentence]:
@@ -74,13 +74,13 @@ def read_account(lines: list[Line], options: ReadOptions) -> Account:
     account.told += read("title")
     account.explained = read("cause")
     _date_and_drop_earlier_accidents(account)
-    account.ambiguities += dict.fromkeys(message for sentence in account.told for message in sentence.ambiguities)
+    account.ambiguities += dict.fromkeys(problem for sentence in account.told for problem in sentence.ambiguities)
     return account
 
 
 def _date_and_drop_earlier_accidents(account: Account) -> None:
     order = settled_order((day for sentence in account.told for day in sentence.dates), account.options.date_order)
-    ambiguous: list[str] = []
+    ambiguous: list[Problem] = []
     dated: list[list[str]] = []
     for sentence in account.told:
         dated.append([])
@@ -89,7 +89,7 @@ def _date_and_drop_earlier_accidents(account: Account) -> None:
                 dated[-1].append(iso_date(written, order))
             except AmbiguityError as error:
                 dated[-1].append(iso_date(written, "dmy")[:4])
-                ambiguous.append(str(error))
+                ambiguous.append(Problem(error.message, remedies=error.remedies))
             except ValueError:
                 continue
     account.date = _accident_date(account, dated)

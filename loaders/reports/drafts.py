@@ -36,7 +36,7 @@ def read_report(file: InputFile) -> list[Case]:
         file.notice("left out: it reports no accident that the lexicon knows, in English or Chinese")
         return []
     for ambiguity in account.ambiguities:
-        file.notice(f"left unknown: {ambiguity}")
+        file.notice(f"left unknown: {ambiguity.message}", "", "", *ambiguity.remedies)
     fields |= {
         "id": f"report-{digest(words)[:10]}",
         "status": "draft",

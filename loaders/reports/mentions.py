@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
+from casegraph.graph.errors import Problem
 from casegraph.loaders.parsing.cells import AmbiguityError, DecimalMark
 from casegraph.loaders.reports.layout import LONGEST_SENTENCE, Passage, fold_prose
 from casegraph.loaders.reports.lexicon import Label, Lexicon
@@ -48,7 +49,7 @@ class Sentence:
     lexicon: Lexicon
     matches: int
     """How many phrases matched, which is what reading it cost."""
-    ambiguities: list[str]
+    ambiguities: list[Problem]
 
     @cached_property
     def tells(self) -> bool:
@@ -133,7 +134,7 @@ def read_sentence(passage: Passage, lexicon: Lexicon, decimal: DecimalMark | Non
         except ValueError as error:
             amount = []
             if isinstance(error, AmbiguityError) and phrase.label.family in ("number", "harm", "typhoon"):
-                ambiguities.append(str(error))
+                ambiguities.append(Problem(error.message, remedies=error.remedies))
         found[phrase.label].append(Mention(*match.span(), phrase.label, amount))
     mentions: defaultdict[str, list[Mention]] = defaultdict(list)
     for label, candidates in found.items():

@@ -24,8 +24,8 @@ def case_from_text(text: str, options: ReadOptions) -> Case:
         )
     account = read_account(text_lines(text), options)
     if account.ambiguities:
-        remedy = "or write it as in 3 April 2020, 1200 or 1.2"
-        raise InputError([Problem(f"{ambiguity}, {remedy}") for ambiguity in account.ambiguities])
+        advice = "write it as in 3 April 2020, 1200 or 1.2"
+        raise InputError([Problem(f"{p.message}; {advice}", remedies=p.remedies) for p in account.ambiguities])
     narrative, fields = accident_in(account)
     objects = merge_objects(
         [*narrative.objects, *(own for scenario in narrative.scenarios for own in scenario.objects)]
