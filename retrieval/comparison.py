@@ -1,6 +1,7 @@
 """Two cases side by side, layer by layer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -9,16 +10,22 @@ from casegraph.graph.model.case import Case, Scenario, merge_objects
 from casegraph.graph.model.columns import Columns
 from casegraph.graph.model.values import Value, fold
 from casegraph.graph.results.answers import AttributeScore, Comparison, ScenarioScore
+from casegraph.graph.results.fits import Fit
+from casegraph.retrieval.evidence.fusion import Similarity
 from casegraph.retrieval.index.layers import adjacency, layer_similarity
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.values import DistinctValues
+from casegraph.retrieval.learned.fitting import fit_base
+from casegraph.retrieval.learned.freshness import hashed
+from casegraph.retrieval.methods import METHODS
 from casegraph.retrieval.published.cascade import Pool, score_layers
 from casegraph.retrieval.published.typhoon_similarity import as_printed, as_tabulated
+from casegraph.retrieval.query import Options, Query
 
-_METHODS = {"accident": ("cascade-paper", "cascade-mean"), "typhoon": ("gc-paper", "gc-equations")}
+_METHODS = {"accident": ("cascade-paper", "cascade-mean", "cascade"), "typhoon": ("gc-paper", "gc-equations", "gc")}
 
 
-def compare(first: Case, second: Case, base: Precedents, method: str | None) -> Comparison:
+def compare(first: Case, second: Case, base: Precedents, method: str | None, fitted: Callable[[], Fit]) -> Comparison:
     """Weights and scales come from the base, or from the two cases where it is empty."""
     if first.kind != second.kind:
         raise UsageError(f"cannot compare the {first.kind} {first.id} with the {second.kind} {second.id}")
@@ -26,11 +33,39 @@ def compare(first: Case, second: Case, base: Precedents, method: str | None) -> 
     if (method := method or offered[0]) not in offered:
         raise UsageError(f"two {first.kind}s are compared by {' or '.join(offered)}, not {method!r}")
     if not len(base):
-        base = Precedents(Columns.from_cases(first.kind, [first, second]), base.vocabulary)
+        pair = [case.as_precedent() for case in (first, second)]
+        base = Precedents(Columns.from_cases(first.kind, pair), base.vocabulary)
+        fitted = partial(fit_base, base)
     comparison = Comparison(first=first.id, second=second.id, kind=first.kind, method=method, score=0)
-    fill = _compare_accidents if first.kind == "accident" else _compare_typhoons
-    fill(comparison, first, second, base)
+    if METHODS[method].fitted:
+        _as_retrieved(comparison, first, second, base, fitted())
+    elif first.kind == "accident":
+        _compare_accidents(comparison, first, second, base)
+    else:
+        _compare_typhoons(comparison, first, second, base)
+    if first.kind == "typhoon":
+        comparison.outcomes = _side_by_side(first.outcomes, second.outcomes, base)
     return comparison
+
+
+def _as_retrieved(comparison: Comparison, first: Case, second: Case, base: Precedents, fit: Fit) -> None:
+    """The second joins the base for a moment, unless it is stored just as it is given."""
+    alone = Precedents(Columns.from_cases(second.kind, [second.as_precedent()]), base.vocabulary)
+    row = base.own_row(second)
+    if row is None or hashed(base, np.array([row])) != hashed(alone, np.array([0])):
+        row, base = len(base), Precedents(base.columns.extended([alone.columns]), base.vocabulary)
+    allowed = (np.arange(len(base)) != base.own_row(first)) | (np.arange(len(base)) == row)
+    similarity, rows = Similarity(Query(first, comparison.method, Options(), base, allowed, fit)), np.array([row])
+    (match,) = similarity.matches(rows, similarity.logs(rows))
+    comparison.score, comparison.attributes, comparison.parts = match.score, match.attributes, similarity.parts(row)
+    if first.kind == "accident":
+        _list_unshared(comparison, first, second)
+
+
+def _list_unshared(comparison: Comparison, first: Case, second: Case) -> None:
+    own, theirs = _by_type(first), _by_type(second)
+    comparison.only_first = [scenario.type for name, scenario in own.items() if name not in theirs]
+    comparison.only_second = [scenario.type for name, scenario in theirs.items() if name not in own]
 
 
 def _compare_accidents(comparison: Comparison, first: Case, second: Case, base: Precedents) -> None:
@@ -57,8 +92,7 @@ def _compare_accidents(comparison: Comparison, first: Case, second: Case, base: 
     own, places = _by_type(first), {name: place for place, name in enumerate(_by_type(second))}
     shared = [name for name in own if name in places]
     comparison.scenarios = [score(own[name], places[name]) for name in shared]
-    comparison.only_first = [scenario.type for name, scenario in own.items() if name not in places]
-    comparison.only_second = [scenario.type for name, scenario in _by_type(second).items() if name not in own]
+    _list_unshared(comparison, first, second)
     union = len(own.keys() | places.keys())
     differing = len(_edges(first, shared) ^ _edges(second, shared))
     agreement, jaccard = adjacency(np.array(len(shared)), np.array(differing)), np.array(len(shared) / union)
@@ -80,7 +114,6 @@ def _compare_typhoons(comparison: Comparison, first: Case, second: Case, base: P
     """The score is the mean similarity of the attributes that both have: fusion needs a base to fuse over."""
     local = as_tabulated if comparison.method == "gc-paper" else as_printed
     comparison.attributes = _side_by_side(first.attributes, second.attributes, base)
-    comparison.outcomes = _side_by_side(first.outcomes, second.outcomes, base)
     similarities = []
     for row in comparison.attributes:
         if row.target is not None and row.value is not None and base.is_compared(row.name):

@@ -7,7 +7,7 @@ from functools import partial
 from casegraph.graph.errors import UsageError
 from casegraph.graph.model.case import Kind
 from casegraph.graph.results.answers import Result
-from casegraph.retrieval.learned import answer as defaults
+from casegraph.retrieval.learned import accidents, storms
 from casegraph.retrieval.published import base_rates, baselines, cascade, fusion, hierarchical
 from casegraph.retrieval.published.typhoon_similarity import as_printed, as_tabulated
 from casegraph.retrieval.query import Query
@@ -22,8 +22,8 @@ class Method:
 
 
 METHODS = {
-    "cascade": Method("accident", defaults.answer, fitted=True),
-    "gc": Method("typhoon", defaults.answer, fitted=True),
+    "cascade": Method("accident", accidents.answer, fitted=True),
+    "gc": Method("typhoon", storms.answer, fitted=True),
     "cascade-paper": Method("accident", partial(cascade.answer, weighted=True)),
     "cascade-mean": Method("accident", partial(cascade.answer, weighted=False)),
     "gc-paper": Method("typhoon", partial(fusion.answer, local=as_tabulated)),

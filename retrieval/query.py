@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from casegraph.graph.errors import InputError, Problem, UsageError
-from casegraph.graph.model.case import Case
+from casegraph.graph.model.case import Case, CaseObject, merge_objects
 from casegraph.graph.model.columns import Codes, Mask
 from casegraph.graph.results.answers import Match, Result
 from casegraph.graph.results.fits import Fit
@@ -75,6 +75,18 @@ class Query:
     """The cases that count. The others, such as the target itself, must have no influence on the answer."""
     fit: Fit | None = None
     """For a method that is `fitted`."""
+    settled_only: bool = False
+    """For links: leave out whatever would make a score depend on the other cases."""
+
+    @cached_property
+    def objects(self) -> list[CaseObject]:
+        """The target's, from all its scenarios: the cascade paper's hybrid scenario."""
+        return merge_objects(member for _, member in self.target.all_objects())
+
+    @cached_property
+    def known(self) -> dict[str, bool]:
+        """The scenarios that the target lists or rules out."""
+        return {scenario.type: True for scenario in self.target.scenarios} | dict.fromkeys(self.target.ruled_out, False)
 
     @cached_property
     def left_out(self) -> Codes:

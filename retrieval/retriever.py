@@ -7,7 +7,7 @@ from typing import Self, Unpack
 
 import numpy as np
 
-from casegraph.graph.errors import CasegraphError, InputError, Problem
+from casegraph.graph.errors import CasegraphError, InputError, Problem, Remedy
 from casegraph.graph.model.case import KINDS, Case, Kind
 from casegraph.graph.model.cases import Cases
 from casegraph.graph.model.columns import Columns
@@ -24,6 +24,7 @@ from casegraph.retrieval.learned.pins import changed_pins
 from casegraph.retrieval.methods import METHODS, choose_method
 from casegraph.retrieval.query import Options, Query, RetrievalOptions, ScopeOptions
 
+_LOAD = Remedy("add some", command="load")
 _SCOPES_KEPT = 8
 _FITTING = threading.Lock()  # Threads that need the same fit wait for the first to make it.
 
@@ -79,8 +80,9 @@ class Retriever:
                 on_refusal(error)
 
     def compare(self, first: Case, second: Case, method: str | None = None) -> Comparison:
-        normalise = self.vocabulary.normalise
-        return compare(normalise(first), normalise(second), self._precedents[first.kind], method)
+        """Two cases side by side. By `cascade` or `gc`, the score is the one that `retrieve` gives the second."""
+        first, second, base = *map(self.vocabulary.normalise, (first, second)), self._precedents[first.kind]
+        return compare(first, second, base, method, lambda: self.fit(first.kind))
 
     def tune(self, kind: Kind, pins: Mapping[str, float | None] | None = None, **options: Unpack[ScopeOptions]) -> Fit:
         """Fit the default method now. `pins` sets weights, or frees them with `None`, for every scope."""
@@ -114,13 +116,13 @@ class Retriever:
         """Those of which the base holds cases."""
         if kinds := [kind for kind, precedents in self._precedents.items() if len(precedents)]:
             return kinds
-        raise CasegraphError("the base holds no cases; add some with `casegraph load`")
+        raise CasegraphError("the base holds no cases", _LOAD)
 
     def precedents(self, kind: Kind, scope: Scope = Scope()) -> Precedents:  # noqa: B008
         """The stored cases of one kind that lie within a scope."""
         everything = self._precedents[kind]
         if not len(everything):
-            raise CasegraphError(f"the base holds no {kind}s; add some with `casegraph load`")
+            raise CasegraphError(f"the base holds no {kind}s", _LOAD)
         if scope == Scope():
             return everything
         if (narrowed := self._narrowed.get((kind, scope))) is None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from casegraph.graph.errors import CasegraphError, UsageError
 from casegraph.graph.support.batching import submitted_ahead
-from casegraph.jobs.workers import BLOCKS_AHEAD, Block, Done, Engine, Task
+from casegraph.jobs.blocks import BLOCKS_AHEAD, Block, Done, Engine, Task
 
 CONNECT_SECONDS = 5
 WORKERLESS_SECONDS = 60
@@ -43,7 +43,7 @@ def connect(address: str) -> Any:
         import dask.config
         import distributed
     except ImportError:
-        raise CasegraphError("--scheduler needs Dask; install it with: pip install 'casegraph[dask]'") from None
+        raise CasegraphError("A scheduler needs Dask; install it with: pip install 'casegraph[dask]'") from None
     address = address.strip()
     try:  # A client that is given a bad address hangs as it closes.
         distributed.comm.addressing.get_address_host_port(address)

@@ -17,8 +17,8 @@ from casegraph.graph.store.runs.links import Ledger, LinkRun, Links, StoredLinks
 from casegraph.graph.support.progress import Progress
 from casegraph.jobs.workers import Workers
 from casegraph.mirror import View
+from casegraph.retrieval.evidence.fusion import score_ceilings
 from casegraph.retrieval.index.precedents import Precedents
-from casegraph.retrieval.links.ceilings import score_ceilings
 from casegraph.retrieval.links.digests import DIGEST, Digests, case_digests
 from casegraph.retrieval.links.neighbours import NOBODY, nearest_cases
 from casegraph.retrieval.methods import DEFAULT_METHODS
@@ -103,7 +103,7 @@ def _link_kind(
     run = LinkRun(gateway, method, fit, top, recipe, digests.astype(DIGEST).tobytes(), len(keys))
     report = LinkReport(run.id, kind, method, fit.id, len(keys))
 
-    rows, found = {key: row for row, key in enumerate(keys)}, run.stored()
+    rows, found = precedents.rows, run.stored()
     stored = {rows[old.links.case]: old for old in found if old.links.case in rows}
     strays = [old.node for old in found if old.links.case not in rows]
     batch = max(LINKS_IN_A_BATCH // top, 1)

@@ -12,10 +12,10 @@ from functools import partial
 import loky
 import psutil
 
-from casegraph.graph.errors import CasegraphError
+from casegraph.graph.errors import CasegraphError, Remedy
 from casegraph.graph.support.batching import submitted_ahead
 from casegraph.graph.support.garbage import RARELY
-from casegraph.jobs.workers import BLOCKS_AHEAD, Block, Done, Engine, Task
+from casegraph.jobs.blocks import BLOCKS_AHEAD, Block, Done, Engine, Task
 
 _ENVIRONMENT = {
     "NEO4J_PASSWORD": "",
@@ -34,8 +34,8 @@ def on_processes(count: int | None, task: Task[Block, Done], engine: Engine, blo
             yield future.result()
     except loky.BrokenProcessPool:
         raise CasegraphError(
-            "A worker process died, perhaps for lack of memory. Whatever was stored is whole; "
-            "repeat the command, with fewer --workers if need be."
+            "A worker process died, perhaps for lack of memory. Whatever was stored is whole, so the job can be repeated",
+            Remedy("use less memory", "workers", ("1",)),
         ) from None
     finally:
         pool.shutdown(kill_workers=True)

@@ -1,43 +1,15 @@
 """Running a job's blocks of work: in this process, on every core, or on a Dask cluster."""
 
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, TypeAlias, TypeVar
 
 from casegraph.graph.errors import UsageError
-from casegraph.graph.model.case import KINDS, Kind
-from casegraph.graph.model.columns import Columns
+from casegraph.graph.model.case import Kind
+from casegraph.jobs.blocks import Block, Done, Engine, Task
 from casegraph.retrieval.retriever import Retriever
 
-Block = TypeVar("Block")
-Done = TypeVar("Done")
-Task: TypeAlias = Callable[[Retriever, Block], Done]
-"""A function at the top of a module. It may be run more than once, and touches no database."""
-
 _WORTH_SHARING_SECONDS = 3  # A process takes about one to start.
-BLOCKS_AHEAD = 3  # For each worker.
-
-
-class Engine:
-    """A retriever over some kinds. It travels as cases, vocabulary and fits, and is indexed where it arrives."""
-
-    def __init__(self, retriever: Retriever, kinds: Sequence[Kind]) -> None:
-        self._columns = {
-            kind: retriever.precedents(kind).columns if kind in kinds else Columns.from_cases(kind, [])
-            for kind in KINDS
-        }
-        self._vocabulary, self._fits = retriever.vocabulary, dict(retriever.fits)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "retriever"}
-
-    @cached_property
-    def retriever(self) -> Retriever:
-        retriever = Retriever.from_columns(self._columns, self._vocabulary)
-        retriever.fits = self._fits
-        return retriever
 
 
 @dataclass(frozen=True)

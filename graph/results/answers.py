@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from casegraph.graph.model.case import Kind, Role
-from casegraph.graph.model.values import CheckedValue, Value
+from casegraph.graph.model.values import CheckedValue
 from casegraph.graph.support.display import Displayed
 
 
@@ -35,41 +35,14 @@ class AttributeScore(Answer):
     """Whether the two values are alike; absent where the precedent's is unknown."""
 
 
-_ATTRIBUTE_FIELDS = set(AttributeScore.model_fields)
-_set_dict, _set_given, _set_extra, _set_private = (
-    vars(BaseModel)[slot].__set__
-    for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
-)
+class Part(Answer):
+    """One piece of evidence in a score of the default methods."""
 
-
-def attribute_score(
-    name: str,
-    reference: str | None,
-    unit: str | None,
-    target: Value | None,
-    value: Value | None,
-    similarity: float | None,
-    weight: float | None,
-    matched: bool | None = None,
-) -> AttributeScore:
-    """From parts that are valid already. An answer has hundreds, and `model_construct` is slower than validating."""
-    score = object.__new__(AttributeScore)
-    fields = {
-        "name": name,
-        "object": reference,
-        "unit": unit,
-        "target": target.copy() if type(target) is list else target,
-        "value": value.copy() if type(value) is list else value,
-        "similarity": similarity,
-        "weight": weight,
-        "reliability": None,
-        "matched": matched,
-    }
-    _set_dict(score, fields)
-    _set_given(score, _ATTRIBUTE_FIELDS)
-    _set_extra(score, None)
-    _set_private(score, None)
-    return score
+    name: str
+    similarity: float
+    weight: float
+    contribution: float
+    """The parts' contributions add up to the score."""
 
 
 class ObjectScore(Answer):
@@ -238,6 +211,8 @@ class Comparison(Displayed, Answer):
     kind: Kind
     method: str
     score: float
+    parts: list[Part] | None = None
+    """Under a default method."""
     jaccard: float | None = None
     """Of the scenario types."""
     adjacency: float | None = None

@@ -10,7 +10,11 @@ KEY_ATTRIBUTES = ("Central pressure", "Force 7 radius", "Force 10 radius", "Maxi
 
 
 def deviations(target: Mapping[str, Value], match: Mapping[str, Value]) -> dict[str, float]:
-    """The relative error of each number that both have, by midpoints. A target's 0 has none."""
+    """The relative error of each number that both have, by midpoints. A target's 0 has none.
+
+    >>> deviations({"Wind force": 16}, {"Wind force": 12})
+    {'Wind force': 0.25}
+    """
     theirs = {fold(name): midpoint(value) for name, value in match.items()}
     pairs = {name: (midpoint(value), theirs.get(fold(name))) for name, value in target.items()}
     return {name: abs(other - own) / abs(own) for name, (own, other) in pairs.items() if own and other is not None}

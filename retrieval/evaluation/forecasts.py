@@ -10,9 +10,9 @@ from casegraph.graph.errors import InputError
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import fold
 from casegraph.graph.results.answers import Estimate, Result
-from casegraph.graph.results.fits import LAYOUT
 from casegraph.retrieval.evaluation.deviation import deviations
 from casegraph.retrieval.evaluation.thresholds import GRIDS, STEPS, Grid
+from casegraph.retrieval.evidence.fusion import Similarity, labels_in
 from casegraph.retrieval.index.layers import LayerScores
 from casegraph.retrieval.index.scenarios import ScenarioIndex
 from casegraph.retrieval.methods import METHODS
@@ -23,7 +23,7 @@ BASE_RATES = "base-rates"
 
 
 @dataclass
-class Question:
+class Task:
     """One target, with what it is asked. Arrays have an entry for each of `names`."""
 
     names: list[str]
@@ -46,7 +46,7 @@ class Question:
 @dataclass
 class Forecast:
     values: Floats
-    """Laid out like the question's `reference`."""
+    """Laid out like the task's `reference`."""
     answered: bool = True
     predicted: Mask = field(default_factory=lambda: np.zeros(0, dtype=bool))
     counts: Codes = field(default_factory=lambda: np.zeros(3, dtype=np.intp))
@@ -56,31 +56,31 @@ class Forecast:
     match: str | None = None
 
 
-def forecast(query: Query, question: Question) -> Forecast:
+def forecast(query: Query, task: Task) -> Forecast:
     """A target that the method refuses gets the base rates, with nothing predicted and no range."""
     try:
         if grid := GRIDS.get(query.method):
-            return _from_grid(query, question, grid)
+            return _from_grid(query, task, grid)
         if query.precedents.kind == "typhoon":
-            return _from_typhoon(query, question, METHODS[query.method].answer(query))
+            return _from_typhoon(query, task, METHODS[query.method].answer(query))
         if query.method == BASE_RATES:  # Over the cases for which each scenario is scored.
-            return Forecast(question.reference, predicted=question.reference >= 0.5)
-        return _from_accident(query, question, METHODS[query.method].answer(query))
+            return Forecast(task.reference, predicted=task.reference >= 0.5)
+        return _from_accident(query, task, METHODS[query.method].answer(query))
     except InputError:
-        values = question.reference * (np.nan if query.precedents.kind == "typhoon" else 1)
+        values = task.reference * (np.nan if query.precedents.kind == "typhoon" else 1)
         nothing = np.zeros((3, STEPS, STEPS), dtype=np.int32) if query.method in GRIDS else None
-        return Forecast(values, answered=False, predicted=np.zeros(len(question.names), dtype=bool), grid=nothing)
+        return Forecast(values, answered=False, predicted=np.zeros(len(task.names), dtype=bool), grid=nothing)
 
 
-def _from_grid(query: Query, question: Question, grid: Grid) -> Forecast:
+def _from_grid(query: Query, task: Task, grid: Grid) -> Forecast:
     precedents, index = query.precedents, ScenarioIndex.of(query.precedents)
-    if grid.weighted not in question.scorings:
-        question.scorings[grid.weighted] = score_target(query, grid.weighted)
-    layers, case_scores = question.scorings[grid.weighted]
+    if grid.weighted not in task.scorings:
+        task.scorings[grid.weighted] = score_target(query, grid.weighted)
+    layers, case_scores = task.scorings[grid.weighted]
     counted = query.allowed[index.cases]
     first, second = (level[counted] for level in grid.levels(layers, case_scores[index.cases]))
     types, type_count = index.types[counted], len(precedents.names("scenario"))
-    codes = [precedents.code("scenario", name) for name in question.names]
+    codes = [precedents.code("scenario", name) for name in task.names]
 
     own_first, own_second = (getattr(query.options, name) for name in grid.lowest)
     passing = reaches(first, own_first) & reaches(second, own_second)
@@ -91,29 +91,29 @@ def _from_grid(query: Query, question: Question, grid: Grid) -> Forecast:
     return Forecast(
         np.minimum(retrieved, 1.0),
         predicted=retrieved > 0,
-        counts=question.counts(retrieved > 0, retrieved),
-        grid=question.counts(everywhere > 0, everywhere).astype(np.int32),
+        counts=task.counts(retrieved > 0, retrieved),
+        grid=task.counts(everywhere > 0, everywhere).astype(np.int32),
         weights={name: pool.summary(name)[0] for name in names},
     )
 
 
-def _from_accident(query: Query, question: Question, result: Result) -> Forecast:
+def _from_accident(query: Query, task: Task, result: Result) -> Forecast:
     """NRSO counts the scenarios of the precedents that the answer lists: what its reader has to go through."""
     precedents = query.precedents
     probabilities = {fold(name): probability for name, probability in (result.scenarios or {}).items()}
-    predicted = np.isin([fold(name) for name in question.names], [fold(name) for name in result.predicted or ()])
-    rows = (_row_of(query, match.key) for match in result.matches)
+    predicted = np.isin([fold(name) for name in task.names], [fold(name) for name in result.predicted or ()])
+    rows = (precedents.rows[match.key] for match in result.matches)
     listed = Counter(code for row in rows for code in precedents.entries("scenarios", row)[0].tolist())
-    retrieved = np.array([listed[precedents.code("scenario", name)] for name in question.names])
-    values = np.array([probabilities.get(fold(name), 0.0) for name in question.names])
-    return Forecast(values, predicted=predicted, counts=question.counts(predicted, retrieved), weights=_fitted(query))
+    retrieved = np.array([listed[precedents.code("scenario", name)] for name in task.names])
+    values = np.array([probabilities.get(fold(name), 0.0) for name in task.names])
+    return Forecast(values, predicted=predicted, counts=task.counts(predicted, retrieved), weights=_fitted(query))
 
 
-def _from_typhoon(query: Query, question: Question, result: Result) -> Forecast:
-    found = Forecast(estimates_of(result.outcomes or {}, question.names))
+def _from_typhoon(query: Query, task: Task, result: Result) -> Forecast:
+    found = Forecast(estimates_of(result.outcomes or {}, task.names))
     if query.method != BASE_RATES:
         best = result.matches[0]
-        attributes = query.precedents.values_of("attributes", _row_of(query, best.key))
+        attributes = query.precedents.values_of("attributes", query.precedents.rows[best.key])
         found.deviations, found.match = deviations(query.target.attributes, attributes), best.name or best.id
         if METHODS[query.method].fitted:
             found.weights = _fitted(query)
@@ -124,18 +124,11 @@ def _from_typhoon(query: Query, question: Question, result: Result) -> Forecast:
 
 def _fitted(query: Query) -> dict[str, float]:
     """The fit's weights for what the target shows."""
-    labels = {name: name for name in (*query.target.attributes, LAYOUT)}
-    labels |= {f"{member.reference}/{name}": name for member in query.target.objects for name in member.attributes}
-    weights = query.fit.weights if query.fit else {}
-    return {name: weights[label] for label, name in labels.items() if label in weights}
+    names = labels_in(query.precedents)
+    return {names[piece.label]: piece.weight for piece in Similarity(query).pieces if piece.label in names}
 
 
 def estimates_of(outcomes: dict[str, Estimate], names: list[str]) -> Floats:
     """Three rows: the estimates, lows and highs, with NaN for an outcome that has none."""
     known = {fold(name): (found.estimate, found.low, found.high) for name, found in outcomes.items()}
     return np.reshape([known.get(fold(name), (np.nan,) * 3) for name in names], (-1, 3)).T
-
-
-def _row_of(query: Query, key: str) -> int:
-    keys = query.precedents.columns.fields["key"]
-    return query.precedents.kept(_row_of, lambda: {known: row for row, known in enumerate(keys)})[key]

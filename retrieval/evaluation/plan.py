@@ -70,7 +70,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Fold:
+class Split:
     """Targets that share a fit. Masks cover every case."""
 
     targets: Codes
@@ -86,7 +86,7 @@ class Splitter:
         self._plan, self._cases, self._groups = plan, cases, groups
         self._stored = np.arange(len(cases)) < stored
         # Hashes of keys, unlike drawn numbers, do not depend on the order in which the cases were loaded.
-        self._lots = np.array([_lot(plan.seed, key) for key in cases.columns.fields["key"]])
+        self._random_keys = np.array([_random_key(plan.seed, key) for key in cases.columns.fields["key"]])
         self._days = np.array([(date or "")[:10] for date in cases.columns.fields["date"]])
 
     def candidates(self, scorable: Mask) -> Codes:
@@ -99,7 +99,7 @@ class Splitter:
             since = self._plan.since or np.sort(self._days[rows])[len(rows) // 2]
             if not (rows := rows[self._days[rows] >= since[:10]]).size:
                 raise UsageError(f"none of the {self._cases.kind}s to score is dated {since} or later")
-        return rows[np.argsort(self._lots[rows], kind="stable")]
+        return rows[np.argsort(self._random_keys[rows], kind="stable")]
 
     def samples(self, candidates: Codes) -> dict[str | None, Codes]:
         """The targets of the whole base, under None, and of each collection. A small collection's are topped up."""
@@ -113,20 +113,20 @@ class Splitter:
                 samples[name] = candidates[collections[candidates] == name][:wanted]
         return samples
 
-    def folds(self, targets: Codes, scorable: Mask) -> list[Fold]:
+    def folds(self, targets: Codes, scorable: Mask) -> list[Split]:
         if self._plan.scheme == "by-date":
             return self._periods(targets)
         if self._plan.scheme == "k-fold":
             dealt = self._deal(np.arange(len(self._cases)), self._plan.folds)
             parts = [(targets[dealt[targets] == number], dealt != number) for number in np.unique(dealt[targets])]
-            return [Fold(own, others, others) for own, others in parts]
+            return [Split(own, others, others) for own, others in parts]
         # A fit for each target would take hours, so targets share fits that have seen none of them.
         count = 1 if self._plan.targets else math.ceil(len(targets) / scorable.sum() / _LEFT_OUT_OF_A_FIT - 1e-9)
         dealt = self._deal(targets, count)
         batches = [targets[dealt == number] for number in np.unique(dealt)]
-        return [Fold(own, self._stored & self._apart_from(own), self._stored) for own in batches]
+        return [Split(own, self._stored & self._apart_from(own), self._stored) for own in batches]
 
-    def _periods(self, targets: Codes) -> list[Fold]:
+    def _periods(self, targets: Codes) -> list[Split]:
         days = self._days[targets]
         starts = np.unique(np.sort(days)[np.arange(self._plan.folds) * len(days) // self._plan.folds])
         folds = []
@@ -135,18 +135,18 @@ class Splitter:
             earlier = Scope((Condition("date", "<", start),)).admits(self._cases) & self._apart_from(own)
             if not earlier.any():
                 raise UsageError(f"no {self._cases.kind} is dated before {start}; give a later date with since")
-            folds.append(Fold(own, earlier, earlier))
+            folds.append(Split(own, earlier, earlier))
         return folds
 
     def _deal(self, rows: Codes, count: int) -> Codes:
         """For each of these cases one of `count` piles, with whole events dealt in turn."""
-        lots = np.full(self._groups.max() + 1, np.inf)
-        np.minimum.at(lots, self._groups, self._lots)
-        return np.unique(lots[self._groups[rows]], return_inverse=True)[1] % count
+        first_keys = np.full(self._groups.max() + 1, np.inf)
+        np.minimum.at(first_keys, self._groups, self._random_keys)
+        return np.unique(first_keys[self._groups[rows]], return_inverse=True)[1] % count
 
     def _apart_from(self, rows: Codes) -> Mask:
         return ~np.isin(self._groups, self._groups[rows])
 
 
-def _lot(seed: int, key: str) -> float:
+def _random_key(seed: int, key: str) -> float:
     return float(int.from_bytes(hashlib.sha256(f"{seed} {key}".encode()).digest()[:6]))

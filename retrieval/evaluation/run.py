@@ -10,8 +10,8 @@ from casegraph.graph.errors import CasegraphError, UsageError
 from casegraph.graph.model.case import Kind
 from casegraph.graph.model.columns import Codes, Columns, Floats, Mask
 from casegraph.retrieval.evaluation.duplicates import event_groups
-from casegraph.retrieval.evaluation.forecasts import BASE_RATES, Forecast, Question, estimates_of, forecast
-from casegraph.retrieval.evaluation.plan import EvaluationOptions, Fold, Plan, Splitter
+from casegraph.retrieval.evaluation.forecasts import BASE_RATES, Forecast, Task, estimates_of, forecast
+from casegraph.retrieval.evaluation.plan import EvaluationOptions, Plan, Split, Splitter
 from casegraph.retrieval.evaluation.results import Evaluation, Section
 from casegraph.retrieval.evaluation.scores import Bootstrap
 from casegraph.retrieval.evaluation.summary import Sample, mean_weights, summarise_accidents, summarise_typhoons
@@ -54,7 +54,7 @@ def evaluate(
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _Attempt:
     """One target, put to every method."""
 
     truth: Floats
@@ -85,15 +85,15 @@ class _Run:
         samples = splitter.samples(candidates)
         rows = np.unique(np.concatenate(list(samples.values())))
         folds = splitter.folds(rows, scorable)
-        trials: dict[int, _Trial] = {}
+        attempts: dict[int, _Attempt] = {}
         progress(0, len(rows))
         for fold in folds:
-            for row, trial in self._try(fold):
-                trials[row] = trial
-                progress(len(trials), len(rows))
+            for row, attempt in self._try(fold):
+                attempts[row] = attempt
+                progress(len(attempts), len(rows))
 
         overall = samples.pop(None)
-        weights = {name: mean_weights([trials[row].forecasts[name] for row in overall]) for name in self._methods}
+        weights = {name: mean_weights([attempts[row].forecasts[name] for row in overall]) for name in self._methods}
         evaluation = Evaluation(
             kind=kind,
             scheme="given targets" if self._plan.targets else self._plan.scheme,
@@ -104,8 +104,8 @@ class _Run:
             candidates=len(candidates),
             folds=len(folds),
             shown=self._targets.shown(rows.tolist()),
-            overall=self._section(overall, trials, within_collection=False),
-            collections={str(name): self._section(own, trials, True) for name, own in samples.items()},
+            overall=self._section(overall, attempts, within_collection=False),
+            collections={str(name): self._section(own, attempts, True) for name, own in samples.items()},
             weights={name: own for name, own in weights.items() if own},
         )
         evaluation.notes = list(_notes(evaluation))
@@ -126,7 +126,7 @@ class _Run:
             return showing
         raise CasegraphError("nothing to evaluate: no scenario is recorded for some accidents and absent from others")
 
-    def _try(self, fold: Fold) -> Iterator[tuple[int, _Trial]]:
+    def _try(self, fold: Split) -> Iterator[tuple[int, _Attempt]]:
         if not fold.fitted_on.any():
             raise CasegraphError(
                 f"every stored {self._cases.kind} is one of the targets, so none is left to learn from"
@@ -145,10 +145,10 @@ class _Run:
                 local = np.where(np.isnan(local), reference, local)
             # What no precedent records, no method could know.
             unknowable = np.isnan(np.atleast_2d(reference)[0])
-            question = Question(names, np.where(unknowable, np.nan, truth[row]), np.nan_to_num(reference))
+            task = Task(names, np.where(unknowable, np.nan, truth[row]), np.nan_to_num(reference))
             query = Query(self._targets.case(row), "", self._options, precedents, others[fold.precedents], fit)
-            forecasts = {name: forecast(replace(query, method=name), question) for name in self._methods}
-            yield row, _Trial(question.truth, question.reference, np.nan_to_num(local), forecasts)
+            forecasts = {name: forecast(replace(query, method=name), task) for name in self._methods}
+            yield row, _Attempt(task.truth, task.reference, np.nan_to_num(local), forecasts)
 
     def _reference(self, among: Mask) -> Floats:
         """The answer that ignores the target, against which skill is measured."""
@@ -158,15 +158,15 @@ class _Run:
         states = truth[among]
         return ratio((states == 1).sum(axis=0), (states >= 0).sum(axis=0), otherwise=np.nan)
 
-    def _section(self, rows: Codes, trials: dict[int, _Trial], within_collection: bool) -> Section:
-        own = [trials[row] for row in rows.tolist()]
+    def _section(self, rows: Codes, attempts: dict[int, _Attempt], within_collection: bool) -> Section:
+        own = [attempts[row] for row in rows.tolist()]
         sample = Sample(
             self._targets.truth[0],
-            np.array([trial.truth for trial in own]),
-            np.array([trial.collection_reference if within_collection else trial.reference for trial in own]),
+            np.array([attempt.truth for attempt in own]),
+            np.array([attempt.collection_reference if within_collection else attempt.reference for attempt in own]),
             Bootstrap(self._groups[rows], self._plan.seed),
         )
-        forecasts = {name: [trial.forecasts[name] for trial in own] for name in self._methods}
+        forecasts = {name: [attempt.forecasts[name] for attempt in own] for name in self._methods}
         if self._cases.kind == "accident":
             scores = [summarise_accidents(name, found, sample) for name, found in forecasts.items()]
         else:

@@ -44,7 +44,7 @@ class Targets:
         self._initial_event = cases.code("object", initial or "")
         self._event_kind = cases.code("attribute", _EVENT_KIND)
         # Flames, damage and the like, each of which tells that some scenario happened.
-        self._telltales = self._objects(e.object for e in described if e.object != initial and _is_hazard(e.object))
+        self._signs = self._objects(e.object for e in described if e.object != initial and _is_hazard(e.object))
         self._afterwards = self._objects(entry.object for entry in described)
         self._afterwards -= self._objects(entry.object for entry in described if not entry.hindsight)
         self._afterwards |= self._objects(name for name in cases.names("object") if name.startswith("mitigation/"))
@@ -63,7 +63,7 @@ class Targets:
             return SHARED, {0: {name: value for name, value in pairs if self._foreseen[name]}}
         objects = self._objects_in(row, SHARED)
         if self._initial_event in objects:
-            return SHARED, {code: facts for code, facts in objects.items() if code not in self._telltales}
+            return SHARED, {code: facts for code, facts in objects.items() if code not in self._signs}
         if objects:
             return SHARED, objects
         # The cascade paper's layout has objects only in scenarios, so the first scenario is all there is to go on.
@@ -134,7 +134,7 @@ class Targets:
     def _given(self) -> Iterable[tuple[int, int]]:
         """Each case with a scenario that its target already states: foreseeing a fire from "Fire" is no feat.
 
-        A clue states the scenarios with which the cases that have it commonly begin.
+        A fact states the scenarios with which the cases that have it commonly begin.
         """
         holders: dict[Hashable, list[int]] = defaultdict(list)
         for row, (scenario, objects) in enumerate(self._starts):
@@ -143,7 +143,7 @@ class Targets:
             elif (kind := objects.get(self._initial_event, {}).get(self._event_kind)) is not None:
                 holders[fold(str(self._values[kind]))].append(row)
             else:
-                for member in self._telltales & objects.keys():
+                for member in self._signs & objects.keys():
                     holders[member].append(row)
         for rows in holders.values():
             beginnings = [first for first in map(self._uncaused, rows) if first]

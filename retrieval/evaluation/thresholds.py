@@ -66,7 +66,11 @@ def paper_metrics(nts: float, nrs: float, nrts: float, nrso: float) -> PaperMetr
 
 
 def jpi_central(jpi: float) -> float:
-    """1 at the ideal JPI of 1, and less on either side."""
+    """1 at the ideal JPI of 1, and less on either side.
+
+    >>> jpi_central(0.75), jpi_central(1.25)
+    (0.75, 0.75)
+    """
     return 1 - abs(1 - jpi)
 
 

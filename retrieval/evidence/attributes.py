@@ -1,64 +1,111 @@
-"""One attribute as evidence: how a fit reads its stored values, and a target's value beside them."""
+"""Attributes as evidence: each one that the target and some precedent both know is a piece."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from casegraph.graph.model.columns import Codes, Floats
-from casegraph.graph.model.values import Value, fold
-from casegraph.graph.results.answers import AttributeScore, attribute_score
-from casegraph.graph.results.fits import LAYOUT, Fit, pinned
-from casegraph.retrieval.evidence.scales import ScaledValues, TargetValue, rank_scale
-from casegraph.retrieval.index.features import Feature, features_of
-from casegraph.retrieval.index.precedents import Precedents
-from casegraph.retrieval.learned.votes import log_plausibility
+import numpy as np
 
-LAYOUT_KEY = fold(LAYOUT)
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.model.values import Value, fold
+from casegraph.graph.results.answers import AttributeScore, Match
+from casegraph.graph.results.fits import Fit
+from casegraph.retrieval.evidence.protocol import Bound, Distances, Evidence, HeldOut, Piece
+from casegraph.retrieval.evidence.rule import log_plausibility
+from casegraph.retrieval.evidence.scales import ScaledValues, TargetValue, rank_scale
+from casegraph.retrieval.index.features import Feature, features_of, label_of
+from casegraph.retrieval.index.values import UNKNOWN
+from casegraph.retrieval.query import Query
+
 _MATCHED = 0.85
 
 
-def weights_of(precedents: Precedents, fit: Fit) -> dict[str, float]:
-    """The weight of each stored feature by its key, and of an accident's layout."""
-
-    def build() -> dict[str, float]:
-        fitted = {fold(label): weight for label, weight in fit.weights.items()}
-        names = {key: feature.name for key, feature in features_of(precedents).items()} | {LAYOUT_KEY: LAYOUT}
-        pins = {key: pinned(fit.pins, key, name) for key, name in names.items()}
-        return {key: fitted.get(key, fit.usual_weight) if pin is None else pin for key, pin in pins.items()}
-
-    return precedents.kept((weights_of, fit.id), build)
-
-
-def scaled_values(precedents: Precedents, fit: Fit, feature: Feature) -> ScaledValues:
+def scaled_values(feature: Feature, fit: Fit) -> ScaledValues:
     """An attribute that the fit has never seen is ranked in the base as it stands."""
-    return precedents.kept(
-        (scaled_values, fit.id, feature.key),
+    return feature.precedents.kept(
+        (ScaledValues, fit.id, feature.key),
         lambda: ScaledValues(feature.values, fit.scales.get(feature.key) or rank_scale(feature.values, feature.counts)),
     )
 
 
-def is_settled(fit: Fit, feature: Feature) -> bool:
+def is_settled(feature: Feature, fit: Fit) -> bool:
     """Whether the fit alone says how the feature compares, and saw it in more cases than a target's own."""
     return feature.key in fit.scales and fit.recorded.get(feature.key, 0) > 1
 
 
-@dataclass(slots=True)
-class Clue:
-    """One attribute that the target and some precedent both know."""
+def stated_by(query: Query) -> dict[str, Value]:
+    """The target's attributes that are compared, by their labels."""
+    target, precedents = query.target, query.precedents
+    stated = {name: target.attributes[name] for name in precedents.vocabulary.in_order(target.kind, target.attributes)}
+    return {
+        label_of(reference, name): value
+        for reference, facts in [(None, stated), *((member.reference, member.attributes) for member in query.objects)]
+        for name, value in facts.items()
+        if precedents.is_compared(name)
+    }
 
+
+@dataclass
+class StatedAttribute(Piece):
     feature: Feature
     value: Value
-    reading: TargetValue
-    weight: float
+    scaled: TargetValue
 
-    def logs(self, rows: Codes | None) -> Floats:
-        """What it adds to the plausibility of these cases, or of all."""
-        if rows is None:
-            return log_plausibility(self.reading.table, self.weight).take(self.feature.codes)
-        return log_plausibility(self.reading.similarity(self.feature.codes.take(rows)), self.weight)
+    def similarity(self, rows: Codes | slice) -> Floats:
+        return self.scaled.similarity(self.feature.codes[rows])
 
-    def explain(self, rows: Codes) -> list[AttributeScore]:
-        feature, codes = self.feature, self.feature.codes.take(rows)
-        items, described = feature.values.items, (feature.name, feature.reference, feature.values.unit, self.value)
-        return [
-            attribute_score(*described, items[code], similarity, self.weight, similarity >= _MATCHED if code else None)
-            for code, similarity in zip(codes.tolist(), self.reading.similarity(codes).tolist(), strict=True)
-        ]
+    def logs(self, rows: Codes | slice) -> Floats:
+        if isinstance(rows, slice):  # There are fewer distinct values than cases.
+            return log_plausibility(self.scaled.table, self.weight).take(self.feature.codes[rows])
+        return super().logs(rows)
+
+    def explain(self, rows: Codes, matches: Sequence[Match]) -> None:
+        feature, codes = self.feature, self.feature.codes[rows].tolist()
+        for match, code, similarity in zip(matches, codes, self.similarity(rows).tolist(), strict=True):
+            score = AttributeScore(
+                name=feature.name,
+                object=feature.reference,
+                unit=feature.values.unit,
+                target=self.value,
+                value=feature.values.items[code],
+                similarity=similarity,
+                weight=self.weight,
+                matched=similarity >= _MATCHED if code else None,
+            )
+            match.attributes = [*(match.attributes or ()), score]
+
+
+def attributes_among(pieces: Sequence[Piece]) -> dict[str, StatedAttribute]:
+    """By their features' keys."""
+    return {piece.feature.key: piece for piece in pieces if isinstance(piece, StatedAttribute)}
+
+
+class AttributeEvidence(Evidence):
+    def labels(self) -> dict[str, str]:
+        return {feature.label: feature.name for feature in features_of(self.precedents).values()}
+
+    def pieces(self, query: Query, fit: Fit, earlier: Sequence[Piece]) -> Iterator[Piece]:
+        for label, value in stated_by(query).items():
+            feature = features_of(self.precedents).get(fold(label))
+            if not feature or (query.settled_only and not is_settled(feature, fit)):
+                continue
+            if feature.cases > len(query.left_out) or feature.cases > np.count_nonzero(feature.codes[query.left_out]):
+                scaled = scaled_values(feature, fit).read(value, feature.code_of(value))
+                yield StatedAttribute(feature.label, self.weights(fit)[feature.key], feature, value, scaled)
+
+    def distances(self, held_out: HeldOut) -> dict[str, Distances]:
+        found: dict[str, Distances] = {}
+        for feature, codes in held_out.stated.items():
+            knowing = np.flatnonzero(codes != UNKNOWN)
+            similarities = held_out.scales[feature.key].between(codes[knowing], feature.codes[held_out.pool])
+            found[feature.label] = knowing, (1 - similarities).astype(np.float32)
+        return found
+
+    def stating(self, fit: Fit) -> dict[str, Mask]:
+        return {key: f.codes != UNKNOWN for key, f in features_of(self.precedents).items() if is_settled(f, fit)}
+
+    def bounds(self, fit: Fit, newcomers: Codes) -> Iterator[Bound]:
+        for key, cases in self.stating(fit).items():
+            feature = features_of(self.precedents)[key]
+            similarities = scaled_values(feature, fit).between(feature.codes[cases], feature.codes[newcomers])
+            similarities[feature.disputed[cases]] = 1  # As a target, it may state another of its values.
+            yield cases, similarities, self.weights(fit)[key]

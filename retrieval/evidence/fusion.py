@@ -1,139 +1,100 @@
-"""A target's evidence: each thing that it knows, fused by the GC rule into every case's plausibility."""
+"""All kinds of evidence together: a target's similarity to every stored case."""
 
 from functools import cached_property
 
 import numpy as np
 
-from casegraph.graph.model.case import CaseObject, merge_objects
-from casegraph.graph.model.columns import Codes, Floats, Mask
-from casegraph.graph.model.values import Value, fold
-from casegraph.graph.results.answers import ScenarioScore
+from casegraph.graph.model.case import Kind
+from casegraph.graph.model.columns import Codes, Floats
+from casegraph.graph.results.answers import Match, Part
 from casegraph.graph.results.fits import Fit
-from casegraph.retrieval.evidence.attributes import LAYOUT_KEY, Clue, is_settled, scaled_values, weights_of
-from casegraph.retrieval.evidence.layers import completeness, layout_similarity
-from casegraph.retrieval.evidence.search import StormSearch
-from casegraph.retrieval.index.features import Consequences, features_of, label_of
-from casegraph.retrieval.index.layers import LayerScores, Overlap
-from casegraph.retrieval.index.scenarios import ScenarioIndex
-from casegraph.retrieval.learned.votes import SHARPNESS, TIED, log_plausibility, to_score
+from casegraph.retrieval.evidence.attributes import AttributeEvidence, attributes_among
+from casegraph.retrieval.evidence.layers import LayerEvidence
+from casegraph.retrieval.evidence.protocol import Evidence, Piece
+from casegraph.retrieval.evidence.rule import log_plausibility, to_score
+from casegraph.retrieval.evidence.scenarios import ScenarioEvidence
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import ratio
 from casegraph.retrieval.query import Query
 
-_DISSENT = 0.03  # All else equal, what the cases that contradict a known scenario weigh against those that agree.
-_FEW = 1 / 30  # Of the base. So few cases are compared one by one, not sought among the rest.
+EVIDENCE: dict[Kind, tuple[type[Evidence], ...]] = {
+    "accident": (AttributeEvidence, ScenarioEvidence, LayerEvidence),
+    "typhoon": (AttributeEvidence,),
+}
 
 
-class Evidence:
-    def __init__(self, query: Query, fit: Fit, settled_only: bool = False) -> None:
-        """With `settled_only`, it leaves out whatever would make a score depend on the other cases."""
-        self.query, self.fit, self.precedents, self._settled_only = query, fit, query.precedents, settled_only
-        target = query.target
-        self.weights = weights_of(self.precedents, fit)
-        self.objects: list[CaseObject] = merge_objects(member for _, member in target.all_objects())
-        self.clues: dict[str, Clue] = {}
-        self.unmatched: list[str] = []
-        """The target's attributes that no precedent has."""
-        for name in self.precedents.vocabulary.in_order(target.kind, target.attributes):
-            self._compare(None, name, target.attributes[name])
-        for member in self.objects:
-            for name, value in member.attributes.items():
-                self._compare(member.reference, name, value)
-        self.known = {scenario.type: True for scenario in target.scenarios} | dict.fromkeys(target.ruled_out, False)
-        """The scenarios that the target lists or rules out."""
+def evidence_in(precedents: Precedents) -> list[Evidence]:
+    return precedents.kept(evidence_in, lambda: [kind(precedents) for kind in EVIDENCE[precedents.kind]])
 
-        self._others: list[tuple[Floats, float]] = []
-        """Beside the clues: each case's similarity in a known scenario or in its layout, and the weight."""
-        for name, present in self.known.items():
-            self._add_scenario(name, present)
-        if self.objects:
-            self._add_layout()
-        weights = [*(clue.weight for clue in self.clues.values()), *(weight for _, weight in self._others)]
-        self.floor = log_plausibility(0, np.array(weights)).sum()
+
+def labels_in(precedents: Precedents) -> dict[str, str]:
+    """Those of every kind of evidence."""
+    return {label: name for evidence in evidence_in(precedents) for label, name in evidence.labels().items()}
+
+
+def weights_in(precedents: Precedents, fit: Fit) -> dict[str, float]:
+    """Those of every kind of evidence."""
+    return {key: weight for evidence in evidence_in(precedents) for key, weight in evidence.weights(fit).items()}
+
+
+def score_ceilings(precedents: Precedents, fit: Fit, newcomers: Codes) -> Floats:
+    """For each stored case as the target of a link, a score that none of the newcomers exceeds."""
+    logs, floors = np.zeros((len(precedents), len(newcomers))), np.zeros(len(precedents))
+    for evidence in evidence_in(precedents):
+        for cases, similarity, weight in evidence.bounds(fit, newcomers):
+            logs[cases] += log_plausibility(similarity, weight)
+            floors[cases] += log_plausibility(0, weight)
+    return to_score(logs.max(axis=1), floors)
+
+
+class Similarity:
+    """One target's pieces of evidence, fused by the GC rule. It refuses a target that offers none."""
+
+    def __init__(self, query: Query) -> None:
+        if query.fit is None:
+            raise ValueError("the default methods need Query.fit")
+        self.query, self.fit, self.precedents = query, query.fit, query.precedents
+        self.pieces: list[Piece] = []
+        for evidence in evidence_in(self.precedents):
+            self.pieces += list(evidence.pieces(query, self.fit, self.pieces))
+        self.attributes = attributes_among(self.pieces)
+        self.floor = float(log_plausibility(0, np.array([piece.weight for piece in self.pieces])).sum())
         """The plausibility, in logs, of a case that matches in nothing."""
         if not self.floor:
-            reason = "every weight that applies is pinned at 0" if self.clues else "no stored {} has anything it states"
-            raise query.refusal("nothing to compare: " + reason.format(target.kind))
+            reason = "every weight that applies is pinned at 0"
+            if not self.attributes:
+                reason = f"no stored {query.target.kind} has anything it states"
+            raise query.refusal(f"nothing to compare: {reason}")
 
-    def nearest(self, count: int, among: Mask) -> tuple[Codes, Floats]:
-        """The most plausible cases and all that tie with the last, in no order, with their plausibilities in logs."""
-        if (size := int(np.count_nonzero(among))) < _FEW * len(among):
-            rows = np.flatnonzero(among)
-            logs = self._logs(rows)
-        elif self._search:
-            return self._search.nearest(self.clues, count, among)
-        else:
-            rows, logs = None, self._all_logs if size == len(among) else np.where(among, self._all_logs, -np.inf)
-        last = np.partition(logs, -min(count, size))[-min(count, size)] if size else np.inf
-        near = np.flatnonzero(logs >= last - TIED)
-        return near if rows is None else rows[near], logs[near]
+    def logs(self, rows: Codes | slice) -> Floats:
+        """These cases' plausibilities."""
+        each = (piece.logs(rows) for piece in self.pieces if piece.weight)
+        total = next(each)
+        for logs in each:
+            total += logs
+        return total
+
+    @cached_property
+    def all_logs(self) -> Floats:
+        return self.logs(slice(None))
 
     def scores(self, logs: Floats) -> Floats:
         return to_score(logs, self.floor)
 
-    def scenario_scores(self, rows: Codes) -> list[list[ScenarioScore]]:
-        """Each precedent's scenarios, with their layered similarity to the target."""
+    def matches(self, rows: Codes, logs: Floats) -> list[Match]:
+        """These cases with their scores, as each piece explains them."""
+        scored = zip(rows.tolist(), self.scores(logs).tolist(), strict=True)
+        matches = [self.precedents.match(row, score, attributes=[]) for row, score in scored]
+        for piece in self.pieces:
+            piece.explain(rows, matches)
+        return matches
 
-        def measure(member: CaseObject, name: str) -> tuple[Floats, float]:
-            if clue := self.clues.get(fold(label_of(member.reference, name))):
-                return clue.reading.table, clue.weight
-            return np.zeros(len(self.precedents.attribute("facts", name).values)), 0
-
-        owners, scenarios = self.precedents.entries_of("scenarios", rows)
-        layers = LayerScores(self._overlap, measure, among=scenarios)
-        found: list[list[ScenarioScore]] = [[] for _ in rows]
-        for place, owner in enumerate(owners.tolist()):
-            found[owner].append(layers.summary(place))
-        return found
-
-    @cached_property
-    def _search(self) -> StormSearch | None:
-        search = None if self._settled_only else StormSearch.once_it_pays(self.precedents, self.fit)
-        return search if search and self.clues.keys() <= search.places.keys() else None
-
-    @cached_property
-    def _all_logs(self) -> Floats:
-        return self._logs(None)
-
-    def _logs(self, rows: Codes | None) -> Floats:
-        logs = np.zeros(len(self.precedents if rows is None else rows))
-        for clue in self.clues.values():
-            logs += clue.logs(rows)
-        for similarity, weight in self._others:
-            logs += log_plausibility(similarity if rows is None else similarity[rows], weight)
-        return logs
-
-    @cached_property
-    def _overlap(self) -> Overlap:
-        return Overlap(ScenarioIndex.of(self.precedents), self.objects)
-
-    def _compare(self, reference: str | None, name: str, value: Value) -> None:
-        label, left_out = label_of(reference, name), self.query.left_out
-        feature = features_of(self.precedents).get(fold(label))
-        if feature and self._settled_only and not is_settled(self.fit, feature):
-            return
-        if feature and (feature.cases > len(left_out) or feature.cases > np.count_nonzero(feature.codes[left_out])):
-            reading = scaled_values(self.precedents, self.fit, feature).read(value, feature.code_of(value))
-            self.clues[feature.key] = Clue(feature, value, reading, self.weights[feature.key])
-        elif self.precedents.is_compared(name):
-            self.unmatched.append(label)
-
-    def _add_layout(self) -> None:
-        complete = completeness(sum(not clue.feature.hindsight for clue in self.clues.values()), self.fit.usual_facts)
-        layout = layout_similarity(self._overlap, complete)
-        if layout.any(where=self.query.allowed):
-            self._others.append((layout, self.weights[LAYOUT_KEY]))
-
-    def _add_scenario(self, name: str, present: bool) -> None:
-        """Condition on a known scenario. A case that leaves it unrecorded counts by the chance that it agrees."""
-        answers = Consequences.of(self.precedents)
-        if fold(name) not in (names := list(map(fold, answers.names))):
-            return
-        states = answers.table[:, names.index(fold(name))]
-        agreeing, unrecorded = states == present, np.isnan(states)
-        rate = self.fit.rates.get(fold(name), 0)
-        if not 0 < rate < 1:  # Unknown to the fit, or always the same in it.
-            if self._settled_only or not agreeing.any(where=self.query.allowed):
-                return
-            rate = states[~unrecorded & self.query.allowed].mean()
-        chance = rate if present else 1 - rate
-        weight = 1 - (_DISSENT * chance) ** (1 / SHARPNESS)
-        self._others.append((np.where(unrecorded, 1 - (1 - chance ** (1 / SHARPNESS)) / weight, agreeing), weight))
+    def parts(self, row: int) -> list[Part]:
+        """One case's score, shared among the pieces by how far each raises its plausibility above the floor."""
+        rows, pieces = np.array([row]), [piece for piece in self.pieces if piece.weight]
+        gains = np.array([piece.logs(rows) - log_plausibility(0, piece.weight) for piece in pieces])
+        shares = (self.scores(self.logs(rows)) * ratio(gains, gains.sum(axis=0)))[:, 0]
+        return [
+            Part(name=piece.label, similarity=piece.similarity(rows).item(), weight=piece.weight, contribution=share)
+            for piece, share in zip(pieces, shares.tolist(), strict=True)
+        ]

@@ -1,19 +1,29 @@
-"""The cascade's second level: how well a target's objects and relations fit each case's closest scenario."""
+"""The cascade's second level as evidence: how well a target's objects and relations fit a case's closest scenario."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from casegraph.graph.model.case import CaseObject
-from casegraph.graph.model.columns import Floats
-from casegraph.retrieval.index.features import opening
-from casegraph.retrieval.index.layers import Overlap
-from casegraph.retrieval.index.precedents import Precedents
+from casegraph.graph.model.columns import Codes, Floats
+from casegraph.graph.model.values import fold
+from casegraph.graph.results.answers import Match
+from casegraph.graph.results.fits import LAYOUT, Fit
+from casegraph.retrieval.evidence.attributes import StatedAttribute, attributes_among
+from casegraph.retrieval.evidence.protocol import Distances, Evidence, HeldOut, Piece
+from casegraph.retrieval.index.features import label_of, opening
+from casegraph.retrieval.index.layers import LayerScores, Overlap
 from casegraph.retrieval.index.scenarios import ScenarioIndex
+from casegraph.retrieval.query import Query
 
 
 def completeness(facts: int, usual_facts: float) -> float:
-    """From 0 for a bare first report to 1 for a target that says as much as a stored case does."""
+    """From 0 for a bare first report to 1 for a target that says as much as a stored case does.
+
+    >>> [completeness(facts, usual_facts=8) for facts in (1, 6, 12)]
+    [0.0, 0.6, 1]
+    """
     return round(min(facts / max(usual_facts, 1), 1) ** 2, 1)
 
 
@@ -28,22 +38,66 @@ def layout_similarity(overlap: Overlap, complete: float) -> Floats:
     return np.maximum.reduceat(by_layout.take(index.layouts.of_scenario), index.starts[:-1])
 
 
-def first_reported_layout(precedents: Precedents, row: int, described: Collection[str], complete: float) -> Floats:
-    """`layout_similarity` for a stored case as it was first reported, if only these objects were described."""
-    names, tables = precedents.names("object"), precedents.columns.tables
-    start, stop = np.searchsorted(tables["acts_on"][0], [row, row + 1])
-    edges = tables["acts_on"][2:, start:stop][:, opening(precedents, "acts_on")[start:stop]].T.tolist()
-    layout = frozenset(
-        (reference, frozenset(names[other] for source, other in edges if names[source] == reference))
-        for reference in described
-    )
+@dataclass
+class StatedLayout(Piece):
+    overlap: Overlap
+    similarities: Floats
+    attributes: Mapping[str, StatedAttribute]
 
-    def build() -> Floats:
-        objects = [
-            CaseObject.model_validate({"role": role, "name": name, "acts_on": list(others)})
-            for reference, others in layout
-            for role, name in [reference.split("/", 1)]
-        ]
-        return layout_similarity(Overlap(ScenarioIndex.of(precedents), objects), complete)
+    def similarity(self, rows: Codes | slice) -> Floats:
+        return self.similarities[rows]
 
-    return precedents.kept((first_reported_layout, layout, complete), build)
+    def explain(self, rows: Codes, matches: Sequence[Match]) -> None:
+        """Each precedent's scenarios, with their layered similarity to the target."""
+        precedents = self.overlap.index.precedents
+
+        def measure(member: CaseObject, name: str) -> tuple[Floats, float]:
+            if piece := self.attributes.get(fold(label_of(member.reference, name))):
+                return piece.scaled.table, piece.weight
+            return np.zeros(len(precedents.attribute("facts", name).values)), 0
+
+        owners, scenarios = precedents.entries_of("scenarios", rows)
+        layers = LayerScores(self.overlap, measure, among=scenarios)
+        for place, owner in enumerate(owners.tolist()):
+            matches[owner].scenarios = [*(matches[owner].scenarios or ()), layers.summary(place)]
+
+
+class LayerEvidence(Evidence):
+    def labels(self) -> dict[str, str]:
+        return {LAYOUT: LAYOUT}
+
+    def pieces(self, query: Query, fit: Fit, earlier: Sequence[Piece]) -> Iterator[Piece]:
+        attributes, overlap = attributes_among(earlier), Overlap(ScenarioIndex.of(self.precedents), query.objects)
+        facts = sum(not piece.feature.hindsight for piece in attributes.values())
+        similarities = layout_similarity(overlap, completeness(facts, fit.usual_facts))
+        # With no object to compare it weighs nothing, but still lists each precedent's scenarios.
+        weight = self.weights(fit)[fold(LAYOUT)] if similarities.any(where=query.allowed) else 0
+        yield StatedLayout(LAYOUT, weight, overlap, similarities, attributes)
+
+    def distances(self, held_out: HeldOut) -> dict[str, Distances]:
+        distances = np.empty((len(held_out.targets), len(held_out.pool)), dtype=np.float32)
+        for place, row in enumerate(held_out.targets.tolist()):
+            known = [feature.reference or "" for feature, codes in held_out.stated.items() if codes[place]]
+            complete = completeness(len(known), held_out.usual_facts)
+            distances[place] = 1 - self._as_first_reported(row, known, complete)[held_out.pool]
+        return {LAYOUT: (np.arange(len(distances)), distances)}
+
+    def _as_first_reported(self, row: int, described: Collection[str], complete: float) -> Floats:
+        """`layout_similarity` for a stored case as it began, if only these objects were described."""
+        precedents, names = self.precedents, self.precedents.names("object")
+        start, stop = precedents.starts("acts_on")[row : row + 2]
+        edges = precedents.entries("acts_on", row)[1:, opening(precedents, "acts_on")[start:stop]].T.tolist()
+        layout = frozenset(
+            (reference, frozenset(names[other] for source, other in edges if names[source] == reference))
+            for reference in described
+        )
+
+        def build() -> Floats:
+            objects = [
+                CaseObject.model_validate({"role": role, "name": name, "acts_on": list(others)})
+                for reference, others in layout
+                for role, name in [reference.split("/", 1)]
+            ]
+            return layout_similarity(Overlap(ScenarioIndex.of(precedents), objects), complete)
+
+        return precedents.kept((LayerEvidence, layout, complete), build)

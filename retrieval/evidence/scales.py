@@ -22,7 +22,13 @@ def positions(values: DistinctValues) -> Floats:
 
 
 def rank_scale(values: DistinctValues, counts: Codes) -> Scale:
-    """The rank table and the commoner texts of an attribute whose distinct values occur `counts` times."""
+    """The rank table and the commoner texts of an attribute whose distinct values occur `counts` times.
+
+    >>> values = DistinctValues([10, 20, 1000], None)
+    >>> scaled = ScaledValues(values, rank_scale(values, counts=np.array([0, 1, 2, 1])))
+    >>> scaled.ranks[1:].tolist(), scaled.read(20, UNKNOWN).table[1:].tolist()
+    ([0.125, 0.5, 0.875], [0.625, 1.0, 0.625])
+    """
     shares = counts / max(counts[1:].sum(), 1)
     placed, held = ~np.isnan(positions(values)), (counts > 0) & (np.arange(len(counts)) != UNKNOWN)
     texts = np.flatnonzero(held & ~placed).tolist()
@@ -87,6 +93,12 @@ class ScaledValues:
             if code
             else TargetValue(self, ScaledValues(self.values.like(value), self.scale), 1)
         )
+
+    def between(self, own: Codes, theirs: Codes) -> Floats:
+        """The similarity of some stored values, a row for each, to others."""
+        codes, places = np.unique(own, return_inverse=True)
+        rows = [TargetValue(self, self, code).similarity(theirs) for code in codes.tolist()]
+        return np.reshape(rows, (len(codes), len(theirs)))[places]
 
     @cached_property
     def lineages(self) -> list[list[str]]:
@@ -158,7 +170,7 @@ class ScaledValues:
 
 
 class TargetValue:
-    """A target's value, which is `code` on its `own` gauge, beside the stored values."""
+    """A target's value, which is `code` on its `own` scale, beside the stored values."""
 
     def __init__(self, stored: ScaledValues, own: ScaledValues, code: int) -> None:
         self._stored, self.own, self.code = stored, own, code

@@ -11,9 +11,9 @@ import numpy as np
 from numba import njit
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.retrieval.evidence.rule import LEAST_PLAUSIBLE, TIED
 from casegraph.retrieval.evidence.scales import ScaledValues
 from casegraph.retrieval.index.values import UNKNOWN
-from casegraph.retrieval.learned.votes import LEAST_PLAUSIBLE, TIED
 
 _LEAF = 128
 _SAMPLE = 64  # Cases of a node from which to judge its widest attribute.

@@ -1,19 +1,14 @@
-"""Both kinds of case as one table: the features known beforehand, and the questions about what followed."""
+"""Both kinds of case as one table of features: the attributes that are compared, with one value for each case."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from zlib import crc32
 
 import numpy as np
 
-from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.model.columns import Codes, Mask
 from casegraph.graph.model.values import Value, fold
 from casegraph.retrieval.index.precedents import Attribute, Precedents
 from casegraph.retrieval.index.scenarios import ScenarioIndex
 from casegraph.retrieval.index.values import UNKNOWN, DistinctValues, changes
-from casegraph.retrieval.published.base_rates import outcome_table, scenario_table, to_logs
-
-_SUREST = 1e-4
 
 
 def label_of(reference: str | None, name: str) -> str:
@@ -24,7 +19,7 @@ class Feature:
     """A typhoon's attribute, or one attribute of one of an accident's objects, with one value for each case."""
 
     def __init__(self, precedents: Precedents, reference: str | None, name: str) -> None:
-        self._precedents = precedents
+        self.precedents = precedents
         self.reference, self.name = reference, name
         self.label = label_of(reference, name)
         self.key = fold(self.label)
@@ -33,7 +28,7 @@ class Feature:
 
     @cached_property
     def _attribute(self) -> Attribute:
-        return self._precedents.attribute("facts" if self.reference else "attributes", self.name)
+        return self.precedents.attribute("facts" if self.reference else "attributes", self.name)
 
     @cached_property
     def values(self) -> DistinctValues:
@@ -48,7 +43,7 @@ class Feature:
     def codes(self) -> Codes:
         """Where an accident's scenarios disagree, the value that was known first."""
         if not self.reference:
-            return self._precedents.column("attributes", self.name)
+            return self.precedents.column("attributes", self.name)
         return self._columns[1]
 
     @cached_property
@@ -60,15 +55,25 @@ class Feature:
     def counts(self) -> Codes:
         return np.bincount(self.codes, minlength=len(self.values))
 
+    @cached_property
+    def disputed(self) -> Mask:
+        """The accidents whose scenarios give it different values."""
+        disputed = np.zeros(len(self.codes), dtype=bool)
+        if self.reference:
+            entries, values = self.precedents.facts(self.precedents.code("object", self.reference), self.name)
+            cases = self.precedents.columns.tables["facts"][0].take(entries)
+            disputed[cases[values != self.codes[cases]]] = True
+        return disputed
+
     def code_of(self, value: Value) -> int:
         """UNKNOWN for a value that is not stored."""
-        stored, wanted = self._attribute.stored, self._precedents.columns.dictionaries["value"].find(value)
+        stored, wanted = self._attribute.stored, self.precedents.columns.dictionaries["value"].find(value)
         place = len(stored) if wanted is None else int(stored.searchsorted(wanted))
         return place + 1 if place < len(stored) and stored.item(place) == wanted else UNKNOWN
 
     @cached_property
     def _columns(self) -> tuple[Codes, Codes]:
-        precedents = self._precedents
+        precedents = self.precedents
         entries, values = precedents.facts(precedents.code("object", self.reference or ""), self.name)
         cases, early = precedents.columns.tables["facts"][0].take(entries), opening(precedents, "facts").take(entries)
 
@@ -109,81 +114,3 @@ def opening(precedents: Precedents, table: str) -> Mask:
         return opens.take(index.owners(table))
 
     return precedents.kept((opening, table), build)
-
-
-@dataclass(frozen=True)
-class Consequences:
-    """What followed in each case: a column for each scenario (1 or 0) or outcome (its log), NaN where unrecorded."""
-
-    names: list[str]
-    table: Floats
-    are_chances: bool
-
-    @classmethod
-    def of(cls, precedents: Precedents) -> "Consequences":
-        def build() -> Consequences:
-            if precedents.kind == "accident":
-                return cls(*scenario_table(precedents), are_chances=True)
-            names, amounts = outcome_table(precedents)
-            return cls(names, to_logs(amounts), are_chances=False)
-
-        return precedents.kept("answers", build)
-
-    @cached_property
-    def recorded(self) -> Mask:
-        return ~np.isnan(self.table)
-
-    @cached_property
-    def counts(self) -> Codes:
-        return np.asarray(self.recorded.sum(axis=0))
-
-    @cached_property
-    def means(self) -> Floats:
-        return np.asarray(np.nansum(self.table, axis=0) / np.maximum(self.counts, 1))
-
-    @cached_property
-    def levels(self) -> Floats:
-        """Of an average case. Half a case each way keeps a scenario that every case has short of certain."""
-        if not self.are_chances:
-            return self.means
-        return self.to_level((self.means * self.counts + 0.5) / (self.counts + 1))
-
-    @cached_property
-    def deviations(self) -> Floats:
-        return np.asarray(np.sqrt(np.nansum((self.table - self.means) ** 2, axis=0) / np.maximum(self.counts - 1, 1)))
-
-    def part(self, rows: Codes, columns: Codes | None = None) -> "Consequences":
-        if columns is None:
-            return Consequences(self.names, self.table[rows], self.are_chances)
-        return Consequences(
-            [self.names[column] for column in columns], self.table[np.ix_(rows, columns)], self.are_chances
-        )
-
-    def to_level(self, means: Floats) -> Floats:
-        """The scale on which effects add up: log odds for a scenario; an outcome is in logs already."""
-        if not self.are_chances:
-            return means
-        chances = np.minimum(np.maximum(means, _SUREST), 1 - _SUREST)
-        return np.asarray(np.log(chances / (1 - chances)))
-
-    def from_level(self, levels: Floats) -> Floats:
-        return (1 + np.tanh(levels / 2)) / 2 if self.are_chances else levels
-
-
-def lots(precedents: Precedents) -> Codes:
-    """A number drawn for each case from its key alone, so that samples depend on neither order nor other cases."""
-
-    def build() -> Codes:
-        drawn = np.array([crc32(key.encode()) for key in precedents.columns.fields["key"]], dtype=np.uint64)
-        # A checksum is linear in its input: multiplying scatters the runs that consecutive ids make.
-        return drawn * np.uint64(0x9E3779B97F4A7C15)
-
-    return precedents.kept(lots, build)
-
-
-def draw(precedents: Precedents, rows: Codes, size: int) -> Codes:
-    """A sample of the rows, in the order of their lots."""
-    drawn = lots(precedents)
-    if size < len(rows):
-        rows = rows[drawn[rows] <= np.partition(drawn[rows], size - 1)[size - 1]]
-    return rows[np.lexsort((precedents.id_order[rows], drawn[rows]))[:size]]

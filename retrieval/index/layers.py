@@ -13,7 +13,7 @@ import numpy as np
 from casegraph.graph.model.case import ROLES, CaseObject, Role
 from casegraph.graph.model.columns import Codes, Floats
 from casegraph.graph.model.values import Value
-from casegraph.graph.results.answers import ObjectScore, RoleScore, ScenarioScore, attribute_score
+from casegraph.graph.results.answers import AttributeScore, ObjectScore, RoleScore, ScenarioScore
 from casegraph.retrieval.index.scenarios import ABSENT, ScenarioIndex, StoredObject
 from casegraph.retrieval.index.values import UNKNOWN, DistinctValues, ratio
 
@@ -67,14 +67,15 @@ class _ScoredObject:
             total = sum(weight for code, (_, weight) in self.measures.items() if code in held)
             attributes = []
             for name, code, own, values in self._attributes:
-                if (value := held.get(code, UNKNOWN)) and own is not None:
-                    table, weight = self.measures[code]
-                    similarity, share = table.item(value), weight / total if weight > 1e-15 * total else 0.0
-                    attributes.append(
-                        attribute_score(name, None, values.unit, own, values.items[value], similarity, share)
-                    )
-                elif value or own is not None:
-                    attributes.append(attribute_score(name, None, values.unit, own, values.items[value], None, None))
+                if (value := held.get(code, UNKNOWN)) or own is not None:
+                    row = AttributeScore(name=name, unit=values.unit, target=own, value=values.items[value])
+                    if value and own is not None:
+                        table, weight = self.measures[code]
+                        row.similarity, row.weight = (
+                            table.item(value),
+                            weight / total if weight > 1e-15 * total else 0.0,
+                        )
+                    attributes.append(row)
             score, jaccard = self.scores.item(instance), self.jaccard.item(self.stored.shape.item(instance))
             self.explained[instance] = ObjectScore(
                 name=self.target.name, score=score, jaccard=jaccard, attributes=attributes
@@ -173,12 +174,20 @@ class LayerScores:
 
 
 def adjacency(shared: Codes, differing: Codes) -> Floats:
-    """Eq. 5: the share of the directed adjacency cells over the shared nodes that agree; 0 with none shared."""
+    """Eq. 5: the share of the directed adjacency cells over the shared nodes that agree; 0 with none shared.
+
+    >>> adjacency(shared=np.array([2, 0]), differing=np.array([1, 0])).tolist()
+    [0.75, 0.0]
+    """
     cells = shared.astype(float) ** 2
     agreeing: Floats = (cells - differing) / np.maximum(cells, 1)
     return agreeing
 
 
 def layer_similarity(nodes: Floats, relations: Floats) -> Floats:
-    """Eq. 2 and 4, with equal weights: the mean of the nodes' similarity and their relations'."""
+    """Eq. 2 and 4, with equal weights: the mean of the nodes' similarity and their relations'.
+
+    >>> layer_similarity(np.array([0.5]), np.array([1.0])).tolist()
+    [0.75]
+    """
     return (nodes + relations) / 2

@@ -5,15 +5,17 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
+from zlib import crc32
 
 import numpy as np
 
-from casegraph.graph.model.case import ALL_OTHERS, Case, CaseObject, Scenario, evidently_differ
+from casegraph.graph.identity.sameness import evidently_differ
+from casegraph.graph.identity.twins import event_labels
+from casegraph.graph.model.case import ALL_OTHERS, Case, CaseObject, Scenario
 from casegraph.graph.model.columns import Codes, Columns, Floats, Mask
 from casegraph.graph.model.values import Value
 from casegraph.graph.results.answers import Match
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
-from casegraph.retrieval.events import accident_events, typhoon_events
 from casegraph.retrieval.index.values import DistinctValues, renumber
 
 OTHER = "Other"
@@ -192,10 +194,14 @@ class Precedents:
         filed: Codes = listing[~np.isin(listing, holders[own[hazards[objects[own]]]], kind="table")]
         return filed
 
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """By key."""
+        return {key: row for row, key in enumerate(self.columns.fields["key"])}
+
     def own_row(self, target: Case) -> int | None:
         """The row of the target itself, if it is stored. An id alone proves little: every table has a row 1."""
-        fields = self.columns.fields
-        row = self.kept("rows", lambda: {key: row for row, key in enumerate(fields["key"])}).get(target.key)
+        fields, row = self.columns.fields, self.rows.get(target.key)
         if row is None or evidently_differ(target, fields["name"][row], fields["date"][row]):
             return None
         return row
@@ -210,9 +216,22 @@ class Precedents:
         return places
 
     @cached_property
+    def _random_keys(self) -> Codes:
+        checksums = np.array([crc32(key.encode()) for key in self.columns.fields["key"]], dtype=np.uint64)
+        # A checksum is linear in its input: multiplying scatters the runs that consecutive ids make.
+        return checksums * np.uint64(0x9E3779B97F4A7C15)
+
+    def sample(self, rows: Codes, size: int) -> Codes:
+        """Some of the rows in a random order, which depends on nothing but their keys."""
+        keys = self._random_keys
+        if size < len(rows):
+            rows = rows[keys[rows] <= np.partition(keys[rows], size - 1)[size - 1]]
+        return rows[np.lexsort((self.id_order[rows], keys[rows]))[:size]]
+
+    @cached_property
     def events(self) -> Codes:
-        """A label for each case, equal for the records of one storm, or of one ship's accident on one day."""
-        return typhoon_events(self) if self.kind == "typhoon" else accident_events(self)
+        """A label for each case, equal for the records of one event: the place in id order of one of them."""
+        return event_labels(self.columns, self.id_order)
 
     @cached_property
     def event_sizes(self) -> Codes:

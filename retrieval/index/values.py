@@ -159,7 +159,11 @@ class DistinctValues:
 
 
 def word_overlap(target: DistinctValues, values: DistinctValues) -> Floats:
-    """Jaccard of two sets of words, which for single words is equality. Against a number it is 0."""
+    """Jaccard of two sets of words, which for single words is equality. Against a number it is 0.
+
+    >>> word_overlap(DistinctValues([["fog", "rain"]], None), DistinctValues(["fog", "sun"], None))[1:].tolist()
+    [0.5, 0.0]
+    """
     wanted = np.zeros(len(values.words.spellings))
     own = target.membership
     for spelling, word in target.words.spellings.items():

@@ -6,7 +6,7 @@ import numpy as np
 
 from casegraph.graph.model.columns import Floats
 from casegraph.graph.results.fits import Question
-from casegraph.retrieval.index.features import Consequences
+from casegraph.retrieval.index.consequences import Consequences
 from casegraph.retrieval.index.values import ratio
 from casegraph.retrieval.learned.trends import regress, rounded
 from casegraph.retrieval.learned.votes import Tally
@@ -52,7 +52,11 @@ def with_ranges(questions: Sequence[Question], tallies: Sequence[Tally], truth: 
 
 
 def choose_threshold(chances: Floats, truth: Floats) -> float:
-    """For calibrated probabilities F1 peaks at half its best value, which is steadier than where the trials peak."""
+    """For calibrated probabilities F1 peaks at half its best value, which is steadier than where the trials peak.
+
+    >>> choose_threshold(chances=np.array([0.9, 0.6, 0.3, 0.1]), truth=np.array([1, 0, 1, 0]))
+    0.4
+    """
     recorded = ~np.isnan(truth)
     followed = truth[recorded][np.argsort(-chances[recorded], kind="stable")]
     if not followed.any():

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from casegraph.graph.model.columns import Codes
-from casegraph.graph.model.values import format_value
+from casegraph.graph.model.values import fold, format_value
 from casegraph.graph.results.answers import Match, Population, Unknown
-from casegraph.retrieval.evidence.attributes import Clue
-from casegraph.retrieval.evidence.fusion import Evidence
+from casegraph.retrieval.evidence.attributes import StatedAttribute, stated_by
+from casegraph.retrieval.evidence.fusion import weights_in
 from casegraph.retrieval.evidence.scales import positions
 from casegraph.retrieval.index.features import Feature, features_of
 from casegraph.retrieval.index.values import UNKNOWN
@@ -21,11 +21,10 @@ _FEW_RECORDS = 20
 _POOR_SCORE = 0.4
 _FAR_BEYOND = 0.1  # Of the stored range.
 _BACKGROUND = ("Basin", "Flag", "Hour", "Month")  # Nobody needs to go and find these out.
-_WIND_PERIOD = "Wind averaging period"
 
 
 def population(nearby: Neighbourhood) -> Population:
-    evidence, fields = nearby.evidence, nearby.evidence.precedents.columns.fields
+    fields = nearby.precedents.columns.fields
 
     def whole() -> tuple[list[str], Codes, list[int], str | None, str | None]:
         codes = {name: code for code, name in enumerate(sorted(set(fields["collection"])))}
@@ -33,12 +32,12 @@ def population(nearby: Neighbourhood) -> Population:
         dates = list(filter(None, fields["date"]))
         return list(codes), column, np.bincount(column).tolist(), min(dates, default=None), max(dates, default=None)
 
-    names, collections, stored, first, last = evidence.precedents.kept(population, whole)
-    sizes = (stored - np.bincount(collections.take(evidence.query.left_out), minlength=len(names))).tolist()
+    names, collections, stored, first, last = nearby.precedents.kept(population, whole)
+    sizes = (stored - np.bincount(collections.take(nearby.query.left_out), minlength=len(names))).tolist()
     shares = np.bincount(collections.take(nearby.rows), nearby.overall_shares, minlength=len(names)).tolist()
     return Population(
         cases=sum(sizes),
-        scope=evidence.fit.scope or None,
+        scope=nearby.fit.scope or None,
         first=first and first[:10],
         last=last and last[:10],
         collections={name: size for name, size in zip(names, sizes, strict=True) if size},
@@ -48,11 +47,11 @@ def population(nearby: Neighbourhood) -> Population:
 
 def most_useful_unknown(nearby: Neighbourhood, asked: Sequence[int]) -> Unknown | None:
     """The attribute whose values among the voters move the trend most; failing a trend, the heaviest."""
-    evidence, weights = nearby.evidence, nearby.evidence.weights
+    weights, stated = weights_in(nearby.precedents, nearby.fit), nearby.similarity.attributes
     unknown = [
         feature
-        for key, feature in features_of(evidence.precedents).items()
-        if key not in evidence.clues and weights[key] and not feature.hindsight and feature.name not in _BACKGROUND
+        for key, feature in features_of(nearby.precedents).items()
+        if key not in stated and weights[key] and not feature.hindsight and feature.name not in _BACKGROUND
     ]
     if not unknown:
         return None
@@ -82,21 +81,20 @@ def _tells_apart(feature: Feature, voters: Codes) -> bool:
 
 
 def warnings(nearby: Neighbourhood, matches: Sequence[Match], asked: Sequence[int]) -> Iterator[str]:
-    evidence, base = nearby.evidence, nearby.base
-    kind, cases = evidence.precedents.kind, len(evidence.precedents) - len(evidence.query.left_out)
-    if matches[0].score < max(evidence.fit.poor_score, _POOR_SCORE):
+    stated, base = nearby.similarity.attributes, nearby.base
+    kind, cases = nearby.precedents.kind, len(nearby.precedents) - len(nearby.query.left_out)
+    if matches[0].score < max(nearby.fit.poor_score, _POOR_SCORE):
         yield f"This {kind} is unlike any stored: the best match scores only {matches[0].score:.2f}."
-    if strange := dict.fromkeys(filter(None, map(_beyond_the_base, evidence.clues.values()))):
+    if strange := dict.fromkeys(filter(None, map(_beyond_the_base, stated.values()))):
         yield f"Outside what the base has seen: {'; '.join(strange)}."
-    if evidence.unmatched:
-        yield f"Not compared, because no stored {kind} has them: {', '.join(evidence.unmatched)}."
+    if unmatched := [label for label in stated_by(nearby.query) if fold(label) not in stated]:
+        yield f"Not compared, because no stored {kind} has them: {', '.join(unmatched)}."
     if cases < _SMALL_BASE:
         yield f"The base is too small to trust: it holds {cases} {kind}{'s' * (cases != 1)}. Read the precedents."
     elif thin := [f"{base.names[c]} ({base.counts[c]})" for c in asked if base.counts[c] < _FEW_RECORDS]:
         yield f"Too few cases record these for the answer to be trusted: {', '.join(thin)}."
     if not nearby.answers.recorded.any():
         yield f"No stored {kind} records {'a scenario' if base.are_chances else 'an amount'} to predict from."
-    yield from _mixed_winds(evidence)
 
 
 def stored_target_notes(query: Query) -> Iterator[str]:
@@ -107,20 +105,20 @@ def stored_target_notes(query: Query) -> Iterator[str]:
     if late:
         yield f"It is compared on facts that were known only afterwards: {', '.join(late)}."
     if late or len(query.precedents) < _SWAYED_BASE:
-        yield "The fit has seen it, so this answer is no test of accuracy: `casegraph evaluate` is."
+        yield "The fit has seen it, so this answer is no test of accuracy: an evaluation is."
 
 
-def _beyond_the_base(clue: Clue) -> str | None:
-    feature, reading = clue.feature, clue.reading
-    if reading.own.values is feature.values and feature.counts[reading.code]:
+def _beyond_the_base(piece: StatedAttribute) -> str | None:
+    feature, scaled = piece.feature, piece.scaled
+    if scaled.own.values is feature.values and feature.counts[scaled.code]:
         return None
-    place, stated = positions(reading.own.values)[reading.code], f"{feature.name} of {format_value(clue.value)}"
-    if reading.is_text:
+    place, stated = positions(scaled.own.values)[scaled.code], f"{feature.name} of {format_value(piece.value)}"
+    if scaled.is_text:
         # The fit lists the commoner texts; a rare one is sought only when none of those is the target's.
-        if reading.own.membership[reading.code].any() or (reading.table[1:][feature.counts[1:] > 0] >= 0.99).any():
+        if scaled.own.membership[scaled.code].any() or (scaled.table[1:][feature.counts[1:] > 0] >= 0.99).any():
             return None
-        return None if isinstance(clue.value, list) else stated
-    if not (knots := reading.own.scale.knots):
+        return None if isinstance(piece.value, list) else stated
+    if not (knots := scaled.own.scale.knots):
         return f"{stated} is a number among texts"
     margin = _FAR_BEYOND * (knots[-1] - knots[0])
     if knots[0] - margin <= place <= knots[-1] + margin:
@@ -129,13 +127,3 @@ def _beyond_the_base(clue: Clue) -> str | None:
     if (stored <= place).any() and (stored >= place).any():  # A case since the fit has widened the range.
         return None
     return f"{stated} is {'above' if place > knots[-1] else 'below'} anything stored"
-
-
-def _mixed_winds(evidence: Evidence) -> Iterator[str]:
-    precedents = evidence.precedents
-    if precedents.kind == "typhoon" and any(c.feature.values.unit == "m/s" for c in evidence.clues.values()):
-        stored = precedents.attribute("attributes", _WIND_PERIOD).values.items
-        periods = {format_value(p) for p in [*stored, evidence.query.target.attributes.get(_WIND_PERIOD)] if p}
-        if len(periods) > 1:
-            listed = " and ".join(sorted(periods, key=lambda period: (len(period), period)))
-            yield f"Wind speeds here are averaged over {listed} minutes, and a shorter period reads higher."

@@ -17,7 +17,7 @@ _LATE = {**dict.fromkeys(CASUALTY_SCENARIOS, 1), "Total Loss": 2}
 
 def steps(nearby: Neighbourhood, scenarios: Sequence[str]) -> list[Step]:
     """The voters' `leads_to` edges among these scenarios, likeliest first."""
-    precedents, top = nearby.evidence.precedents, nearby.evidence.query.options.top
+    precedents, top = nearby.precedents, nearby.query.options.top
     names = {precedents.code("scenario", name): name for name in scenarios}
     once = np.sort(np.unique(nearby.events, return_index=True)[1])
     rows, shares = nearby.rows[once], nearby.votes[once] / nearby.votes[once].sum()
@@ -47,20 +47,20 @@ def likely_order(scenarios: Sequence[str], chain: Sequence[Step]) -> list[str]:
     return order
 
 
-def responses(precedents: Precedents, rows: Sequence[int], matches: Sequence[Match]) -> list[Response]:
+def responses(matches: Sequence[Match], done: Sequence[Sequence[tuple[str, Value]]]) -> list[Response]:
     """What was done in the matches, the most widely shared first. Amounts of one thing are given as their range."""
     doers: dict[str, dict[int, Match]] = defaultdict(dict)
     amounts: dict[str, list[float]] = defaultdict(list)
     spellings: dict[str, str] = {}
-    for row, match in zip(rows, matches, strict=True):
-        for label, value in _facts(precedents, row, match):
+    for place, (match, facts) in enumerate(zip(matches, done, strict=True)):
+        for label, value in facts:
             for part in value if isinstance(value, list) else [value]:
                 amount = midpoint(part)
                 if part is False or amount == 0:  # No rescue ships, or "no", is not something that was done.
                     continue
                 action = label if amount is not None else f"{label}: {format_value(part)}"
                 action = spellings.setdefault(fold(action), action)
-                doers[action][row] = match
+                doers[action][place] = match
                 if amount is not None:
                     amounts[action] += part.ends if isinstance(part, Interval) else [amount]
     found = [
@@ -78,11 +78,9 @@ def _range(amounts: list[float]) -> str:
     return "–".join(dict.fromkeys(format_value(end) for end in (min(amounts), max(amounts))))
 
 
-def _facts(precedents: Precedents, row: int, match: Match) -> list[tuple[str, Value]]:
-    """An accident's mitigation objects; a typhoon's outcomes that are no amounts, such as its response level."""
-    if precedents.kind == "typhoon":
-        return [(name, v) for name, v in (match.outcomes or {}).items() if type(v) is not int and midpoint(v) is None]
-    labels, values = precedents.kept(_facts, lambda: _labels(precedents)), precedents.names("value")
+def mitigations(precedents: Precedents, row: int) -> list[tuple[str, Value]]:
+    """What an accident's mitigation objects say was done."""
+    labels, values = precedents.kept(mitigations, lambda: _labels(precedents)), precedents.names("value")
     facts = zip(*precedents.entries("facts", row)[1:].tolist(), strict=True)
     return [(label, values[code]) for member, name, code in facts if (label := labels.get((member, name)))]
 

@@ -7,15 +7,17 @@ import numpy as np
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import fold
-from casegraph.graph.results.fits import LAYOUT, Fit, Question, Scale, pinned
+from casegraph.graph.results.fits import Fit, Question, Scale, pinned
+from casegraph.retrieval.evidence.fusion import labels_in
+from casegraph.retrieval.evidence.rule import SHARPNESS
 from casegraph.retrieval.evidence.scales import rank_scale
-from casegraph.retrieval.index.features import Consequences, Feature, draw, features_of
+from casegraph.retrieval.index.consequences import Consequences
+from casegraph.retrieval.index.features import Feature, features_of
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.learned import freshness
 from casegraph.retrieval.learned.calibration import calibrate, choose_threshold, with_ranges
 from casegraph.retrieval.learned.trends import learn_scales, restated, rounded
 from casegraph.retrieval.learned.trials import Fold, Trial, learn_weights
-from casegraph.retrieval.learned.votes import SHARPNESS
 
 _SAMPLE = 4_000
 _FEATURES = 40
@@ -53,21 +55,19 @@ def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] 
     sample = _draw_sample(precedents, pins)
     whole = sample.fold(sample.order)
     usual = round(1 / max(SHARPNESS, sample.usual_facts), 4)
-    names = {feature.label: feature.name for feature in sample.features.values()}
-    names |= {LAYOUT: LAYOUT} if precedents.kind == "accident" else {}
-    fixed = np.array([pinned(pins, label, name) for label, name in names.items()], dtype=float)
-
     trials = _trials(sample)
-    weights = learn_weights(trials, np.nan_to_num(fixed, nan=usual), np.isnan(fixed), sample.telling)
+    pinned_at = {label: pinned(pins, label, name) for label, name in labels_in(precedents).items()}
+    by_label = {label: usual if pin is None else pin for label, pin in pinned_at.items()}
+    learned = list(trials[0].distances) if trials else []
+    free = np.array([pinned_at[label] is None for label in learned], dtype=bool)
+    weights = learn_weights(trials, np.array([by_label[label] for label in learned]), free, sample.telling)
+    by_label |= zip(learned, weights.tolist(), strict=True)
     levels, deviations = rounded(whole.levels), rounded(sample.answers.part(sample.order).deviations)
     questions = [
         Question(name=name, level=levels[column], spread=deviations[column], restates=sample.restated[column])
         for column, name in enumerate(sample.answers.names)
     ]
     features = features_of(precedents).values()
-    by_label = {f.label: usual if (pin := pinned(pins, f.label, f.name)) is None else pin for f in features}
-    spelling = {fold(label): label for label in [*names, *by_label]}
-    by_label |= {spelling[fold(label)]: weight for label, weight in zip(names, weights.tolist(), strict=True)}
     others = {f.key: rank_scale(f.values, f.counts) for f in features if f.key not in whole.scaled}
     answers = Consequences.of(precedents)
     rates = dict(zip(map(fold, answers.names), answers.means.tolist(), strict=True)) if answers.are_chances else {}
@@ -79,7 +79,7 @@ def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] 
         pins=pins,
         usual_weight=usual,
         usual_facts=sample.usual_facts,
-        scales={key: gauge.scale for key, gauge in whole.scaled.items()} | others,
+        scales={key: own.scale for key, own in whole.scaled.items()} | others,
         questions=questions,
         rates=dict(sorted(rates.items())),
         recipe=freshness.recipe(precedents),
@@ -92,7 +92,7 @@ def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] 
 def _draw_sample(precedents: Precedents, pins: Mapping[str, float]) -> _Sample:
     """One record of each event, from the cases that record what followed if any do."""
     recording = Consequences.of(precedents).recorded.any(axis=1)
-    rows = draw(precedents, np.flatnonzero(recording | ~recording.any()), _SAMPLE)
+    rows = precedents.sample(np.flatnonzero(recording | ~recording.any()), _SAMPLE)
     rows = rows[np.sort(np.unique(precedents.events[rows], return_index=True)[1])]
     keep = np.zeros(len(precedents), dtype=bool)
     keep[rows] = True

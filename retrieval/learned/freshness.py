@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from casegraph.graph.model.columns import TABLES
+from casegraph.graph.model.columns import TABLES, Codes
 from casegraph.graph.model.values import fold, format_value
 from casegraph.graph.results.fits import Fit
-from casegraph.retrieval.index.features import Consequences, draw, features_of
+from casegraph.retrieval.index.consequences import Consequences
+from casegraph.retrieval.index.features import features_of
 from casegraph.retrieval.index.precedents import Precedents
 
 _VERSION = "2"  # Raised whenever a stored fit would be read differently.
@@ -28,8 +29,12 @@ def recipe(precedents: Precedents) -> str:
 
 
 def fingerprints(precedents: Precedents) -> list[str]:
-    """Hashes of the cases with the lowest lots. Adding, deleting or editing a share of the base changes that share."""
-    rows = draw(precedents, np.arange(len(precedents)), _FINGERPRINTS)
+    """Hashes of a sample of the cases. Adding, deleting or editing a share of the base changes that share of them."""
+    return hashed(precedents, precedents.sample(np.arange(len(precedents)), _FINGERPRINTS))
+
+
+def hashed(precedents: Precedents, rows: Codes) -> list[str]:
+    """For each of these cases, a hash of all that is compared or predicted."""
     said = [[precedents.columns.fields["key"][row]] for row in rows.tolist()]
     for table, dictionaries in TABLES.items():
         owners, entries = precedents.entries_of(table, rows)

@@ -1,6 +1,7 @@
 """Who votes on one target, with what share, and what they say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +12,16 @@ from casegraph.graph.model.values import fold
 from casegraph.graph.results.answers import Support, Vote
 from casegraph.graph.results.fits import Fit, Question
 from casegraph.retrieval.evidence.attributes import scaled_values
-from casegraph.retrieval.evidence.fusion import Evidence
-from casegraph.retrieval.index.features import Consequences, draw, features_of
+from casegraph.retrieval.evidence.fusion import Similarity
+from casegraph.retrieval.evidence.rule import TIED, nearest_first, to_votes
+from casegraph.retrieval.evidence.search import nearest
+from casegraph.retrieval.index.consequences import Consequences
+from casegraph.retrieval.index.features import features_of
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.values import UNKNOWN, ratio
-from casegraph.retrieval.learned.votes import TIED, VOTERS, Tally, nearest_first, to_votes
+from casegraph.retrieval.learned.votes import VOTERS, Tally
 from casegraph.retrieval.published.base_rates import from_logs
+from casegraph.retrieval.query import Query
 
 _TIED_VOTERS = 800
 _FEWEST_RECORDING = 50
@@ -41,7 +46,7 @@ class _AlignedFit:
         self.arrangement = (np.arange(len(fit.questions))[:, None] == np.array(columns, dtype=np.intp)).astype(float)
         """Effects on the fit's questions, times this, are effects on the base's."""
         self.features = [stored[key] for key, scale in fit.scales.items() if scale.effects and key in stored]
-        self.scaled = [scaled_values(precedents, fit, feature) for feature in self.features]
+        self.scaled = [scaled_values(feature, fit) for feature in self.features]
         self.graded = list(_graded(base))
         self.rarest_first: list[int] = np.argsort(base.counts, kind="stable").tolist()
 
@@ -62,13 +67,21 @@ def _graded(base: Consequences) -> Iterator[tuple[int, int, float]]:
 
 
 class Neighbourhood:
-    """Arrays have an entry for each of `rows`, nearest first, and for each scenario or outcome of the base."""
+    """A target's nearest cases. Arrays are by `rows`, nearest first, and by the base's scenarios or outcomes."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence, precedents, fit = evidence, evidence.precedents, evidence.fit
+    def __init__(self, query: Query) -> None:
+        precedents = query.precedents
+        if len(query.left_out) and (precedents.event_sizes[left_out := precedents.events[query.left_out]] > 1).any():
+            # Another record of an event that is left out would give the answer away.
+            query = replace(query, allowed=~np.isin(precedents.events, left_out, kind="table"))
+        if len(query.left_out) == len(precedents):
+            raise query.refusal("nothing to compare: the base holds only records of this same event")
+        similarity = Similarity(query)
+        self.query, self.precedents, self.similarity = query, precedents, similarity
+        self.fit = fit = similarity.fit
         self.base = Consequences.of(precedents)
-        self._ballot = ballot = precedents.kept((Neighbourhood, fit.id), lambda: _AlignedFit(precedents, fit))
-        self.questions, self.features = ballot.questions, ballot.features
+        self._aligned = aligned = precedents.kept((Neighbourhood, fit.id), lambda: _AlignedFit(precedents, fit))
+        self.questions, self.features = aligned.questions, aligned.features
         self.rows, self.logs = self._shortlist()
         self.events = precedents.events.take(self.rows)
         self.twins = self._twins()
@@ -80,55 +93,55 @@ class Neighbourhood:
 
         effects = np.zeros((len(self.features), len(self.rows), len(fit.questions)))
         own = np.zeros((1, len(self.features), len(fit.questions)))
-        for place, (feature, gauge) in enumerate(zip(self.features, ballot.scaled, strict=True)):
+        for place, (feature, scaled) in enumerate(zip(self.features, aligned.scaled, strict=True)):
             codes = feature.codes.take(self.rows)
-            effects[place] = gauge.effects.take(codes, axis=0)
-            if clue := evidence.clues.get(feature.key):
-                reading = clue.reading
+            effects[place] = scaled.effects.take(codes, axis=0)
+            if piece := similarity.attributes.get(feature.key):
+                value = piece.scaled
                 # A broad term stands for the voters that fall under it: a tanker is some kind of tanker.
-                if reading.is_text and (under := self.votes * ((reading.table[codes] >= 1) & (codes != UNKNOWN))).any():
+                if value.is_text and (under := self.votes * ((value.table[codes] >= 1) & (codes != UNKNOWN))).any():
                     own[0, place] = under @ effects[place] / under.sum()
                 else:
-                    own[0, place] = reading.own.effects[reading.code]
-        self.effects = effects @ ballot.arrangement
+                    own[0, place] = value.own.effects[value.code]
+        self.effects = effects @ aligned.arrangement
         """By feature, voter and question."""
-        known = np.array([[feature.key in evidence.clues for feature in self.features]], dtype=bool)
-        own = own @ ballot.arrangement
-        self.tally = Tally.count(self.votes[None], self.answers, ballot.levels, self.effects, own, known)
+        known = np.array([[feature.key in similarity.attributes for feature in self.features]], dtype=bool)
+        own = own @ aligned.arrangement
+        self.tally = Tally.count(self.votes[None], self.answers, aligned.levels, self.effects, own, known)
         self.levels: Floats = self.tally.levels(self.questions)[0]
-        for general, major, hidden in ballot.graded:
+        for general, major, hidden in aligned.graded:
             chances = self.base.from_level(self.levels)
             self.levels[major] = self.base.to_level(chances + hidden * min(chances[general], 1 - chances[major]))[major]
 
     def _shortlist(self) -> tuple[Codes, Floats]:
         """The nearest cases and, for a question that few of them record, the nearest that do."""
-        base, allowed = self.base, self.evidence.query.allowed
+        base, allowed = self.base, self.query.allowed
         rows, logs = self._nearest(VOTERS, allowed)
         recording = base.recorded[rows].sum(axis=0)
-        for column in self._ballot.rarest_first:
+        for column in self._aligned.rarest_first:
             if recording[column] < min(_FEWEST_RECORDING, base.counts[column]):
                 more, more_logs = self._nearest(2 * _FEWEST_RECORDING, base.recorded[:, column] & allowed)
                 new = ~np.isin(more, rows, assume_unique=True)
                 rows, logs = np.append(rows, more[new]), np.append(logs, more_logs[new])
                 recording = base.recorded[rows].sum(axis=0)
-        order = nearest_first(self.evidence.precedents, rows, logs)
+        order = nearest_first(self.precedents, rows, logs)
         return rows[order], logs[order]
 
     def _nearest(self, count: int, among: Mask) -> tuple[Codes, Floats]:
         """Cases that tie with the last come too, or a sample of them: ids follow time or source, so cannot choose."""
-        precedents, (rows, logs) = self.evidence.precedents, self.evidence.nearest(count, among)
+        precedents, (rows, logs) = self.precedents, nearest(self.similarity, count, among)
         if len(rows) <= _TIED_VOTERS:
             return rows, logs
         tied = logs <= np.partition(logs, -count)[-count] + TIED
         if len(last := rows[tied]) > _TIED_VOTERS:
             listed = last[np.argpartition(precedents.id_order[last], LISTED)[:LISTED]]
-            kept = ~tied | np.isin(rows, np.append(listed, draw(precedents, last, _TIED_VOTERS)), kind="table")
+            kept = ~tied | np.isin(rows, np.append(listed, precedents.sample(last, _TIED_VOTERS)), kind="table")
             rows, logs = rows[kept], logs[kept]
         return rows, logs
 
     def _twins(self) -> dict[int, list[int]]:
         records: dict[int, list[int]] = {}
-        for place in np.flatnonzero(self.evidence.precedents.event_sizes.take(self.events) > 1).tolist():
+        for place in np.flatnonzero(self.precedents.event_sizes.take(self.events) > 1).tolist():
             records.setdefault(self.events.item(place), []).append(place)
         return {event: places for event, places in records.items() if len(places) > 1}
 
@@ -147,16 +160,16 @@ class Neighbourhood:
         shares = self.shares.sum(axis=1) if self.shares.any() else self.votes
         return np.asarray(shares / shares.sum())
 
-    def support(self, asked: list[int]) -> dict[str, Support]:
+    def support(self, asked: Sequence[int]) -> dict[str, Support]:
         """Where each answer comes from."""
-        base, top = self.base, self.evidence.query.options.top
+        base, top = self.base, self.query.options.top
         vote, means, said = self.tally.vote[0], base.means, self.answers.table
         corrections = self.tally.corrections[0] * np.array([question.pull for question in self.questions])
         left = self.levels - base.to_level(vote) - corrections.sum(axis=0)
         named, growth = (said == 1, np.e) if base.are_chances else (self.answers.recorded, 10.0)
         if not base.are_chances:
             (vote, means), said = from_logs(np.array([vote, means])), from_logs(said)
-        ids, keys, names = (self.evidence.precedents.columns.fields[name] for name in ("id", "key", "name"))
+        ids, keys, names = (self.precedents.columns.fields[name] for name in ("id", "key", "name"))
         support = {}
         for column in asked:
             places = named[:, column].nonzero()[0][:top]

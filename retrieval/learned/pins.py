@@ -5,8 +5,7 @@ from difflib import get_close_matches
 
 from casegraph.graph.errors import UsageError
 from casegraph.graph.model.values import fold
-from casegraph.graph.results.fits import LAYOUT
-from casegraph.retrieval.index.features import features_of
+from casegraph.retrieval.evidence.fusion import labels_in
 from casegraph.retrieval.index.precedents import Precedents
 
 
@@ -14,8 +13,7 @@ def changed_pins(
     pins: Mapping[str, float], changes: Mapping[str, float | None], precedents: Precedents
 ) -> dict[str, float]:
     """The pins after setting some and removing others (`None`)."""
-    names = [*pins, *([LAYOUT] if precedents.kind == "accident" else [])]
-    names += [name for feature in features_of(precedents).values() for name in (feature.label, feature.name)]
+    names = [*pins, *(name for pair in labels_in(precedents).items() for name in pair)]
     known = {fold(name): name for name in reversed(names)}
     changed = dict(pins)
     for given, weight in changes.items():

@@ -9,7 +9,8 @@ import numpy as np
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.results.fits import Scale
 from casegraph.retrieval.evidence.scales import ScaledValues, lineages, positions
-from casegraph.retrieval.index.features import Consequences, Feature
+from casegraph.retrieval.index.consequences import Consequences
+from casegraph.retrieval.index.features import Feature
 from casegraph.retrieval.index.values import UNKNOWN, ratio
 
 _TERMS = 100
@@ -60,29 +61,29 @@ def learn_scales(
     """Each feature's scale with its profiles and trend, and an average case's levels. `answers` is of `rows`."""
     scaled = {key: with_terms(feature, ranked[key], rows) for key, feature in features.items()}
     designs, centres = [], []
-    for key, gauge in scaled.items():
+    for key, own in scaled.items():
         codes = features[key].codes[rows]
-        known, design = codes != UNKNOWN, gauge.design(codes)
+        known, design = codes != UNKNOWN, own.design(codes)
         centres.append(design[known].sum(axis=0) / max(known.sum(), 1))
         designs.append((design - centres[-1]) * known[:, None])
     # The last column moves the level: the log odds of an average case are not those of the average answer.
     effects = regress(np.hstack([*designs, np.ones((len(rows), 1))]), answers, answers.levels, _TREND_PENALTY)
     parts = np.split(effects, np.cumsum([len(centre) for centre in centres], dtype=np.intp))
     learned = {}
-    for (key, gauge), centre, part in zip(scaled.items(), centres, parts, strict=False):
+    for (key, own), centre, part in zip(scaled.items(), centres, parts, strict=False):
         update = {"centre": rounded(centre), "effects": rounded(part)}
-        if gauge.scale.terms and telling.any():
-            update |= _profiles(gauge, features[key].codes[rows], answers, telling)
-        learned[key] = ScaledValues(gauge.values, gauge.scale.model_copy(update=update))
+        if own.scale.terms and telling.any():
+            update |= _profiles(own, features[key].codes[rows], answers, telling)
+        learned[key] = ScaledValues(own.values, own.scale.model_copy(update=update))
     return learned, answers.levels + effects[-1]
 
 
-def _profiles(gauge: ScaledValues, codes: Codes, answers: Consequences, telling: Mask) -> dict[str, Any]:
+def _profiles(own: ScaledValues, codes: Codes, answers: Consequences, telling: Mask) -> dict[str, Any]:
     """Each term's mean answers, drawn toward its broader term's, in units of the usual distance between two terms."""
-    terms, membership = gauge.scale.terms, gauge.membership[codes]
+    terms, membership = own.scale.terms, own.membership[codes]
     sums = membership.T @ np.nan_to_num(answers.table - answers.means)[:, telling]
     counts = membership.T @ answers.recorded[:, telling]
-    broader = {term: lineage[place + 1 :] for lineage in gauge.lineages for place, term in enumerate(lineage)}
+    broader = {term: lineage[place + 1 :] for lineage in own.lineages for place, term in enumerate(lineage)}
     profiles = np.zeros_like(sums)
     for row in sorted(range(len(terms)), key=lambda row: len(broader[terms[row]])):
         prior = next((profiles[terms.index(term)] for term in broader[terms[row]] if term in terms), 0)

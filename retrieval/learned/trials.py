@@ -2,20 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
-from casegraph.retrieval.evidence.layers import completeness, first_reported_layout
-from casegraph.retrieval.evidence.scales import ScaledValues, TargetValue
-from casegraph.retrieval.index.features import Consequences, Feature
+from casegraph.retrieval.evidence.fusion import evidence_in
+from casegraph.retrieval.evidence.protocol import HeldOut
+from casegraph.retrieval.evidence.rule import SHARPNESS, log_plausibility, to_score, to_votes
+from casegraph.retrieval.evidence.scales import ScaledValues
+from casegraph.retrieval.index.consequences import Consequences
+from casegraph.retrieval.index.features import Feature
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.values import UNKNOWN, ratio
-from casegraph.retrieval.learned.votes import SHARPNESS, VOTERS, Tally, log_plausibility, to_score, to_votes
-
-Singles: TypeAlias = NDArray[np.float32]
+from casegraph.retrieval.learned.votes import VOTERS, Tally
 
 _WEIGHT_PENALTY = 2
 _HEAVIEST = 0.9
@@ -47,34 +46,22 @@ class Trial:
         if facts is not None:
             order = np.random.default_rng(0).random(self.codes.shape) + (self.codes == UNKNOWN)
             self.codes[order.argsort(axis=0).argsort(axis=0) >= facts] = UNKNOWN
-        self.evidence = [self._compare(feature, own) for feature, own in zip(features, self.codes, strict=True)]
-        """For each feature, and last an accident's layout: the targets that know it, and their distances."""
-        if fold.sample.kind == "accident":
-            layouts = [self._layout(row, own) for row, own in zip(targets.tolist(), self.codes.T, strict=True)]
-            self.evidence.append((np.arange(len(targets)), 1 - np.array(layouts, dtype=np.float32)))
-
-    def _layout(self, row: int, own: Codes) -> Floats:
-        fold = self.fold
-        known = [feature for feature, code in zip(fold.features.values(), own.tolist(), strict=True) if code]
-        described = {feature.reference for feature in known if feature.reference}
-        return first_reported_layout(fold.sample, row, described, completeness(len(known), fold.usual_facts))[fold.pool]
-
-    def _compare(self, feature: Feature, own: Codes) -> tuple[Codes, Singles]:
-        gauge, stored = self.fold.scaled[feature.key], feature.codes[self.fold.pool]
-        knowing = np.flatnonzero(own != UNKNOWN)
-        codes, inverse = np.unique(own[knowing], return_inverse=True)
-        distances = np.empty((len(codes), len(stored)), dtype=np.float32)
-        for row, code in enumerate(codes.tolist()):
-            distances[row] = 1 - TargetValue(gauge, gauge, code).similarity(stored)
-        return knowing, distances[inverse]
+        held_out = HeldOut(
+            targets, fold.pool, dict(zip(features, self.codes, strict=True)), fold.scaled, fold.usual_facts
+        )
+        self.distances = {
+            k: v for evidence in evidence_in(fold.sample) for k, v in evidence.distances(held_out).items()
+        }
+        """By the label of each weight that is learned."""
 
     def error(self, weights: Floats, telling: Mask) -> tuple[float, Floats]:
         """The squared error of the plain votes, and its slope in each weight. Single precision halves the time."""
         logs = np.zeros((len(self.targets), len(self.fold.pool)), dtype=np.float32)
         plausibilities = [
-            1 - np.float32(min(w, 0.999)) * apart for w, (_, apart) in zip(weights, self.evidence, strict=True)
+            1 - np.float32(min(w, 0.999)) * apart
+            for w, (_, apart) in zip(weights, self.distances.values(), strict=True)
         ]
-        for (knowing, _), plausibility in zip(self.evidence, plausibilities, strict=True):
+        for (knowing, _), plausibility in zip(self.distances.values(), plausibilities, strict=True):
             logs[knowing] += np.log(plausibility)
         votes = np.exp(np.maximum(SHARPNESS * (logs - logs.max(axis=1, keepdims=True)), -30))
         means = self.fold.answers.means
@@ -87,7 +74,7 @@ class Trial:
         by_log = votes * (pulls @ table.T - (pulls * said) @ recorded.T)
         slopes = [
             -SHARPNESS * np.einsum("ij,ij->i", by_log[knowing], apart / plausibility).sum(dtype=float)
-            for (knowing, apart), plausibility in zip(self.evidence, plausibilities, strict=True)
+            for (knowing, apart), plausibility in zip(self.distances.values(), plausibilities, strict=True)
         ]
         return float((errors**2).sum(dtype=float)), np.array(slopes)
 
@@ -95,7 +82,7 @@ class Trial:
         """The targets' tally as retrieval would count it, and each one's best score."""
         fold = self.fold
         logs, floors = np.zeros((len(self.targets), len(fold.pool))), np.zeros(len(self.targets))
-        for weight, (knowing, apart) in zip(weights.tolist(), self.evidence, strict=True):
+        for weight, (knowing, apart) in zip(weights.tolist(), self.distances.values(), strict=True):
             logs[knowing] += log_plausibility(1 - apart.astype(float), weight)
             floors[knowing] += log_plausibility(np.zeros(1), weight)
         votes = to_votes(logs)
@@ -104,11 +91,11 @@ class Trial:
             votes[logs < np.partition(logs, -VOTERS, axis=1)[:, [-VOTERS]]] *= 1e-6
         effects = np.zeros((len(fold.features), len(fold.pool), len(self.truth.names)))
         own = np.zeros((len(self.targets), len(fold.features), len(self.truth.names)))
-        for place, (key, gauge) in enumerate(fold.scaled.items()):
-            if gauge.scale.effects:
+        for place, (key, scaled) in enumerate(fold.scaled.items()):
+            if scaled.scale.effects:
                 effects[place], own[:, place] = (
-                    gauge.effects[fold.features[key].codes[fold.pool]],
-                    gauge.effects[self.codes[place]],
+                    scaled.effects[fold.features[key].codes[fold.pool]],
+                    scaled.effects[self.codes[place]],
                 )
         tally = Tally.count(votes, self.voters, fold.levels, effects, own, self.codes.T != UNKNOWN)
         return tally, to_score(logs.max(axis=1), floors)

@@ -8,43 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.model.columns import Floats, Mask
 from casegraph.graph.results.fits import Question
-from casegraph.retrieval.index.features import Consequences
-from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.consequences import Consequences
 from casegraph.retrieval.index.values import ratio
-from casegraph.retrieval.published.fusion import plausibility
 
-SHARPNESS = 8
-"""A case's vote is its plausibility to this power."""
 VOTERS = 200
 _TREND_VOTES = 4  # The trend counts as this many voters, which steadies a vote that rests on few.
 _SPREAD_VOTES = 20
 _AT_ONCE = 2**20  # Targets × voters × questions.
-LEAST_PLAUSIBLE = 1e-6
-TIED = 1e-10
-"""Plausibilities whose logs are this close differ only by the order of their sums."""
-
-
-def log_plausibility(similarity: Floats | float, weight: Floats | float) -> Floats:
-    """One piece of evidence under the GC rule. In logs, the pieces add up."""
-    return np.log(np.maximum(plausibility(similarity, weight), LEAST_PLAUSIBLE))
-
-
-def to_score(logs: Floats, floor: Floats | float) -> Floats:
-    """The GC rule's Π(1 − w(1 − s)) − Π(1 − w), as a share of what a perfect match gets. `floor` is log Π(1 − w)."""
-    shares = ratio(np.exp(logs) - np.exp(floor), np.atleast_1d(-np.expm1(floor)))
-    return np.minimum(np.maximum(shares, 0), 1).round(12)
-
-
-def nearest_first(precedents: Precedents, rows: Codes, logs: Floats, *groups: Codes) -> Codes:
-    """The order of some cases by their plausibility, with ties in id order; within `groups`, if given."""
-    return np.lexsort((precedents.id_order.take(rows), -logs.round(10), *groups))
-
-
-def to_votes(logs: Floats) -> Floats:
-    """The nearest case has 1. The farthest keep a trace, since they may be the only ones to record a question."""
-    return np.asarray(np.exp(np.maximum(SHARPNESS * (logs - logs.max(axis=-1, keepdims=True)), -200)))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,11 @@ from casegraph.retrieval.query import Query
 
 
 def to_logs(amounts: Floats) -> Floats:
-    """log10(1 + x), mirrored below 0. Losses span orders of magnitude, so they are averaged and scored in logs."""
+    """log10(1 + x), mirrored below 0. Losses span orders of magnitude, so they are averaged and scored in logs.
+
+    >>> to_logs(np.array([0, 99, -9])).round(9).tolist()
+    [0.0, 2.0, -1.0]
+    """
     logs: Floats = np.sign(amounts) * np.log1p(np.abs(amounts)) / np.log(10)
     return logs
 

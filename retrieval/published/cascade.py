@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from casegraph.graph.model.case import CaseObject, merge_objects
+from casegraph.graph.model.case import CaseObject
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import Interval, Value, fold, midpoint
 from casegraph.graph.results.answers import Result
@@ -103,8 +103,7 @@ def score_target(query: Query, weighted: bool) -> tuple[LayerScores, Floats]:
     """The target's hybrid scenario against each stored scenario, and each case's sum of these (Eq. 23)."""
     precedents = query.precedents
     index = ScenarioIndex.of(precedents)
-    hybrid = merge_objects(member for _, member in query.target.all_objects())
-    layers = score_layers(precedents, hybrid, Pool(precedents, query.allowed), weighted)
+    layers = score_layers(precedents, query.objects, Pool(precedents, query.allowed), weighted)
     counted = layers.layouts[query.allowed.take(index.cases)] if len(query.left_out) else slice(None)
     if not layers.overlap.shared[counted].any():
         raise query.refusal("nothing to compare: no stored accident has an object with the role and name of one here")

@@ -19,7 +19,11 @@ def divergence(values: DistinctValues, counts: Codes) -> float:
 
 
 def shannon_divergence(amounts: Floats, counts: Codes) -> float:
-    """1 less the entropy of amounts taken as shares of their total, scaled by its largest possible value."""
+    """1 less the entropy of amounts taken as shares of their total, scaled by its largest possible value.
+
+    >>> [round(shannon_divergence(np.array(amounts), np.array([1, 1])), 2) for amounts in ([5, 5], [1, 9])]
+    [0.0, 0.53]
+    """
     total, samples = amounts @ counts, counts.sum()
     if total <= 0 or samples < 2:
         return 0

@@ -16,7 +16,11 @@ Span = tuple[Floats, Floats]
 
 
 def expected_distance(first: Span, second: Span) -> Floats:
-    """E|x − y|."""
+    """E|x − y|.
+
+    >>> expected_distance((np.zeros(1), np.full(1, 3.0)), (np.zeros(1), np.full(1, 3.0))).tolist()
+    [1.0]
+    """
     return _expectation(
         first,
         second,
@@ -27,7 +31,11 @@ def expected_distance(first: Span, second: Span) -> Floats:
 
 
 def expected_ratio(first: Span, second: Span) -> Floats:
-    """E[min(x, y) / max(x, y)] for numbers that are not negative, with 0/0 = 1."""
+    """E[min(x, y) / max(x, y)] for numbers that are not negative, with 0/0 = 1.
+
+    >>> expected_ratio((np.zeros(1), np.full(1, 4.0)), (np.full(1, 8.0), np.full(1, 8.0))).tolist()
+    [0.25]
+    """
     return _expectation(first, second, points=partial(ratio, otherwise=1), apart=_ratio_apart, together=_ratio_together)
 
 

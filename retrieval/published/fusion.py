@@ -38,7 +38,7 @@ class ComparedAttribute:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Belief:
     """One attribute's belief: cases of equal similarity form a group, which has a mass (Eq. 16)."""
 
     groups: Codes
@@ -47,7 +47,7 @@ class Evidence:
     masses: Floats
 
     @classmethod
-    def of(cls, attribute: ComparedAttribute) -> "Evidence":
+    def of(cls, attribute: ComparedAttribute) -> "Belief":
         held = attribute.counts > 0
         _, first, inverse = np.unique(attribute.similarity[held].round(10), return_index=True, return_inverse=True)
         group_of_value = np.zeros(len(held), dtype=np.int32)
@@ -63,7 +63,7 @@ class Evidence:
         masses, sizes = self.masses[self.masses > 0], self.sizes[self.masses > 0]
         return float(masses @ (sizes + np.log2(1 - 0.5 ** np.minimum(sizes, 100)) - np.log2(masses)))
 
-    def distance(self, other: "Evidence") -> float:
+    def distance(self, other: "Belief") -> float:
         """Jousselme's distance, Eq. 20. Only groups that share a case contribute to the inner product."""
         size = len(self.sizes) * len(other.sizes)
         cells = np.multiply(self.groups, len(other.sizes), dtype=np.int32 if size < 2**31 else np.int64)
@@ -101,7 +101,7 @@ def compare_attributes(query: Query, local: LocalSimilarity) -> list[ComparedAtt
     return compared
 
 
-def weigh(evidence: list[Evidence]) -> Floats:
+def weigh(evidence: list[Belief]) -> Floats:
     """Eq. 18 and 19: the less uncertain an attribute's evidence, the more it weighs."""
     entropies = np.array([piece.deng_entropy() for piece in evidence])
     if len(evidence) == 1 or entropies.sum() == 0:
@@ -110,7 +110,7 @@ def weigh(evidence: list[Evidence]) -> Floats:
     return weights
 
 
-def rate_reliability(evidence: list[Evidence]) -> Floats:
+def rate_reliability(evidence: list[Belief]) -> Floats:
     """Eq. 21 and 22: the closer an attribute's evidence is to the others', the more reliable."""
     distances = np.zeros(len(evidence))
     for first, second in combinations(range(len(evidence)), 2):
@@ -119,11 +119,15 @@ def rate_reliability(evidence: list[Evidence]) -> Floats:
 
 
 def plausibility(belief: Floats | float, strength: Floats | float) -> Floats:
-    """What evidence discounted by weight × reliability leaves possible. Under the GC rule these multiply."""
+    """What evidence discounted by weight × reliability leaves possible. Under the GC rule these multiply.
+
+    >>> float(plausibility(belief=0.5, strength=0.4))
+    0.8
+    """
     return np.subtract(1, strength * (1 - belief))
 
 
-def fuse(evidence: list[Evidence], weights: Floats, reliabilities: Floats) -> Floats:
+def fuse(evidence: list[Belief], weights: Floats, reliabilities: Floats) -> Floats:
     """Eq. 23 to 28 and the Bayesian approximation: P(case) ∝ Π(1 − w r (1 − b)) − Π(1 − w)."""
     product = np.ones(len(evidence[0].groups))
     for piece, strength in zip(evidence, weights * reliabilities, strict=True):
@@ -136,7 +140,7 @@ def fuse(evidence: list[Evidence], weights: Floats, reliabilities: Floats) -> Fl
 def answer(query: Query, local: LocalSimilarity) -> Result:
     precedents = query.precedents
     compared = compare_attributes(query, local)
-    evidence = [Evidence.of(attribute) for attribute in compared]
+    evidence = [Belief.of(attribute) for attribute in compared]
     weights, reliabilities = weigh(evidence), rate_reliability(evidence)
     scores = np.zeros(len(precedents))
     scores[query.allowed] = fuse(evidence, weights, reliabilities)

@@ -26,7 +26,11 @@ def as_tabulated(target: DistinctValues, values: DistinctValues, held: Mask) -> 
 
 
 def span_similarity(own_low: float, own_high: float, low: Floats, high: Floats) -> Floats:
-    """1 − (|Δmid| + |Δwidth|) / (larger mid − smaller width), at least 0."""
+    """1 − (|Δmid| + |Δwidth|) / (larger mid − smaller width), at least 0.
+
+    >>> span_similarity(40, 40, low=np.array([40, 50]), high=np.array([40, 50])).tolist()
+    [1.0, 0.8]
+    """
     own_middle, own_width, middle, width = (own_low + own_high) / 2, own_high - own_low, (low + high) / 2, high - low
     difference = np.abs(middle - own_middle) + np.abs(width - own_width)
     divisor = np.maximum(middle, own_middle) - np.minimum(width, own_width)

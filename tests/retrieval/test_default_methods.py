@@ -258,7 +258,7 @@ class TestScenarios:
         assert (best.id, best.score, other.scenarios[0].adjacency) == ("touching", 1, 0.75)
 
     def test_one_ship_on_one_day_is_one_accident(self):
-        days = {"a": "2020-03-01", "b": "2020-03-01T10:00", "c": "2020-03-02"}
+        days = {"a": "2020-03-01", "b": "2020-03-01T10:00", "c": "2020-03-09"}
         cases = [accident(id, "Fire", {"IMO number": "9000001"}, date=day) for id, day in days.items()]
         assert [m.id for m in Retriever(cases).retrieve(accident("new", "Fire")).matches] == ["a", "c"]
 

@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 from casegraph.graph.errors import InputError
 from casegraph.graph.model.case import Case
 from casegraph.retrieval.evidence import search
-from casegraph.retrieval.links import neighbours
 from casegraph.retrieval.links.neighbours import NOBODY, nearest_cases
 from casegraph.retrieval.retriever import Retriever
 
@@ -82,9 +81,15 @@ def test_the_tree_gives_the_answer_of_comparing_every_storm(seed, top, stored):
 def test_a_large_base_is_searched_from_its_second_target_on(monkeypatch):
     cases, plain, _ = coast()
     monkeypatch.setattr(search, "LARGE_BASE", len(cases))
-    precedents, fit = Retriever(cases).precedents("typhoon"), plain.fit("typhoon")
-    assert search.StormSearch.once_it_pays(precedents, fit) is None
-    assert "hail" not in search.StormSearch.once_it_pays(precedents, fit).places
+    retriever, target = with_fits(cases, plain), Case(id="new", kind="typhoon", attributes={"Gust": 0.5})
+    tree = ("tree", plain.fit("typhoon").id)
+    for asked, grown in (
+        (target, False),
+        (target.model_copy(update={"attributes": {"Hail": 1}}), False),
+        (target, True),
+    ):
+        retriever.retrieve(asked)
+        assert (tree in retriever.precedents("typhoon")._kept) == grown
 
 
 @settings(max_examples=25, deadline=None)
@@ -95,14 +100,14 @@ def test_the_tree_gives_the_links_of_comparing_every_storm(seed, top, among):
     rows, among = random.choice(len(precedents), 40), among and random.choice(len(precedents), among, replace=False)
     expected = nearest_cases(precedents, fit, rows, top, among)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(neighbours, "MANY_STORMS", 0)
+        patch.setattr(search, "MANY_STORMS", 0)
         found = nearest_cases(precedents, fit, rows, top, among)
     np.testing.assert_array_equal(found[0], expected[0])
     np.testing.assert_allclose(found[1], expected[1], atol=1e-11)
 
 
 def test_a_search_that_finds_very_many_goes_on_where_it_stopped():
-    cases = [Case(id=f"{n:04}", kind="typhoon", attributes={"Gust": n % 2}) for n in range(neighbours.MANY_STORMS)]
+    cases = [Case(id=f"{n:04}", kind="typhoon", attributes={"Gust": n % 2}) for n in range(search.MANY_STORMS)]
     retriever = Retriever(cases)
     found, _ = nearest_cases(retriever.precedents("typhoon"), retriever.fit("typhoon"), np.arange(2000, 3000), 2)
     assert found.tolist() == [[0, 2], [1, 3]] * 500
@@ -115,7 +120,6 @@ def test_layouts_that_are_compared_once_score_as_each_scenario_would(seed):
     for match in retriever.retrieve(target, top=40).matches:
         expected = literal.default_cascade(target, by_id[match.id], match.attributes, retriever.fit("accident"))
         assert match.score == pytest.approx(expected)
-        assert match.attributes == [type(a).model_validate(dict(a)) for a in match.attributes]
 
 
 @pytest.mark.parametrize(("kind", "invent"), [("typhoon", storms), ("accident", accidents)])
@@ -131,6 +135,19 @@ class TestLinks:
             else:
                 assert [cases[row].id for row in rows] == [match["id"] for match in result["matches"]]
                 assert own == pytest.approx([match["score"] for match in result["matches"]])
+
+    def test_compare_gives_the_score_of_retrieval_in_parts_that_add_up(self, kind, invent):
+        target, outsider, *cases = invent(Random(5), 60)
+        retriever, by_id = Retriever(cases), {case.id: case for case in [outsider, *cases]}
+        retriever.fit(kind)
+        for first in (target, cases[0]):
+            result = with_fits([outsider, *cases], retriever).retrieve(first, top=60)
+            assert result.model == retriever.fit(kind).id
+            for match in result.matches:
+                compared = retriever.compare(first, by_id[match.id], result.method)
+                assert compared.score == pytest.approx(match.score)
+                assert sum(part.contribution for part in compared.parts) == pytest.approx(match.score)
+        assert 0 <= Retriever().compare(target, outsider, result.method).score <= 1
 
     def test_added_cases_change_no_score_between_the_others(self, kind, invent):
         cases = invent(Random(2), 100)

@@ -10,7 +10,7 @@ import casegraph
 from casegraph import Case, Retriever, Vocabulary
 from casegraph.files import EXAMPLES
 from casegraph.retrieval.published.cascade import Pool
-from casegraph.retrieval.published.fusion import Evidence, compare_attributes
+from casegraph.retrieval.published.fusion import Belief, compare_attributes
 from casegraph.retrieval.published.typhoon_similarity import as_tabulated
 from casegraph.retrieval.query import Options, Query
 
@@ -63,7 +63,7 @@ def test_table_4(typhoons, ragasa):
 
 def test_table_5(typhoons, ragasa):
     query = Query(ragasa, "gc-paper", Options(), typhoons.precedents("typhoon"), np.ones(80, dtype=bool))
-    masses = Evidence.of(compare_attributes(query, as_tabulated)[0]).masses
+    masses = Belief.of(compare_attributes(query, as_tabulated)[0]).masses
     assert masses == pytest.approx([0.0667, 0.1333, 0.2000, 0.2667, 0.3333], abs=5e-5)
 
 

@@ -1,1 +1,0 @@
-from casegraph.graph.results.fits import pinned as pinned

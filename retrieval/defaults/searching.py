@@ -1,1 +1,0 @@
-from casegraph.retrieval.evidence.search import LARGE_BASE as LARGE_BASE

@@ -1,1 +1,0 @@
-from casegraph.retrieval.index.precedents import Precedents as Precedents
