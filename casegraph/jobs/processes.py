@@ -34,7 +34,7 @@ def on_processes(count: int | None, task: Task[Block, Done], engine: Engine, blo
             yield future.result()
     except loky.BrokenProcessPool:
         raise CasegraphError(
-            "A worker process died, perhaps for lack of memory. Whatever was stored is whole, so the job can be repeated",
+            "A worker process died, perhaps for lack of memory. What was stored is whole, so the job can be repeated",
             Remedy("use less memory", "workers", ("1",)),
         ) from None
     finally:
