@@ -11,8 +11,8 @@ from casegraph.cli.sources import connect, read_files, require_paths
 from casegraph.graph.errors import CasegraphError
 
 if TYPE_CHECKING:
+    from casegraph.base import LoadReport
     from casegraph.graph.model.cases import Cases
-    from casegraph.graph.store.history.loading import LoadReport
 
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Files or folders of any supported kind.")]
 AlwaysJson = Annotated[bool, Option("--json", hidden=True)]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _WIDTH_WHEN_PIPED = 140
+_REPEATED_FLAGS = {"scenarios": "scenario NAME", "outcomes": "outcome NAME=VALUE"}
 
 
 class _Messages(logging.Handler):
@@ -48,7 +49,8 @@ def on_the_command_line(remedy: Remedy) -> str:
     >>> on_the_command_line(Remedy("say which", "date_order", ("dmy", "mdy")))
     'pass --date-order dmy or mdy'
     """
-    flag = remedy.option and f"--{remedy.option.replace('_', '-')} {' or '.join(remedy.values)}".strip()
+    name = _REPEATED_FLAGS.get(remedy.option, remedy.option).replace("_", "-")
+    flag = name and f"--{name} {' or '.join(remedy.values)}".strip()
     return f"run `{f'casegraph {remedy.command} {flag}'.strip()}`" if remedy.command else f"pass {flag}"
 
 

@@ -57,7 +57,7 @@ def cypher(
 
 def _draw(rows: list[dict[str, Any]], compact: bool) -> None:
     """`compact` says once what every row would repeat, which leaves a wide answer room in a narrow terminal."""
-    from casegraph.graph.store.rows import cell_text
+    from casegraph.base import cell_text
 
     columns = {name: [cell_text(row[name]) for row in rows] for name in rows[0]}
     same = {name: cells[0] for name, cells in columns.items() if len(set(cells)) == 1}
@@ -129,13 +129,13 @@ def browse(
     import webbrowser
 
     from casegraph.graph.server import browser_link
-    from casegraph.queries import arguments_for, case_key
+    from casegraph.queries import arguments_for
 
     saved = _saved(query or "layers")
     arguments = arguments_for(saved, _typed(param) | ({} if case is None else {"case": case}))
     with connect(demo) as base:
         if arguments.get("case"):
-            arguments["case"] = case_key(base.gateway, arguments["case"])
+            arguments["case"] = base.resolve(arguments["case"]).key
         elif not query and base.cypher("advice"):
             saved = _saved("advice")
     text = saved.filled_in(arguments)

@@ -11,14 +11,13 @@ from typer import Argument, Option
 from casegraph.cli.console import progress_bar, say, show, worded, write_json
 from casegraph.cli.options import Demo, Json
 from casegraph.cli.reviewing import Collection
-from casegraph.cli.sources import by_id_or_name, connect
+from casegraph.cli.sources import connect
 from casegraph.graph.errors import UsageError
 
 if TYPE_CHECKING:
     from datetime import datetime
 
-    from casegraph.graph.store.backup.saving import BackupReport
-    from casegraph.graph.store.history.undoing import Entry
+    from casegraph.base import BackupReport, Entry
 
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if there is one.")]
 _OPERATION_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
@@ -36,7 +35,7 @@ def history(
     from pydantic_core import to_jsonable_python
 
     with connect(demo) as base:
-        entries = by_id_or_name(base, case, lambda name: base.history(name, collection)) if case else []
+        entries = base.history(case, collection) if case else []
         operations = [] if case else base.operations(limit)
     if json:
         steps = [vars(entry) | {"differences": [change._asdict() for change in entry.differences]} for entry in entries]
@@ -46,7 +45,7 @@ def history(
     elif operations:
         for past in operations:  # Lines, not a table, which would fold an id that is to be copied.
             cases = past.first if past.cases == 1 else f"{past.cases:,} cases"
-            show(f"{past.id}  {_when(past.at)}  {past.action}: {cases} ({some(past.by) or 'no source'})")
+            show(f"{past.id}  {_when(past.at)}  {past.action}: {cases} ({some(past.by + past.files) or 'no source'})")
     else:
         say("Nothing has been changed yet.")
 
@@ -62,7 +61,7 @@ def _when(at: "datetime") -> str:
 def _story(entries: Sequence["Entry"]) -> Iterator[str]:
     for place, entry in enumerate(entries):
         when = f", {_when(entry.at)}" if entry.at else ", not yet recorded"
-        origin = "; ".join(filter(None, (entry.by, entry.operation and f"operation {entry.operation}")))
+        origin = "; ".join(filter(None, (entry.by, entry.file, entry.operation and f"operation {entry.operation}")))
         yield f"{f'Version {entry.version}' if entry.version else 'Now'}{when}: {entry.action}" + (
             origin and f" ({origin})"
         )
@@ -103,8 +102,8 @@ def restore(
         operation = what if _OPERATION_ID.fullmatch(what) else None
         backup = Path(what) if os.path.isfile(what) or what.endswith(".gz") else None  # noqa: PTH113  An id may be long.
     if backup:
+        from casegraph.base import restore_backup
         from casegraph.graph.settings import Settings
-        from casegraph.upkeep import restore_backup
 
         with progress_bar("Restoring") as progress:
             contents = restore_backup(backup, Settings.from_environment().demo_home if demo else None, progress)

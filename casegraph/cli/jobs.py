@@ -13,7 +13,7 @@ from casegraph.graph.errors import UsageError
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from casegraph.graph.store.runs.listing import RunDetails, RunSummary
+    from casegraph.base import RunDetails, RunSummary
 
 WorkerCount = Annotated[
     int | None,

@@ -52,6 +52,9 @@ def draw_comparison(comparison: Comparison) -> Iterator[RenderableType]:
         if names:
             yield f"Only in {owner}: {', '.join(names)}"
     yield ""
+    if comparison.parts:
+        rows = [(p.name, *map(_number, (p.similarity, p.weight, p.contribution))) for p in comparison.parts]
+        yield table(["Evidence", "Similarity>", "Weight>", "Adds>"], rows, "The score's parts")
     for scenario in comparison.scenarios or ():
         yield _layers(scenario, scenario.type, first, second)
     for title, scores in (("Attributes", comparison.attributes), ("Outcomes", comparison.outcomes)):

@@ -11,7 +11,7 @@ from casegraph.cli.console import complain, progress_bar, show, write_lines
 from casegraph.cli.jobs import Scheduler, WorkerCount
 from casegraph.cli.options import CaseFiles, Demo, Json, ReadingOptions, Scope, Thresholds, with_groups
 from casegraph.cli.sources import Asked, check_report, is_path, require_paths
-from casegraph.graph.errors import InputError, UsageError
+from casegraph.graph.errors import InputError, Remedy, UsageError
 from casegraph.graph.support.progress import Progress
 
 if TYPE_CHECKING:
@@ -90,12 +90,12 @@ def retrieve(
 
 
 def _named(target: str, asked: Asked) -> list["Case"]:
-    from casegraph.graph.store.cases.finding import NotFoundError
+    from casegraph.base import NotFoundError
 
     try:
         return asked.cases(target)
     except NotFoundError as error:
-        raise NotFoundError(f'{error}; to describe what is happening, use --text "..."') from None
+        raise NotFoundError(error.message, Remedy("describe what is happening", "text", ('"..."',))) from None
 
 
 def _typed(text: str, target_id: str | None, asked: Asked, reading: ReadingOptions) -> "Case":
@@ -145,7 +145,8 @@ def compare(
     first: Annotated[str, Argument(metavar="A", help="A file of one case, or a stored case's id.")],
     second: Annotated[str, Argument(metavar="B", help="The same.")],
     method: Annotated[
-        str | None, Option(metavar="NAME", help="cascade-paper or cascade-mean; gc-paper or gc-equations.")
+        str | None,
+        Option(metavar="NAME", help="cascade-paper or gc-paper by default; cascade or gc as retrieve scores."),
     ] = None,
     cases: CaseFiles = None,
     json: Json = False,

@@ -11,7 +11,7 @@ from typer import Argument, Option
 from casegraph.cli import console
 from casegraph.cli.console import complain, printable, say, write_json
 from casegraph.cli.options import Demo, Json, ReadingOptions, with_groups
-from casegraph.cli.sources import by_id_or_name, connect, is_path, read_files, require_paths
+from casegraph.cli.sources import connect, is_path, read_files, require_paths
 from casegraph.graph.errors import CasegraphError, DatabaseError, UsageError
 
 if TYPE_CHECKING:
@@ -31,16 +31,13 @@ Settings = Annotated[
 def show(case: CaseName, collection: Collection = None, json: Json = False, demo: Demo = False) -> None:
     """Print a case as a tree."""
     from casegraph.cli.case_views import draw_tree
-    from casegraph.graph.store.cases.finding import find_case
 
     with connect(demo) as base:
-        stored = by_id_or_name(
-            base, case, lambda name: base.gateway.reading(lambda tx: find_case(tx, name, collection))
-        )
+        key, is_target = base.resolve(case, collection)
         if json:
-            write_json([stored.whole().to_dict()])
+            write_json([base.get(key).to_dict()])
         else:
-            console.show(draw_tree(stored.whole(), base.vocabulary, is_target=stored.key.startswith("target/")))
+            console.show(draw_tree(base.get(key), base.vocabulary, is_target))
 
 
 def review(
@@ -61,7 +58,7 @@ def review(
         raise UsageError("name the cases; `casegraph review --json` lists the drafts")
     facts = assignments(settings or ())
     with connect(demo) as base:
-        named = (by_id_or_name(base, name, lambda id_: base.precedent(id_, collection)) for name in cases or ())
+        named = (base.precedent(name, collection) for name in cases or ())
         chosen = list({case.key: case for case in named}.values())
         if not (confirm or reject or facts):
             waiting = chosen or base.drafts()
@@ -103,7 +100,7 @@ def _walk(base: "Base", cases: Sequence["Case"]) -> None:
     with suppress(EOFError):
         for number, case in enumerate(cases, 1):
             _review_one(base, case.key, f"[{number}/{len(cases)}]")
-    left = len(base.gateway.read("cases/list_drafts")[0]["nodes"])
+    left = base.count_drafts()
     say(f"\nDrafts still to review: {left:,}." if left else "No drafts are waiting.")
 
 
@@ -167,9 +164,7 @@ def retain(
                 raise UsageError(f"{target} holds {len(cases):,} cases, and retain takes one; name a target by its id")
             given = cases[0]
         elif reading.collection:
-            from casegraph.graph.store.cases.finding import find_case
-
-            given = base.gateway.reading(lambda tx: find_case(tx, target, reading.collection, targets_first=True)).key
+            given = base.resolve(target, reading.collection, targets_first=True).key
         retention = base.retain(given, scenario or (), outcomes, response, lessons, facts=facts, id=new_id)
     for notice in retention.notices:
         say(notice)

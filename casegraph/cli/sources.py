@@ -1,10 +1,10 @@
 """Where a command's cases come from: files, or the base."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from casegraph.cli.console import progress_bar
 from casegraph.cli.options import ReadingOptions
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from casegraph import Base, Case
     from casegraph.graph.model.cases import Cases
 
-Found = TypeVar("Found")
 _FILE_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xls", ".pdf", ".docx", ".txt", ".md", ".html")
 
 
@@ -54,17 +53,6 @@ def is_path(argument: str) -> bool:
     return argument.lower().endswith(_FILE_SUFFIXES) or os.path.exists(argument)  # noqa: PTH110
 
 
-def by_id_or_name(base: "Base", name: str, find: Callable[[str], Found]) -> Found:
-    """A report's id is a mouthful, so the ship's name will do."""
-    from casegraph.graph.store.cases.finding import NotFoundError
-    from casegraph.queries import case_key
-
-    try:
-        return find(name)
-    except NotFoundError:
-        return find(case_key(base.gateway, name))
-
-
 class Asked(ExitStack):
     """The base that a command asks: files if --cases names any, or else the database."""
 
@@ -86,7 +74,7 @@ class Asked(ExitStack):
 
     def cases(self, argument: str) -> list["Case"]:
         """The cases in a file, or the stored one with an id."""
-        from casegraph.graph.store.cases.finding import NotFoundError
+        from casegraph.base import NotFoundError
 
         if not is_path(argument):
             within = self._reading.collection
@@ -109,7 +97,7 @@ class Asked(ExitStack):
 
 def _pick(cases: Sequence["Case"], name: str, collection: str | None) -> "Case":
     """The one among cases from files that has this id or key."""
-    from casegraph.graph.store.cases.finding import NotFoundError
+    from casegraph.base import NotFoundError
 
     found = [case for case in cases if name in (case.id, case.key) and collection in (None, case.collection)]
     if len(found) > 1:
