@@ -26,7 +26,7 @@ def read_typhoons(table: Table) -> Iterator[Case]:
             fields = _identified(describe(table, first, first_facts + later), first_facts)
             fields |= _values([facts or [] for _, facts in rows])
         except ValueError as error:
-            table.error(str(error), rows[-1][0])
+            table.error(error, rows[-1][0])
             continue
         if landed := fields["attributes"].get("Landfall date"):
             first_landfall = min(landed) if isinstance(landed, list) else landed

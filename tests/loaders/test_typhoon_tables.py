@@ -71,10 +71,10 @@ def test_bad_cells_name_their_row_and_column(tmp_path):
 
 def test_ambiguities_name_their_options(tmp_path):
     path = write(tmp_path, 'ID,Date,Deaths\n1,01/02/2024,"1,200"\n')
-    assert "--kind" in problems(path)[0].message
+    assert "pass kind=" in str(problems(path)[0])
     date, number = problems(path, kind="typhoon")
-    assert "--date-order" in date.message
-    assert "--decimal" in number.message
+    assert "pass date_order=" in str(date)
+    assert "pass decimal=" in str(number)
     (case,) = read(path, kind="typhoon", date_order="dmy", decimal="point").cases
     assert (case.date, case.outcomes) == ("2024-02-01", {"Deaths": 1200})
 
