@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -123,7 +123,7 @@ def _answers(
     targets: list["Case"],
     write: bool,
     refused: Callable[[InputError], None],
-    options: dict[str, object],
+    options: dict[str, Any],
     workers: int | None,
     scheduler: str | None,
     progress: Progress | None,
