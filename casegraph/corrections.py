@@ -66,11 +66,6 @@ def concluded(
     return corrected(case, facts, vocabulary)
 
 
-def scenario_chain(text: str, vocabulary: Vocabulary) -> list[str]:
-    """The scenarios in "Collision > Hull Rupture", under the vocabulary's names where it has them."""
-    return [name for chain in chains_in(vocabulary, text) for name in chain]
-
-
 def _with_fact(case: Case, name: str, value: Any, vocabulary: Vocabulary) -> Case:
     fields: Any = case.model_dump()
     entry = vocabulary.attribute(case.kind, name)
@@ -97,7 +92,9 @@ def _with_fact(case: Case, name: str, value: Any, vocabulary: Vocabulary) -> Cas
 
 def _known_chain(case: Case, name: str, vocabulary: Vocabulary) -> list[str]:
     own = {fold(own): own for own in (*(s.type for s in case.scenarios), *case.ruled_out, *case.unrecorded)}
-    chain = [own[fold(name)]] if fold(name) in own else scenario_chain(name, vocabulary)
+    chain = (
+        [own[fold(name)]] if fold(name) in own else [step for chain in chains_in(vocabulary, name) for step in chain]
+    )
     known = case.kind == "accident" and all(fold(step) in own or vocabulary.scenario(step) for step in chain)
     return chain if known else []
 

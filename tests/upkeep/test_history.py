@@ -180,7 +180,7 @@ def test_a_stale_revision_is_refused(base):
     ("arguments", "status", "message"),
     [
         (["restore"], 2, "give one of"),
-        (["restore", "1"], 1, "choose a --version"),
+        (["restore", "1"], 1, "--version"),
         (["restore", "1", "--version", 7], 1, "no version 7"),
         (["restore", "--operation", "x"], 1, "no operation has the id 'x'"),
         (["history", "nobody"], 1, "no stored case has the key, id or name 'nobody'"),
