@@ -168,7 +168,11 @@ def _admit(content: Content, versions: list[Version], known_files: frozenset[str
     if last.hash == content.digest:
         return _Decision("kept", notice=stays_out)
     loaded = next((as_last_loaded(versions, version.hash) for version in reversed(versions) if version.content), None)
-    if _is_untouched(case, loaded, known_files):
+    # Format 1 kept no hash of a table's file, so a changed row cannot be told from a better reader: the removal stands.
+    in_doubt = not (loaded and loaded.source and loaded.source.sha256) and any(
+        version.format == 1 and version.content and version.hash == last.hash for version in versions
+    )
+    if in_doubt or _is_untouched(case, loaded, known_files):
         return _Decision("kept", notice=stays_out, reread=(case.key, content.digest))
     return _Decision("new", change, notice(f"{removal}, and is back because the file has changed"))
 
