@@ -47,13 +47,11 @@ class Map:
     def land(self) -> str:
         """SVG path data of the outlines in view, repeated across the date line."""
         return "".join(
-            f"M{ring.x + shift} {ring.y}{ring.steps}"
+            f"M{x + shift} {y}{steps}"
             for shift in (-_WORLD, 0, _WORLD)
-            for ring in _rings()
-            if ring.west + shift < self.left + self.width
-            and ring.east + shift > self.left
-            and ring.north < self.top + self.height
-            and ring.south > self.top
+            for (x, y), steps, (west, north), (east, south) in _rings()
+            if west < self.left + self.width - shift and east > self.left - shift
+            if north < self.top + self.height and south > self.top
         )
 
 
@@ -80,22 +78,12 @@ def _degrees(x: float) -> float:
     return (x / 10 + 180) % 360 - 180
 
 
-class _Ring(NamedTuple):
-    x: int
-    y: int
-    steps: str
-    west: int
-    north: int
-    east: int
-    south: int
-
-
 @cache
-def _rings() -> list[_Ring]:
+def _rings() -> list[tuple[list[int], str, list[int], list[int]]]:
+    """Each outline's first point, its steps from there, and its two corners."""
     rings = []
     for flat in json.loads((files("casegraph") / "static" / "land.json").read_bytes())["rings"]:
         points = np.array(flat).reshape(-1, 2) * [1, -1]
         steps = " ".join(map(str, np.diff(points, axis=0).ravel())).replace(" -", "-")
-        x, y = points[0].tolist()
-        rings.append(_Ring(x, y, f"l{steps}z", *points.min(axis=0).tolist(), *points.max(axis=0).tolist()))
+        rings.append((points[0].tolist(), f"l{steps}z", points.min(axis=0).tolist(), points.max(axis=0).tolist()))
     return rings

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from casegraph.graph.model.case import Case
+from casegraph.graph.model.case import Case
 
 BASIN = "Basin"
 LAST_DAY = "Last day"
@@ -51,10 +50,8 @@ class Storm(NamedTuple):
     basin: str | None
 
     @classmethod
-    def of(cls, case: "Case") -> "Storm":
-        last_day, basin = (
-            text if isinstance(text, str) else None for text in map(case.attributes.get, (LAST_DAY, BASIN))
-        )
+    def of(cls, case: Case) -> "Storm":
+        last_day, basin = (t if isinstance(t, str) else None for t in map(case.attributes.get, (LAST_DAY, BASIN)))
         return cls(case.key, case.name, case.number, case.date, last_day, basin)
 
     def overlaps(self, iso_date: str) -> bool:
@@ -135,9 +132,7 @@ def storm_during(name: str, accident_date: str | None, storms: Iterable[Storm]) 
 
 def events_of(storms: Sequence[Storm]) -> list[int]:
     """`storm_events`, for records."""
-    return storm_events(
-        [s.name for s in storms], [s.number for s in storms], [s.date for s in storms], [s.basin for s in storms]
-    )
+    return storm_events(*([getattr(s, field) for s in storms] for field in ("name", "number", "date", "basin")))
 
 
 def precedence(storm: Storm) -> tuple[bool, bool, str]:

@@ -81,7 +81,7 @@ def _fields(track: Track, agency: Agency, file: InputFile) -> dict[str, Any]:
         "Grade": _grade(peak),
         "Central pressure": min((fix.pressure for fix in tropical if fix.pressure), default=None),
         "Maximum wind speed": peak.wind and round(peak.wind, 1),
-        "Wind force": _force(peak),
+        "Wind force": peak.wind and wind_force(peak.wind),
         **peak.radii,
         "Wind averaging period": peak.wind and peak.averaging_minutes,
         BASIN: track.basin,
@@ -108,7 +108,7 @@ def _landfall(fix: Fix) -> dict[str, Any]:
         "Landfall grade": _grade(fix),
         "Landfall pressure": fix.pressure,
         "Landfall wind speed": fix.wind and round(fix.wind, 1),
-        "Landfall wind force": _force(fix),
+        "Landfall wind force": fix.wind and wind_force(fix.wind),
     }
 
 
@@ -121,10 +121,6 @@ def _grade(fix: Fix) -> str | None:
         return fix.grade
     rank = bisect_right(_GRADE_WINDS, round(fix.wind, 1))
     return GRADES[rank - 1] if rank else None
-
-
-def _force(fix: Fix) -> int | None:
-    return wind_force(fix.wind) if fix.wind else None
 
 
 def _name(written: str) -> str | None:
