@@ -6,34 +6,22 @@ from typing import TYPE_CHECKING, Any
 from casegraph.notebooks import display_in_notebooks
 
 if TYPE_CHECKING:
-    from casegraph.base import Base, Search, connect, restore_backup
-    from casegraph.cypher.catalogue import saved_queries
-    from casegraph.files import read, read_text
-    from casegraph.graph.errors import CasegraphError, InputError
-    from casegraph.graph.model.case import Case
-    from casegraph.graph.results.answers import Result
-    from casegraph.graph.vocabulary import Vocabulary
-    from casegraph.interchange.frames import to_frame as to_frame  # Not in __all__, or `import *` would need pandas.
-    from casegraph.interchange.networks import to_networkx, write_graphml
-    from casegraph.retrieval.retriever import Retriever
-
-__all__ = [
-    "Base",
-    "Case",
-    "CasegraphError",
-    "InputError",
-    "Result",
-    "Retriever",
-    "Search",
-    "Vocabulary",
-    "connect",
-    "read",
-    "read_text",
-    "restore_backup",
-    "saved_queries",
-    "to_networkx",
-    "write_graphml",
-]
+    from casegraph.base import Base as Base
+    from casegraph.base import Search as Search
+    from casegraph.base import connect as connect
+    from casegraph.base import restore_backup as restore_backup
+    from casegraph.cypher.catalogue import saved_queries as saved_queries
+    from casegraph.files import read as read
+    from casegraph.files import read_text as read_text
+    from casegraph.graph.errors import CasegraphError as CasegraphError
+    from casegraph.graph.errors import InputError as InputError
+    from casegraph.graph.model.case import Case as Case
+    from casegraph.graph.results.answers import Result as Result
+    from casegraph.graph.vocabulary import Vocabulary as Vocabulary
+    from casegraph.interchange.frames import to_frame as to_frame
+    from casegraph.interchange.networks import to_networkx as to_networkx
+    from casegraph.interchange.networks import write_graphml as write_graphml
+    from casegraph.retrieval.retriever import Retriever as Retriever
 
 # Each name is imported when first used, so that `casegraph --help` loads neither NumPy nor the driver.
 _MODULES = {
@@ -52,6 +40,8 @@ _MODULES = {
 display_in_notebooks()
 
 if not TYPE_CHECKING:
+    # Without `to_frame`, or `import *` would need pandas.
+    __all__ = [name for names in _MODULES.values() for name in names if name != "to_frame"]
 
     def __getattr__(name: str) -> Any:
         for module, names in _MODULES.items():

@@ -8,11 +8,13 @@ from typing import Literal, TypeAlias
 
 from casegraph.corrections import corrected
 from casegraph.graph.errors import InputError
+from casegraph.graph.model.assembling import implied_by
 from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, Case, Position, Quotation
 from casegraph.graph.model.facts import attribute_facts
-from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
-from casegraph.graph.model.values import Distribution, Interval, Value, fold, format_value, midpoint
+from casegraph.graph.model.statements import tolls_in
+from casegraph.graph.model.values import Distribution, Interval, Value, fold, format_value
 from casegraph.graph.results.answers import Unknown
+from casegraph.graph.settings import Settings
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.graph.vocabulary.chains import chains_in
 from casegraph.views.wording import unit_label
@@ -40,11 +42,6 @@ _AFTERMATH = {
     ),
 }
 _NOT_OFFERED = {"accident": ("number", "severity", "during"), "typhoon": ("severity", "during")}
-_IMPLIED = {
-    **dict.fromkeys(("Number of deaths", "Number of injuries"), CASUALTY_SCENARIOS),
-    "Number of missing": ("Personnel Missing",),
-    "Spill quantity": LEAKAGE_SCENARIOS,
-}
 
 
 @dataclass(frozen=True)
@@ -142,13 +139,9 @@ class CaseForm:
         """A toll just entered beside "did not happen" would teach the base that such accidents are harmless."""
         possible = {*(scenario.type for scenario in case.scenarios), *case.unrecorded}
         for fact in attribute_facts(case) if ALL_OTHERS not in possible else ():
-            implied = _IMPLIED.get(fact.attribute or "", ())
-            if (
-                implied
-                and FACT + fact.label in self.changed()
-                and midpoint(fact.value)
-                and possible.isdisjoint(implied)
-            ):
+            told = implied_by(tolls_in({fact.attribute or "": fact.value}), Settings.from_environment().thresholds)
+            implied = [statement.scenario for statement in told if statement.stance == "stated"]
+            if implied and FACT + fact.label in self.changed() and possible.isdisjoint(implied):
                 yield FACT + fact.label, f"then also mark {' or '.join(implied)} as having happened"
 
     def _steps(self, text: str) -> list[str]:

@@ -11,11 +11,7 @@ READING_FIELDS = {
     "skip_invalid": "Invalid rows",
 }
 """The Upload page's label for each option."""
-_IN_A_FIELD = {
-    "decimal": "leave out any thousands mark, and write decimals with a point",
-    "date_order": "write the year first, as in 2024-12-02",
-    "id": "fill in its id",
-}
+_IN_A_FIELD = {"id": "fill in its id"}
 _PAGES = {"load": "use the Upload page", "review": "use the Drafts page", "retain": "retain it from its own page"}
 _PARAMETERS = (*READING_FIELDS, "replace", "id", "scenarios", "outcomes", "method", "where", "before", "near")
 _ROUTES = {"load": "POST /api/load", "review": "GET /api/drafts", "retain": "POST /api/retain"}

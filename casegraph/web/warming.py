@@ -5,31 +5,26 @@ from contextlib import suppress
 from casegraph.base import Base, Search
 from casegraph.files import read_text
 from casegraph.graph.errors import CasegraphError
-from casegraph.graph.model.case import KINDS, Case
-from casegraph.graph.results.answers import Result
 from casegraph.graph.support.progress import Progress
 from casegraph.views.rendering import templates
 
-_SAMPLES = {"accident": "Tanker on fire after a collision in fog", "typhoon": "Super typhoon, 920 hPa, 58 m/s"}
+_SAMPLES = ("Tanker on fire after a collision in fog", "Super typhoon, 920 hPa, 58 m/s")
 
 
-def catch_up(base: Base) -> list[tuple[Case, Result]]:
+def catch_up(base: Base) -> None:
     """Pull what has changed, and fit and index, by answering a sample target of each kind."""
-    answers = []
-    for kind in KINDS:
+    for text in _SAMPLES:
         with suppress(CasegraphError):  # Such as a base without that kind. A real question will report it.
-            target = read_text(_SAMPLES[kind])
-            answers.append((target, base.retrieve(target, write=False)))
-    return answers
+            base.retrieve(read_text(text), write=False)
 
 
 def warm_up(base: Base, progress: Progress | None = None) -> None:
     base.retriever(progress)
     for name in templates().list_templates():
         templates().get_template(name)
+    catch_up(base)
     base.targets(1)
     base.drafts(1)
-    for target, result in catch_up(base):
-        base.target_runs(result.matches[0].key, 1)
-        base.history(result.matches[0].key)
-        base.search(Search(kind=target.kind, words="fog"))
+    for case in base.search(Search(words="a", size=1)).cases:
+        base.target_runs(case.key, 1)
+        base.history(case.key)
