@@ -1,7 +1,7 @@
 """Cases: an accident is case → scenario → object → attribute, a typhoon is attributes and outcomes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
@@ -46,7 +46,8 @@ def check_date(text: str) -> str:
     return text
 
 
-def _repeated(names: Iterable[str]) -> str | None:
+def repeated(names: Iterable[str]) -> str | None:
+    """The first name that stands twice, in whatever letter case."""
     seen: set[str] = set()
     for name in names:
         if fold(name) in seen:
@@ -58,7 +59,7 @@ def _repeated(names: Iterable[str]) -> str | None:
 def _known_values(raw: Any, validate: ValidatorFunctionWrapHandler) -> dict[str, Value]:
     attributes: dict[str, Value | None] = validate(raw)
     if len(set(map(str.casefold, attributes))) < len(raw):
-        raise ValueError(f"{_repeated(raw)!r} is given twice (letter case and spaces around it do not count)")
+        raise ValueError(f"{repeated(raw)!r} is given twice (letter case and spaces around it do not count)")
     return {name: value for name, value in attributes.items() if value is not None}
 
 
@@ -253,15 +254,6 @@ def fold_reference(reference: str) -> str:
     return f"{fold(role)}/{fold(name)}"
 
 
-def evidently_differ(case: Case, name: str | None, date: str | None) -> bool:
-    """Whether a record with this name and date is of another event than the case, whatever their ids."""
-    own_day, day = (case.date or "")[:10], (date or "")[:10]
-    # Either may have been corrected, so one that agrees vouches for the record.
-    if case.name and name:
-        return fold(case.name) != fold(name) and not (len(day) == 10 and own_day == day)
-    return not (own_day.startswith(day) or day.startswith(own_day))
-
-
 def merge_objects(objects: Iterable[CaseObject]) -> list[CaseObject]:
     """One object for each role and name. Where two give the same attribute, the later one wins.
 
@@ -288,11 +280,11 @@ def merge_objects(objects: Iterable[CaseObject]) -> list[CaseObject]:
 
 def problems_in(error: ValidationError, file: str = "", place: str = "") -> list[Problem]:
     """Pydantic's findings, each with the path of its field, such as `scenarios[0].objects[1].role`."""
-    problems = []
-    for finding in error.errors(include_url=False):
-        message = "no such field" if finding["type"] == "extra_forbidden" else finding["msg"]
-        problems.append(Problem(message.removeprefix("Value error, "), file, place, field_path(finding["loc"])))
-    return problems
+
+    def worded(finding: Mapping[str, Any]) -> str:
+        return "no such field" if finding["type"] == "extra_forbidden" else finding["msg"].removeprefix("Value error, ")
+
+    return [Problem(worded(finding), file, place, field_path(finding["loc"])) for finding in error.errors()]
 
 
 def field_path(steps: Iterable[str | int]) -> str:
@@ -306,8 +298,8 @@ def _check_quoted(evidence: dict[str, Quotation], facts: Iterable[str]) -> None:
 
 def _check_scenarios(case: Case) -> None:
     types = [scenario.type for scenario in case.scenarios]
-    if repeated := _repeated([*types, *case.unrecorded, *case.ruled_out]):
-        raise ValueError(f"scenarios: {repeated!r} stands twice among scenarios, unrecorded and ruled_out")
+    if twice := repeated([*types, *case.unrecorded, *case.ruled_out]):
+        raise ValueError(f"scenarios: {twice!r} stands twice among scenarios, unrecorded and ruled_out")
     listed = {fold(name): name for name in types}
     for index, scenario in enumerate(case.scenarios):
         for later in scenario.leads_to:
@@ -319,8 +311,8 @@ def _check_scenarios(case: Case) -> None:
 
 def _check_objects(case: Case) -> None:
     def check(objects: list[CaseObject], reachable: list[CaseObject], path: str) -> None:
-        if repeated := _repeated(member.reference for member in objects):
-            raise ValueError(f"{path}: {repeated!r} is given twice")
+        if twice := repeated(member.reference for member in objects):
+            raise ValueError(f"{path}: {twice!r} is given twice")
         if any(member.acts_on for member in objects):
             references = {fold(member.reference): member.reference for member in reversed(reachable)}
             for index, member in enumerate(objects):

@@ -11,7 +11,6 @@ from casegraph.graph.model.case import (
     DESCRIBING_FIELDS,
     Case,
     Quotation,
-    Scenario,
     problems_in,
 )
 from casegraph.graph.model.values import Value, fold
@@ -70,10 +69,7 @@ def without_steps(case: Case, chain: Sequence[str]) -> Case:
     """The case with the same scenarios, but none in the chain leading to the next."""
     steps = set(pairwise(map(fold, chain)))
     scenarios = [
-        _leading_to(s, [to for to in s.leads_to if (fold(s.type), fold(to)) not in steps]) for s in case.scenarios
+        dict(s) | {"leads_to": [to for to in s.leads_to if (fold(s.type), fold(to)) not in steps]}
+        for s in case.scenarios
     ]
     return checked(dict(case) | {"scenarios": scenarios})
-
-
-def _leading_to(scenario: Scenario, names: list[str]) -> Scenario:
-    return scenario.model_copy(update={"leads_to": names})

@@ -6,10 +6,11 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, Literal, Self, TypeVar
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model.case import KINDS, Case, CaseObject, Kind, Name, Scenario, problems_in
+from casegraph.graph.model.case import KINDS, Case, CaseObject, Kind, Name, Scenario, repeated
+from casegraph.graph.model.facts import checked
 from casegraph.graph.model.values import Record, fold
 
 
@@ -19,7 +20,6 @@ class Entry(Record):
 
 
 _EntryT = TypeVar("_EntryT", bound=Entry)
-_T = TypeVar("_T")
 
 
 def _by_spelling(entries: Iterable[_EntryT]) -> dict[str, _EntryT]:
@@ -198,30 +198,23 @@ class Vocabulary(Record):
             and all(self.reference(name) == name for name in references)
         ):
             return case
-        try:
-            return Case.model_validate(self._renamed(case))
-        except ValidationError as error:  # Two of its names have turned out to be one.
-            raise InputError(problems_in(error, place=f"case {case.id}")) from None
+        return checked(self._renamed(case))  # Two of its names may turn out to be one.
 
     def _renamed(self, case: Case) -> dict[str, Any]:
-        def facts(by_name: Mapping[str, _T], only: Iterable[str]) -> dict[str, _T]:
-            known = set(only)
-            renamed: dict[str, _T] = {}
-            for name, fact in by_name.items():
-                name = self.attribute_name(case.kind, name) if name in known else name
-                if name in renamed:
-                    message = f"{name!r} is given twice, under different aliases"
-                    raise InputError([Problem(message, place=f"case {case.id}", field="attributes")])
-                renamed[name] = fact
-            return renamed
+        def values(holder: Case | CaseObject, *fields: str) -> dict[str, Any]:
+            names = {name: self.attribute_name(case.kind, name) for field in fields for name in getattr(holder, field)}
+            for field in fields:
+                if twice := repeated(names[name] for name in getattr(holder, field)):
+                    message = f"{twice!r} is given twice, under different aliases"
+                    raise InputError([Problem(message, place=f"case {case.id}", field=field)])
+            return {
+                field: {names.get(name, name): value for name, value in getattr(holder, field).items()}
+                for field in (*fields, "evidence")
+            }
 
         def member(old: CaseObject) -> dict[str, Any]:
-            return dict(old) | {
-                "name": self.object_name(old.name),
-                "attributes": facts(old.attributes, old.attributes),
-                "evidence": facts(old.evidence, old.attributes),
-                "acts_on": list(map(self.reference, old.acts_on)),
-            }
+            names = {"name": self.object_name(old.name), "acts_on": list(map(self.reference, old.acts_on))}
+            return dict(old) | names | values(old, "attributes")
 
         def scenario(old: Scenario) -> dict[str, Any]:
             return dict(old) | {
@@ -231,9 +224,7 @@ class Vocabulary(Record):
             }
 
         return dict(case) | {
-            "attributes": facts(case.attributes, case.attributes),
-            "outcomes": facts(case.outcomes, case.outcomes),
-            "evidence": facts(case.evidence, [*case.attributes, *case.outcomes]),
+            **values(case, "attributes", "outcomes"),
             "objects": list(map(member, case.objects)),
             "scenarios": list(map(scenario, case.scenarios)),
             "unrecorded": list(map(self.scenario_name, case.unrecorded)),

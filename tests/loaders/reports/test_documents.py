@@ -146,7 +146,7 @@ def test_only_a_full_report_is_silent_about_what_did_not_happen(saved):
 def test_dates(saved, text, options, date):
     file = saved("a.txt", text, **options)
     assert read_report(file)[0].date == date
-    assert any("--date-order" in notice.message for notice in file.notices) == (date == "2020")
+    assert any(notice.remedies for notice in file.notices) == (date == "2020")
 
 
 @pytest.mark.parametrize(
