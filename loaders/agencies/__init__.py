@@ -18,18 +18,9 @@ def read_export(file: InputFile, sheet: Sheet) -> list[Case] | None:
     """An agency's accidents, or `None` if the sheet has no agency's header."""
     for collection, (publisher, signature) in _AGENCIES.items():
         if export := Export.find(file, sheet, signature):
-            return _cases(export, collection, publisher)
+            # Imported here, so that other tables do not wait for the narrative reader.
+            rows = import_module(f"{__name__}.{collection}").read_rows(export)
+            cases = [export.case(row, fields | {"collection": collection}, publisher) for row, fields in rows]
+            export.report_defects()
+            return list(filter(None, cases))
     return None
-
-
-def _cases(export: Export, collection: str, publisher: str) -> list[Case]:
-    # Imported here, so that other tables do not wait for the narrative reader.
-    agency, file, cases = import_module(f"{__name__}.{collection}"), export.file, []
-    for row, fields in agency.read_rows(export):
-        fields["id"] = fields["id"] or export.fingerprint(row, agency.IDENTIFYING, fields["date"], fields["position"])
-        source = fields.get("source", {}) | {"file": file.name, "row": row.number, "publisher": publisher}
-        fields |= {"kind": "accident", "collection": collection, "source": source}
-        if case := file.case(fields, export.sheet.place(row)):
-            cases.append(case)
-    export.report_defects()
-    return cases

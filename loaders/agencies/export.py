@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from casegraph.graph.model.case import Case
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.cells import AmbiguityError, header_key, is_unknown, plain
 from casegraph.loaders.parsing.dates import DateOrder, settled_order
@@ -43,9 +44,8 @@ class Export:
             if all(_key(column) in keys for column in signature):
                 columns = {key: index for index, key in enumerate(keys) if key}
                 if repeated := [key for key, count in Counter(keys).items() if key and count > 1]:
-                    raise file.refusal(
-                        "the header has it twice", sheet.place(header), header.cells[columns[repeated[0]]]
-                    )
+                    twice = header.cells[columns[repeated[0]]]
+                    raise file.refusal("the header has it twice", sheet.place(header), twice)
                 rows = [row for row in sheet.rows[at + 1 :] if row.cells != header.cells]
                 return cls(file, sheet, columns, max(columns.values()) + 1, rows)
         return None
@@ -54,8 +54,7 @@ class Export:
         return self.columns.get(_key(column))
 
     def written(self, row: Row, column: str) -> str:
-        index = self.columns.get(_key(column))
-        return "" if index is None else row.cell(index)
+        return "" if (index := self.index(column)) is None else row.cell(index)
 
     def text(self, row: Row, column: str) -> str:
         """The cell, or nothing if it only says that the value is unknown."""
@@ -81,6 +80,10 @@ class Export:
         """An id for a row that has none, from what it says and not from how it was saved."""
         words = [re.sub(r"\W", "", plain(self.text(row, column))) for column in columns]
         return hashlib.sha256(json.dumps([words, parsed]).encode()).hexdigest()[:12]
+
+    def case(self, row: Row, fields: dict[str, Any], publisher: str) -> Case | None:
+        source = fields.get("source", {}) | {"file": self.file.name, "row": row.number, "publisher": publisher}
+        return self.file.case(fields | {"kind": "accident", "source": source}, self.sheet.place(row))
 
     def is_whole(self, row: Row) -> bool:
         """Whether the row's cells can be told to their columns. If not, that is recorded as an error."""

@@ -15,7 +15,7 @@ from casegraph.loaders.agencies.gisis_repair import repaired
 from casegraph.loaders.agencies.occurrence import Occurrence
 from casegraph.loaders.parsing.sheet import Row
 
-IDENTIFYING = ("ShipsInvolved", "Location", "InitialEvent", "SummaryOfEvents")
+_IDENTIFYING = ("ShipsInvolved", "Location", "InitialEvent", "SummaryOfEvents")
 _DEAD = ("DeadMissingCrew2", "DeadMissingPassengers2", "DeadMissingOthers3")
 _INJURED = ("SeriouslyInjuredCrew2", "SeriouslyInjuredPassengers2", "SeriouslyInjuredOthers2")
 _SHIP_STATES = {"total loss": "Total loss", "unfit to proceed": "Unfit to proceed", "remains fit": "Fit to proceed"}
@@ -34,19 +34,17 @@ def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
         names = _add_ships(export, row, occurrence)
         _add_surroundings(export.text(row, "Location"), date or "", occurrence)
         _add_consequences(export, row, occurrence)
-        yield (
-            row,
-            {
-                "id": export.text(row, "Reference").upper(),
-                "name": " / ".join(names)[:500],
-                "date": date,
-                "place": " ".join(export.text(row, "Location").split()),
-                "position": export.value(row, "Coordinates", parse_position, "not a valid position"),
-                "severity": export.text(row, "TypeOfCasualty").capitalize(),
-                "summary": summary,
-                **occurrence.fields(),
-            },
-        )
+        position = export.value(row, "Coordinates", parse_position, "not a valid position")
+        fields = {
+            "id": export.text(row, "Reference").upper() or export.fingerprint(row, _IDENTIFYING, date, position),
+            "name": " / ".join(names)[:500],
+            "date": date,
+            "place": " ".join(export.text(row, "Location").split()),
+            "position": position,
+            "severity": export.text(row, "TypeOfCasualty").capitalize(),
+            "summary": summary,
+        }
+        yield row, fields | occurrence.fields()
 
 
 def _add_ships(export: Export, row: Row, occurrence: Occurrence) -> list[str]:
@@ -91,7 +89,7 @@ def _add_consequences(export: Export, row: Row, occurrence: Occurrence) -> None:
     # The ticks are for one ship, so they cannot contradict what the narrative tells of another.
     alone = occurrence.facts["Ships involved"] == 1 and not occurrence.has("Vessel Collision")
     if state == "Total loss":
-        occurrence.add("Total Loss")
+        occurrence.overruling += said("stated", "Total Loss")
     elif state and alone:
         occurrence.rule_out("Total Loss", *(["Vessel Capsizing", "Abandon Ship"] if state == "Fit to proceed" else []))
 
@@ -123,7 +121,7 @@ def _add_casualties(ticked: str, dead: int | None, injured: int | None, occurren
     if dead == 0 and occurrence.has(MISSING):
         occurrence.rule_out(MISSING)
     elif occurrence.facts[EVENT_KIND] == DISAPPEARANCE and (dead or lives_lost):
-        occurrence.add(MISSING)
+        occurrence.overruling += said("stated", MISSING)
 
 
 def _count(export: Export, row: Row, column: str) -> int | None:

@@ -16,7 +16,7 @@ from casegraph.loaders.parsing.sheet import Row
 from casegraph.loaders.parsing.terms import match_term
 from casegraph.loaders.parsing.units import NAUTICAL_MILE
 
-IDENTIFYING = (
+_IDENTIFYING = (
     *("Short_Description", "Description", "Main_Event_L1", "Occurrence_Location"),
     *("Weather", "Wind_Force", "Sea_State", "Visibility", "Natural_Light"),
 )
@@ -40,20 +40,18 @@ def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
         occurrence.facts["Month"] = int(date[5:7]) if date[5:7] else None
         _add_surroundings(export, row, occurrence)
         _add_outcomes(export, row, occurrence)
-        yield (
-            row,
-            {
-                "id": export.text(row, "Occurrence_Id").lower(),
-                "name": " ".join(title.split()).rstrip(".")[:500],
-                "date": date,
-                "place": _place(export, row),
-                "position": _position(export, row),
-                "severity": export.text(row, "Occurrence_Severity").capitalize(),
-                "summary": description or title,
-                "source": {"url": export.text(row, "Published_Report_Website_Link")},
-                **occurrence.fields(),
-            },
-        )
+        position = _position(export, row)
+        fields = {
+            "id": export.text(row, "Occurrence_Id").lower() or export.fingerprint(row, _IDENTIFYING, date, position),
+            "name": " ".join(title.split()).rstrip(".")[:500],
+            "date": date,
+            "place": _place(export, row),
+            "position": position,
+            "severity": export.text(row, "Occurrence_Severity").capitalize(),
+            "summary": description or title,
+            "source": {"url": export.text(row, "Published_Report_Website_Link")},
+        }
+        yield row, fields | occurrence.fields()
 
 
 def _order_of_firsts(export: Export) -> DateOrder | None:

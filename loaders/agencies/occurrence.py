@@ -1,11 +1,11 @@
 """What happened in one row: the coded first event, what the narrative adds, and what nobody recorded."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from casegraph.graph.model.assembling import assemble, implied_by
-from casegraph.graph.model.case import ALL_OTHERS, CaseObject, Quotation, Scenario
+from casegraph.graph.model.case import ALL_OTHERS, CaseObject, Scenario, merge_objects
 from casegraph.graph.model.severity import LEAKAGE_SCENARIOS
 from casegraph.graph.model.statements import Harm, Stance, Statement, Toll, said
 from casegraph.graph.model.values import LONGEST_TEXT, Value
@@ -28,12 +28,11 @@ class Occurrence:
     """Starts from the event and the narrative; the loader then overrules it with the row's other coded columns."""
 
     def __init__(self, event: str, text: str, options: ReadOptions) -> None:
-        self._vocabulary, self._thresholds = options.vocabulary, options.thresholds
+        self._options = options
         self._narrative = read_narrative(text, options) if text else Narrative()
         self._told = [s.scenario for s in self._narrative.statements if s.stance == "stated"]
         # A narrative that is missing, or in another language, cannot rule anything out by its silence.
         self._silence_counts = bool(self._told or _ENGLISH_OR_CHINESE.search(text))
-        self._objects = {member.reference: member for member in self._narrative.objects}
 
         kind, self._coded, undecided = coded_events(event, self._told, options.vocabulary)
         self.facts: dict[str, Value | None] = {EVENT_KIND: kind}
@@ -42,13 +41,13 @@ class Occurrence:
         """Attributes for which the narrative's value contradicts a coded column."""
         self.assumed = said("unknown", *undecided)
         """What holds unless the narrative says otherwise."""
-        self._overruling: list[Statement] = []
+        self.overruling: list[Statement] = []
 
     def _statements(self) -> list[Statement]:
         first = said("stated", *self._coded)
         # The narrative may grade the coded pollution, but it cannot deny the coded event.
         told = [s for s in self._narrative.statements if s.stance == "stated" or s.scenario not in self._coded]
-        return self.assumed + first + told + self._overruling
+        return self.assumed + first + told + self.overruling
 
     def has(self, scenario: str) -> bool:
         return next((s.stance == "stated" for s in reversed(self._statements()) if s.scenario == scenario), False)
@@ -57,25 +56,22 @@ class Occurrence:
         return [toll for toll in self._narrative.tolls if toll.harm in harms and toll.count != 0]
 
     def told_texts(self, attribute: str) -> list[str]:
-        return [text for member in self._objects.values() for text in texts(member.attributes.get(attribute))]
+        return [text for member in self._narrative.objects for text in texts(member.attributes.get(attribute))]
 
     def term(self, attribute: str, text: str) -> str | None:
-        known = self._vocabulary.attribute("accident", attribute)
+        known = self._options.vocabulary.attribute("accident", attribute)
         return match_term(known, text) if known and text else None
 
     def set_term(self, attribute: str, text: str) -> None:
         """The vocabulary's term for a coded text, or else the text as written."""
         self.facts[attribute] = self.term(attribute, text) or text[:LONGEST_TEXT] or None
 
-    def add(self, scenario: str) -> None:
-        self._overruling += said("stated", scenario)
-
     def rule_out(self, *scenarios: str) -> None:
         """Overrules the narrative, but not the coded event."""
-        self._overruling += said("denied", *(name for name in scenarios if name not in self._coded))
+        self.overruling += said("denied", *(name for name in scenarios if name not in self._coded))
 
     def add_tolls(self, tolls: Iterable[Toll], otherwise: Stance = "denied") -> None:
-        self._overruling += implied_by(tolls, self._thresholds, otherwise)
+        self.overruling += implied_by(tolls, self._options.thresholds, otherwise)
 
     def add_leakage(self) -> None:
         """Only a quantity can say whether a leakage was major, and only a narrative gives one."""
@@ -83,11 +79,23 @@ class Occurrence:
 
     def fields(self) -> dict[str, Any]:
         """The case's objects, scenarios and response."""
-        shared, later = self._split_objects()
-        scenarios, ruled_out, unrecorded = assemble(self._statements())
+        members = self._all_objects()
+        acts_on = {_FIRST_EVENT: ["vulnerable/Vessel", "vulnerable/Crew"]}
+        shared = [_acting(m, acts_on.get(m.reference, [])) for m in members if m.reference in _KNOWN_AT_FIRST]
+        assembled, ruled_out, unrecorded = assemble(self._statements())
+        leads_to = _linked(assembled) if self._coded or self._told else {}
+        scenarios: list[Scenario] = []
+        for told in assembled:
+            own = {member.reference: self._believed(member) for member in told.objects}
+            for member in (member for member in members if member.reference not in _KNOWN_AT_FIRST):
+                if told.type in LEAKAGE_SCENARIOS if member.reference == "hazard/Pollutant" else not scenarios:
+                    own.setdefault(member.reference, member)
+            here = {member.reference for member in shared} | own.keys()
+            objects = [_acting(m, [other for other in m.acts_on if other in here]) for m in own.values()]
+            scenarios.append(told.model_copy(update={"objects": objects, "leads_to": leads_to.get(told.type, [])}))
         return {
             "objects": shared,
-            "scenarios": self._placed(scenarios, shared, later),
+            "scenarios": scenarios,
             "ruled_out": ruled_out,
             "unrecorded": unrecorded if self._silence_counts and scenarios else [ALL_OTHERS],
             "response": self._narrative.response,
@@ -95,43 +103,23 @@ class Occurrence:
             "evidence": self._narrative.evidence,
         }
 
-    def _split_objects(self) -> tuple[list[CaseObject], list[CaseObject]]:
-        """Those known from the first report on, and those that only the course of the accident brought in."""
+    def _all_objects(self) -> list[CaseObject]:
         coded: dict[str, dict[str, Value]] = {reference: {} for reference in _ALWAYS}
         for name, value in self.facts.items():
             if value is not None and (known := builtin_vocabulary().attribute("accident", name)) and known.object:
                 coded.setdefault(known.object, {})[name] = value
-        shared, later = [], []
-        for reference in coded | self._objects:
-            member = self._object(reference, self._objects.get(reference), coded.get(reference, {}))
-            if reference in _KNOWN_AT_FIRST:
-                acts_on = ["vulnerable/Vessel", "vulnerable/Crew"] if reference == _FIRST_EVENT else []
-                shared.append(member.model_copy(update={"acts_on": acts_on}))
-            else:
-                later.append(member)
-        return shared, later
+        members = [CaseObject(role=r.split("/")[0], name=r.split("/")[1], attributes=a) for r, a in coded.items()]
+        return merge_objects([*members, *map(self._believed, self._narrative.objects)])
 
-    def _object(self, reference: str, told: CaseObject | None, coded: Mapping[str, Value]) -> CaseObject:
-        role, _, name = reference.partition("/")
-        overruled = self.untrue | {name for name, value in self.facts.items() if value is not None}
-        attributes = {n: value for n, value in (told.attributes if told else {}).items() if n not in overruled}
-        evidence: dict[str, Quotation] = {n: e for n, e in (told.evidence if told else {}).items() if n in attributes}
-        fields = {"attributes": {**coded, **attributes}, "evidence": evidence, "acts_on": told.acts_on if told else []}
-        return CaseObject.model_validate({"role": role, "name": name, **fields})
+    def _believed(self, told: CaseObject) -> CaseObject:
+        """Without what the coded columns overrule."""
+        kept = [name for name in told.attributes if name not in self.untrue and self.facts.get(name) is None]
+        parts = {"attributes": told.attributes, "evidence": told.evidence}
+        return told.model_copy(update={part: {n: old[n] for n in kept if n in old} for part, old in parts.items()})
 
-    def _placed(self, assembled: list[Scenario], shared: list[CaseObject], later: list[CaseObject]) -> list[Scenario]:
-        scenarios: list[Scenario] = []
-        leads_to = _linked(assembled) if self._coded or self._told else {}
-        for told in assembled:
-            own = {member.reference: self._object(member.reference, member, {}) for member in told.objects}
-            for member in later:
-                is_spill = member.reference == "hazard/Pollutant"
-                if told.type in LEAKAGE_SCENARIOS if is_spill else not scenarios:
-                    own.setdefault(member.reference, member)
-            here = {member.reference for member in shared} | own.keys()
-            objects = [m.model_copy(update={"acts_on": [r for r in m.acts_on if r in here]}) for m in own.values()]
-            scenarios.append(told.model_copy(update={"objects": objects, "leads_to": leads_to.get(told.type, [])}))
-        return scenarios
+
+def _acting(member: CaseObject, acts_on: list[str]) -> CaseObject:
+    return member.model_copy(update={"acts_on": acts_on})
 
 
 def _linked(scenarios: list[Scenario]) -> dict[str, list[str]]:

@@ -19,9 +19,9 @@ def read_text(file: InputFile) -> str:
     from bs4 import UnicodeDammit
 
     data, encoding = read_bytes(file), file.options.encoding
-    if encoding:
+    if encoding or not data:
         try:
-            text = data.decode(encoding)
+            text = data.decode(encoding or "utf-8")
         except (UnicodeError, LookupError) as error:
             raise file.refusal(f"cannot be read as {encoding}: {error}", "", "", _NAME_IT) from None
     else:

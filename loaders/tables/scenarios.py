@@ -12,6 +12,7 @@ from casegraph.loaders.agencies.events import coded_events
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.parsing.terms import texts
 
+_GRADES = (CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS)
 _CONSEQUENCES = (*CASUALTY_SCENARIOS, *LEAKAGE_SCENARIOS, MISSING, "Abandon Ship", "Total Loss")
 # "Pollution: yes" does not say how much.
 _UNSIZED: dict[str, Harm] = {CASUALTY_SCENARIOS[0]: "casualties", LEAKAGE_SCENARIOS[0]: "spilt", MISSING: "missing"}
@@ -36,7 +37,7 @@ def scenario_fields(
     if twice := next((name for name in denied if name in listed or name in coded), None):
         raise ValueError(f"{twice} is given as having happened and as ruled out")
 
-    graded = [grades for grades in (CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS) if listed.intersection(grades)]
+    graded = [grades for grades in _GRADES if listed.intersection(grades)]
     tolls = tolls_in(values) + [Toll(_UNSIZED[name]) for name in coded if name in _UNSIZED]
     implied = [s for s in implied_by(tolls, options.thresholds) if not any(s.scenario in grades for grades in graded)]
     said_of_rest = [s for s in implied if s.stance == "stated" or s.scenario not in coded or s.scenario in _UNSIZED]
@@ -49,7 +50,5 @@ def scenario_fields(
     else:
         silent = [entry.name for entry in vocabulary.scenarios]
     settled = {statement.scenario for statement in statements}
-    for grades in (CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS):
-        settled.update(grades if settled.intersection(grades) else ())
-    unknown = unrecorded + [name for name in silent if name not in settled]
-    return assemble(said("unknown", *unknown) + statements)._asdict()
+    settled.update(name for grades in _GRADES if settled.intersection(grades) for name in grades)
+    return assemble(said("unknown", *unrecorded, *(n for n in silent if n not in settled)) + statements)._asdict()

@@ -29,18 +29,15 @@ def read_tables(file: InputFile, sheets: list[Sheet], beside_others: bool = Fals
         place = table.sheet.place(table.header)
         if not table.recognised:
             report, fate = (file.notice, "left out: ") if beside_others else (file.error, "")
-            report(f"{fate}the headers are not recognised", place, "", *_mapping_remedies(file))
+            suggest = Remedy("get a mapping to check", command=f"mapping {shlex.quote(str(file.path))} > mapping.toml")
+            use = Remedy("read the table by it", "mapping", ("mapping.toml",))
+            report(f"{fate}the headers are not recognised", place, "", suggest, use)
         elif table.kind is None:
             file.error("the headers fit accidents and typhoons alike", place, "", Remedy("say which", "kind", KINDS))
         elif _settle_columns(table, Headers(file.options.vocabulary, table.kind)):
             read = read_layered if table.layers else read_typhoons if table.kind == "typhoon" else read_accidents
             cases += read(table)
     return cases
-
-
-def _mapping_remedies(file: InputFile) -> list[Remedy]:
-    suggest = Remedy("get a mapping to check", command=f"mapping {shlex.quote(str(file.path))} > mapping.toml")
-    return [suggest, Remedy("read the table by it", "mapping", ("mapping.toml",))]
 
 
 def is_table(file: InputFile, text: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from casegraph.graph.errors import CasegraphError, UsageError
 from casegraph.graph.model.case import ROLES, Kind
+from casegraph.graph.support.new_files import new_file
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
 from casegraph.loaders.parsing.grid import MOST_COLUMNS
 
@@ -61,13 +62,10 @@ def write_template(path: Path, layout: Layout, vocabulary: Vocabulary) -> None:
                 source = f"='{GUIDE}'!$C${index + 2}:${last}${index + 2}"
                 offer = {"validate": "list", "source": source, "show_error": False}
                 sheet.data_validation(1, index, _ROWS_WITH_CHOICES, index, offer)
-    try:
-        with path.open("xb") as target:
-            target.write(content.getvalue())
-    except FileExistsError:
-        raise CasegraphError(f"{path}: already exists, and may be filled in; choose another name") from None
-    except OSError as error:
-        raise CasegraphError(f"{path}: cannot be written: {error.strerror}") from None
+    if path.exists():
+        raise CasegraphError(f"{path}: already exists, and may be filled in; choose another name")
+    with new_file(path, overwrite=False) as target:
+        target.write(content.getvalue())
 
 
 def _headings(layout: Layout, vocabulary: Vocabulary) -> list[_Heading]:
