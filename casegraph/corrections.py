@@ -92,9 +92,8 @@ def _with_fact(case: Case, name: str, value: Any, vocabulary: Vocabulary) -> Cas
 
 def _known_chain(case: Case, name: str, vocabulary: Vocabulary) -> list[str]:
     own = {fold(own): own for own in (*(s.type for s in case.scenarios), *case.ruled_out, *case.unrecorded)}
-    chain = (
-        [own[fold(name)]] if fold(name) in own else [step for chain in chains_in(vocabulary, name) for step in chain]
-    )
+    steps = [step for chain in chains_in(vocabulary, name) for step in chain]
+    chain = [own[fold(name)]] if fold(name) in own else steps
     known = case.kind == "accident" and all(fold(step) in own or vocabulary.scenario(step) for step in chain)
     return chain if known else []
 

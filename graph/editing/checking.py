@@ -1,7 +1,7 @@
 """Checking cases against the vocabulary and against each other. It knows nothing of the store."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from casegraph.graph.editing.findings import AttributeCoverage, Checkup, Duplicate, Flaw, ScenarioCoverage
@@ -16,7 +16,6 @@ from casegraph.graph.vocabulary.near_misses import NameKind, names_in, near_miss
 
 FEW_CASES = 10
 _RARE = 2
-_CASES_HELD = 2_000
 _TYPE_WORDS = {"number": "a number", "text": "a text", "grade": "a grade", "boolean": "yes or no"}
 
 
@@ -29,7 +28,7 @@ class _Attribute:
 
 
 class Checker:
-    """Takes cases one by one, and keeps of each only what the report needs."""
+    """Takes cases in batches, and keeps of each only what the report needs."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
@@ -39,16 +38,18 @@ class Checker:
         self._names: dict[tuple[NameKind, str], list[str]] = {}
         self._happened: Counter[str] = Counter()
         self._unrecorded: Counter[str] = Counter()
-        self._waiting: list[Case] = []
-        self._columns: list[Columns] = []
+        self._columns: dict[Kind, list[Columns]] = {kind: [] for kind in KINDS}
 
-    def add(self, case: Case) -> None:
+    def add(self, cases: Sequence[Case]) -> None:
+        for kind, parts in self._columns.items():
+            parts.append(Columns.from_cases(kind, (case for case in cases if case.kind == kind)))
+        for case in cases:
+            self._count(case)
+
+    def _count(self, case: Case) -> None:
         key = case.key
         self._kinds[case.kind] += 1
         self._drafts += case.status == "draft"
-        self._waiting.append(case)
-        if len(self._waiting) == _CASES_HELD:
-            self._tabulate()
         for name in names_in(case):
             self._names.setdefault(name, []).append(key)
         for values in (case.attributes, case.outcomes, *(member.attributes for _, member in case.all_objects())):
@@ -69,12 +70,15 @@ class Checker:
         """`distinct` holds the pairs of keys that are known to be of different events."""
         findings = [finding for (kind, _), found in self._attributes.items() for finding in self._faults(kind, found)]
         findings += self._name_findings()
+        wholes = (
+            replace(first.extended(more), distinct=distinct) for first, *more in filter(None, self._columns.values())
+        )
         scenarios = [entry.name for entry in self._vocabulary.scenarios] if self._kinds["accident"] else []
         return Checkup(
             cases=self._kinds.total(),
             drafts=self._drafts,
             findings=sorted(findings, key=lambda finding: (finding.problem, finding.message)),
-            duplicates=sorted(self._duplicates(distinct), key=lambda pair: (pair.keep, pair.other)),
+            duplicates=[pair for columns in wholes for pair in duplicates_in(columns)],
             attributes=sorted(
                 (self._coverage(kind, attribute) for (kind, _), attribute in self._attributes.items()),
                 key=lambda row: (row.kind, -row.cases, row.name),
@@ -85,17 +89,6 @@ class Checker:
             ],
         )
 
-    def _tabulate(self) -> None:
-        self._columns += [Columns.from_cases(kind, (c for c in self._waiting if c.kind == kind)) for kind in KINDS]
-        self._waiting.clear()
-
-    def _duplicates(self, distinct: frozenset[frozenset[str]]) -> Iterator[Duplicate]:
-        """The very pairs that share a vote."""
-        self._tabulate()
-        for kind in KINDS:
-            first, *others = (columns for columns in self._columns if columns.kind == kind)
-            yield from duplicates_in(replace(first.extended(others), distinct=distinct))
-
     def _faults(self, kind: Kind, attribute: _Attribute) -> Iterator[Flaw]:
         entry = self._vocabulary.attribute(kind, attribute.name)
         uses: Counter[str] = Counter()
@@ -104,9 +97,7 @@ class Checker:
         declared: str | None = entry.type if entry else None
         expected = declared or uses.most_common(1)[0][0]
         for value, keys in attribute.holders.values():
-            stated = (
-                f"{attribute.name} is {value!r}" if type(value) is str else f"{attribute.name} is {format_value(value)}"
-            )
+            stated = f"{attribute.name} is {repr(value) if type(value) is str else format_value(value)}"
             if _type_of(value) != ("text" if expected == "grade" else expected):
                 basis = "the vocabulary asks for" if declared else "other cases have"
                 message = f"{stated}, {_TYPE_WORDS[_type_of(value)]} where {basis} {_TYPE_WORDS[expected]}"

@@ -33,17 +33,6 @@ def differences(before: Case | None, after: Case | None) -> list[Difference]:
     ]
 
 
-def agreement(one: Case, other: Case) -> float:
-    """The share of the fuller case's values and scenarios that the other has too. Objects alone say too little."""
-    facts = [
-        {("scenario", fold(scenario.type)) for scenario in case.scenarios}
-        | {(fold(name), str(value)) for name, value in (*case.attributes.items(), *case.outcomes.items())}
-        | {(fold(name), str(value)) for _, member in case.all_objects() for name, value in member.attributes.items()}
-        for case in (one, other)
-    ]
-    return len(facts[0] & facts[1]) / max(*map(len, facts), 1)
-
-
 def carry_corrections(loaded: Case, corrected: Case, reloaded: Case) -> tuple[Case, list[str]]:
     """`reloaded` with what a person changed since `loaded`, and where both changed one fact and the person prevailed.
 

@@ -1,11 +1,14 @@
 """Two records of one event as one case."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from casegraph.graph.model.assembling import assemble
 from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, Case, CaseObject, merge_objects
 from casegraph.graph.model.facts import checked, facts_of
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.statements import Statement, said
 from casegraph.graph.model.values import fold, format_value
 
 
@@ -40,36 +43,28 @@ def _accident(kept: Case, other: Case) -> dict[str, Any]:
         if own & (family := set(map(fold, sizes))):
             barred |= family - own
     types = (own | {fold(scenario.type) for scenario in other.scenarios}) - barred
-    if len(types) > 1 and all(ALL_OTHERS in case.unrecorded for case in (kept, other) if _has(case, "other")):
+    if len(types) > 1 and all(
+        ALL_OTHERS in case.unrecorded for case in (kept, other) if any(s.type == "Other" for s in case.scenarios)
+    ):
         types.discard("other")  # It only stood in for the scenarios that were not known.
 
     stated = {(fold(part.reference), fold(name)) for _, part in kept.all_objects() for name in part.attributes}
-    objects: dict[str, list[CaseObject]] = {}
+    objects: dict[str, list[CaseObject]] = defaultdict(list)
     for case in (kept, other):
         for scenario, member in case.all_objects():
             holder = fold(scenario.type) if scenario and fold(scenario.type) in types else ""
-            objects.setdefault(holder, []).append(member if case is kept else _unstated(member, stated))
+            objects[holder].append(member if case is kept else _unstated(member, stated))
 
-    scenarios: dict[str, dict[str, Any]] = {}
-    for scenario in (*kept.scenarios, *other.scenarios):
-        if (name := fold(scenario.type)) in types:
-            fields = scenarios.setdefault(name, dict(scenario) | {"leads_to": []})
-            fields["objects"] = merge_objects(objects.get(name, []))
-            fields["leads_to"] += [to for to in scenario.leads_to if fold(to) in types and not _leads(kept, to, name)]
-    ruled_out = [name for name in (*kept.ruled_out, *other.ruled_out) if fold(name) not in types]
-    settled = types | set(map(fold, ruled_out))
-    silent = [
-        name
-        for one, two in ((kept, other), (other, kept))
-        for name in one.unrecorded
-        if fold(name) not in settled and {fold(name), ALL_OTHERS} & set(map(fold, two.unrecorded))
+    told = [
+        Statement(s.type, "stated", [to for to in s.leads_to if not _leads(kept, to, name)], s.evidence, objects[name])
+        for s in (*kept.scenarios, *other.scenarios)
+        if (name := fold(s.type)) in types
     ]
-    shared = merge_objects(objects.get("", []))
-    return {"scenarios": list(scenarios.values()), "objects": shared, "ruled_out": ruled_out, "unrecorded": silent}
-
-
-def _has(case: Case, name: str) -> bool:
-    return any(fold(scenario.type) == name for scenario in case.scenarios)
+    silent = {*kept.unrecorded, *other.unrecorded}
+    for case in (kept, other):  # What one of them records is known.
+        silent = {name for name in silent if {name, ALL_OTHERS} & set(case.unrecorded)}
+    statements = said("unknown", *sorted(silent)) + said("denied", *kept.ruled_out, *other.ruled_out) + told
+    return assemble(statements)._asdict() | {"objects": merge_objects(objects[""])}
 
 
 def _leads(case: Case, first: str, then: str) -> bool:

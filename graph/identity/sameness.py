@@ -33,6 +33,10 @@ def sameness(one: Case, other: Case) -> Sameness:
     >>> [sameness(lark, Case(kind="accident", **fields)).name for fields in others]
     ['DIFFERENT', 'SAME', 'LIKELY']
     """
+    if one.key == other.key and one.source and other.source:
+        same_row = one.source.sha256 and one.source == other.source
+        if same_row or (one.source.publisher and one.source.publisher == other.source.publisher):
+            return Sameness.SAME  # A publisher's ids hold across its files.
     first, second = Traits.of(one), Traits.of(other)
     if one.key != other.key and twin_reason(first, second):
         return Sameness.LIKELY

@@ -20,17 +20,10 @@ def event_groups(targets: Targets, stored_as: Sequence[int | None]) -> Codes:
     originals = [
         row if own is None else own for row, own in enumerate([None] * (count - len(stored_as)) + [*stored_as])
     ]
-    links = (
-        np.tile(rows, 3),
-        np.concatenate([_first_alike(targets.cases.events), _repeats(targets), originals]),
-    )
+    _, firsts, events = np.unique(targets.cases.events, return_index=True, return_inverse=True)
+    links = np.tile(rows, 3), np.concatenate([firsts[events], _repeats(targets), originals])
     _, labels = connected_components(coo_array((np.ones(3 * count), links), shape=(count, count)), directed=False)
     return labels
-
-
-def _first_alike(labels: Codes) -> Codes:
-    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
-    return first[inverse]
 
 
 def _repeats(targets: Targets) -> list[int]:

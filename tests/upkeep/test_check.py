@@ -11,8 +11,7 @@ from casegraph.graph.vocabulary import builtin_vocabulary
 
 def checkup(*cases):
     checker = Checker(builtin_vocabulary())
-    for case in cases:
-        checker.add(case)
+    checker.add(cases)
     return checker.report()
 
 

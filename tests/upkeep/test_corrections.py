@@ -58,7 +58,8 @@ def test_a_merge_fills_gaps_and_reports_what_it_leaves_out():
     kept = accident(scenarios=["Grounding", "General Personnel Casualties"], ruled_out=["Vessel Fire"])
     scenarios = ["Grounding", "Listing", "Major Personnel Casualties", "Vessel Fire"]
     whole, left_out = merged(kept, accident("B", scenarios, waves=5, place="Reef", name=None, status="draft"))
-    assert facts(whole) == facts(kept) | {"place": "Reef", "Listing": True, "Grounding > Listing": True}
+    taken = dict.fromkeys(["Listing", "Grounding > Listing", "Listing > General Personnel Casualties"], True)
+    assert facts(whole) == facts(kept) | taken | {"place": "Reef"}
     assert {"environment/Environment/Wave height: 5", "Vessel Fire: yes"} <= set(left_out)
     assert whole.status == "draft"
     assert merged(storm(), storm("2", wind_force=12))[0] == storm(wind_force=12)

@@ -63,7 +63,7 @@ def test_two_sources_with_one_id_never_replace_each_other_silently(base):
         return Case(id="1", kind="typhoon", source={"file": file}, attributes={"Central pressure": pressure}, **fields)
 
     base.load([row("north.csv", 950)])
-    with pytest.raises(InputError, match=r"north\.csv.*--collection"):
+    with pytest.raises(InputError, match=r"north\.csv.*collection="):
         base.load([storm("2"), row("south.csv", 990)])
     assert ids(base) == ["1"]
     (notice,) = base.load([row("north.csv", 990)]).notices  # Perhaps from another folder.

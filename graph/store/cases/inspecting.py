@@ -25,12 +25,14 @@ def check_base(gateway: Gateway, progress: Progress | None = None) -> Checkup:
     checker, done = Checker(vocabulary), 0
     keys = {case.node: case.key for case in listed}
     for batch in pull(gateway, list(keys)):
+        cases = []
         for stored in batch:
             try:
-                checker.add(vocabulary.normalise(stored.whole()))
+                cases.append(vocabulary.normalise(stored.whole()))
             except InputError as error:
                 messages = (f"{p.field}: {p.message}" if p.field else p.message for p in error.problems)
                 findings += [Flaw(problem="broken", message=text, cases=[keys[stored.node]]) for text in messages]
+        checker.add(cases)
         if progress:
             progress(done := done + len(batch), len(keys))
 

@@ -9,10 +9,10 @@ from functools import partial
 
 from pydantic import ValidationError
 
-from casegraph.graph.editing.differences import agreement, carry_corrections, differences
+from casegraph.graph.editing.differences import carry_corrections, differences
 from casegraph.graph.editing.merging import merged
 from casegraph.graph.errors import InputError, Problem, Remedy
-from casegraph.graph.identity.sameness import evidently_differ
+from casegraph.graph.identity.sameness import Sameness, sameness
 from casegraph.graph.model.case import PROSE_FIELDS, Case
 from casegraph.graph.store.cases.decoding import Stored, read_cases
 from casegraph.graph.store.gateway import ContendedError, Gateway, Transaction
@@ -197,8 +197,8 @@ def _reconcile(
             "kept", notice=notice(f"an edit has broken the stored case ({stored.problems[0]})", _OVERWRITE)
         )
     loaded = as_last_loaded(versions, stored.properties.get("hash"))
-    same_row = bool(case.source and case.source.sha256) and case.source == (loaded or current).source
-    if not same_row and _is_another_case(case, loaded or current):
+    level = sameness(case, loaded or current)
+    if level is Sameness.DIFFERENT or (level is Sameness.POSSIBLE and _file(current) not in ("", _file(case))):
         earlier = f" from {_file(current)}" if _file(current) else ""
         message = f"the base has a different case{earlier} with this id in the collection {case.collection!r}"
         keep_both = Remedy("keep both", "collection", ("NAME",))
@@ -206,7 +206,7 @@ def _reconcile(
     if current.digest() == stored.properties.get("hash"):
         if _file(current) not in ("", _file(case)):
             return change(content, notice(f"takes the place of the version from {_file(current)}"))
-        if not (same_row or case.name or case.date) and agreement(case, current) < 0.5:
+        if level is Sameness.POSSIBLE:
             undo = Remedy("undo that", command="restore")
             return change(content, notice("replaces a case with which it has little in common", undo))
         return change(content)
@@ -229,14 +229,3 @@ def _reconcile(
 
 def _file(case: Case) -> str:
     return (case.source and case.source.file) or ""
-
-
-def _is_another_case(case: Case, stored: Case) -> bool:
-    """Whether two records with one id are of two events, rather than one being a newer version of the other."""
-    if case.source and stored.source and case.source.publisher and case.source.publisher == stored.source.publisher:
-        return False  # A publisher's ids hold across its files.
-    other_file = bool(_file(case) and _file(stored)) and _file(case) != _file(stored)
-    if evidently_differ(case, stored.name, stored.date):
-        return other_file or agreement(case, stored) < 0.5
-    vouched_for = (case.name and stored.name) or (case.date and stored.date)
-    return other_file and not vouched_for and agreement(case, stored) < 0.75
