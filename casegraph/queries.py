@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from casegraph.cypher.catalogue import Parameter, SavedQuery, expanded, saved_queries
+from casegraph import cypher
+from casegraph.cypher.catalogue import Parameter, SavedQuery, saved_queries
 from casegraph.graph.errors import CasegraphError, Remedy, UsageError
 from casegraph.graph.store.cases.finding import NotFoundError
 from casegraph.graph.store.gateway import Gateway
@@ -61,7 +62,7 @@ def run_query(gateway: Gateway, query: str, parameters: Mapping[str, Any], write
 
 def case_key(gateway: Gateway, name: str) -> str:
     """The key of the one case that a key, id or name means."""
-    keys = [str(row["key"]) for row in _rows(gateway, expanded("_case_keys"), {"case": name})]
+    keys = [str(row["key"]) for row in _rows(gateway, cypher.query("saved/_case_keys"), {"case": name})]
     if not keys:
         raise NotFoundError(f"no stored case has the key, id or name {name!r}")
     if len(keys) > 1:
@@ -92,7 +93,7 @@ def _converted(parameter: Parameter, value: Any) -> str | float:
 
 
 def _require_known(gateway: Gateway, parameter: str, value: str) -> None:
-    (row,) = _rows(gateway, expanded(f"_known_{parameter}"), {parameter: value})
+    (row,) = _rows(gateway, cypher.query(f"saved/_known_{parameter}"), {parameter: value})
     if not row["known"]:
         raise NotFoundError(f"{parameter}: the base knows no {value!r}{_nearest(value, row['names'])}")
 

@@ -1,12 +1,10 @@
 """The saved queries in saved/.
 
 A file's first line describes it. `// $name (kind, default): meaning` declares a parameter, with its default as JSON.
-`// include _part` stands for the file of that name.
 """
 
 import json
 import re
-import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -15,7 +13,6 @@ from typing import Any
 
 from casegraph.cypher import query
 
-_INCLUDE = re.compile(r"^( *)// include (\w+)\n", re.MULTILINE)
 _DECLARATION = re.compile(r"// \$(\w+) \(([a-z ]+), (.+?)\): (.+)")
 
 
@@ -49,13 +46,8 @@ def saved_queries() -> Mapping[str, SavedQuery]:
     return {name: _parsed(name) for name in sorted(names) if name[0].isalpha()}
 
 
-def expanded(name: str) -> str:
-    """A saved query or a part of one, with the parts that it includes."""
-    return _INCLUDE.sub(lambda line: textwrap.indent(expanded(line[2]), line[1]), query(f"saved/{name}"))
-
-
 def _parsed(name: str) -> SavedQuery:
-    heading, _, text = expanded(name).partition("\n")
+    heading, _, text = query(f"saved/{name}").partition("\n")
     parameters: dict[str, Parameter] = {}
     for declaration in _DECLARATION.finditer(text):
         parameter, kind, default, meaning = declaration.groups()

@@ -5,13 +5,13 @@ CALL () {
   RETURN collect(n) AS kept
 }
 CALL () {
-  UNWIND range(0, size($new.nodes) - 1) AS row
-  CREATE (n:$($new.label_sets[$new.labels[row]]))
-  SET n += $new.nodes[row]
+  UNWIND $new.nodes AS row
+  CREATE (n:$(row[0]))
+  SET n += row[1]
   RETURN collect(n) AS created
 }
-WITH created + kept AS nodes
-UNWIND range(0, size($new.edges) - 1) AS row
-WITH nodes[$new.starts[row]] AS start, nodes[$new.ends[row]] AS end, row
-CREATE (start)-[edge:$($new.types[row])]->(end)
-SET edge += $new.edges[row]
+WITH created + reverse(kept) AS nodes
+UNWIND $new.edges AS row
+WITH nodes[row[1]] AS start, nodes[row[2]] AS end, row
+CREATE (start)-[edge:$(row[0])]->(end)
+SET edge += row[3]

@@ -48,8 +48,7 @@ def users_entries(vocabulary: Vocabulary) -> Vocabulary | None:
 
 def extend_vocabulary(transaction: Transaction, extension: Vocabulary) -> None:
     stored, _ = read_vocabulary(transaction)
-    whole = stored.extended(extension)
-    _write(transaction, whole, {_identity(entry) for part in _PARTS for entry in getattr(extension, part)})
+    _write(transaction, stored.extended(extension), _identities(extension))
 
 
 def install_builtin(transaction: Transaction) -> None:
@@ -58,9 +57,7 @@ def install_builtin(transaction: Transaction) -> None:
         for part, entry, properties in _stored_entries(transaction)
         if not isinstance(entry, Entry) or properties.get("builtin") != _fingerprint(entry)
     }
-    shipped = builtin_vocabulary()
-    identities = {_identity(entry) for part in _PARTS for entry in getattr(shipped, part)}
-    _write(transaction, shipped, identities - changed_by_user, builtin=True)
+    _write(transaction, builtin_vocabulary(), _identities(builtin_vocabulary()) - changed_by_user, builtin=True)
 
 
 def _stored_entries(transaction: Transaction) -> Iterator[tuple[str, Entry | list[Problem], dict[str, Any]]]:
@@ -82,7 +79,7 @@ def _write(transaction: Transaction, vocabulary: Vocabulary, chosen: set[Any], b
     rows: dict[str, list[dict[str, Any]]] = {part: [] for part in _PARTS}
     for part in _PARTS:
         for order, entry in enumerate(getattr(vocabulary, part)):
-            if _identity(entry) not in chosen:
+            if _identity(part, entry) not in chosen:
                 continue
             row = entry.model_dump(mode="json") | {
                 "order": order,
@@ -99,8 +96,11 @@ def _write(transaction: Transaction, vocabulary: Vocabulary, chosen: set[Any], b
     transaction.run("schema/write_vocabulary", **rows, builtin=builtin_digest() if builtin else None)
 
 
-def _identity(entry: Entry) -> tuple[str, str | None, str]:
-    part = next(part for part, model in _PARTS.items() if isinstance(entry, model))
+def _identities(vocabulary: Vocabulary) -> set[Any]:
+    return {_identity(part, entry) for part in _PARTS for entry in getattr(vocabulary, part)}
+
+
+def _identity(part: str, entry: Entry) -> tuple[str, str | None, str]:
     return part, getattr(entry, "kind", None), fold(entry.name)
 
 

@@ -17,16 +17,15 @@ from casegraph.graph.errors import CasegraphError, Remedy
 from casegraph.graph.formats import check_format
 
 MARK = "casegraph backup"
-_PLAIN = (str, int, float, bool)
 _TEMPORAL: dict[str, Any] = {"date": time.Date, "time": time.Time, "datetime": time.DateTime}
 
 
 def packed(properties: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value if type(value) in _PLAIN else _pack(value) for name, value in properties.items()}
+    return {name: _pack(value) for name, value in properties.items()}
 
 
 def unpacked(properties: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value if type(value) in _PLAIN else _unpack(value) for name, value in properties.items()}
+    return {name: _unpack(value) for name, value in properties.items()}
 
 
 def _pack(value: Any) -> Any:
@@ -50,6 +49,8 @@ def _pack(value: Any) -> Any:
 
 def _unpack(value: Any) -> Any:
     match value:
+        case str() | int() | float():
+            return value
         case list():
             return list(map(_unpack, value))
         case {"geographic": coordinates}:
@@ -67,7 +68,6 @@ def _unpack(value: Any) -> Any:
         case dict():
             ((kind, text),) = value.items()
             return _TEMPORAL[kind].from_iso_format(text)
-    return value
 
 
 def read_pages(path: Path) -> Iterator[dict[str, Any]]:

@@ -11,8 +11,6 @@ from casegraph.graph.store.gateway import ContendedError, Transaction
 from casegraph.graph.store.schema import LAYER_LABELS, LAYER_TYPES, PROPERTIES, TYPES
 
 _OWN_LABELS = frozenset([*LAYER_LABELS, "Removed"])
-_CHANGES = ("dropped_edges", "changed_edges", "changed_nodes", "dropped_nodes")
-_CREATIONS = ("nodes", "labels", "edges", "types", "starts", "ends")
 
 
 @dataclass(frozen=True)
@@ -32,17 +30,12 @@ class _Plan:
     changed_nodes: list[Properties] = field(default_factory=list)
     dropped_nodes: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
-    # What is new goes as parallel lists, which the driver sends three times as fast as rows.
-    nodes: list[Properties] = field(default_factory=list)
-    labels: list[int] = field(default_factory=list)
-    label_sets: dict[tuple[str, ...], int] = field(default_factory=dict)
-    edges: list[Properties] = field(default_factory=list)
-    types: list[str] = field(default_factory=list)
-    starts: list[int] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)
+    nodes: list[tuple[Sequence[str], Properties]] = field(default_factory=list)
+    edges: list[tuple[str, int, int, Properties]] = field(default_factory=list)
+    """Their ends are numbered from 0 up in `nodes`, and from -1 down in `kept`."""
 
     def __len__(self) -> int:
-        return sum(len(getattr(self, name)) for name in (*_CHANGES, "nodes", "edges"))
+        return sum(map(len, vars(self).values())) - len(self.kept)
 
 
 def write_subgraphs(transaction: Transaction, graphs: Sequence[Subgraph], sources: Mapping[str, Source | None]) -> None:
@@ -58,48 +51,35 @@ def write_subgraphs(transaction: Transaction, graphs: Sequence[Subgraph], source
         if graph.key in skeletons:
             before = len(plan)
             _plan_change(plan, graph, skeletons[graph.key])
-            replaced.append(
-                {
-                    "key": graph.key,
-                    "source": _source_key(sources.get(graph.key)),
-                    "changed": len(plan) > before,
-                    "deleted": not graph.nodes,
-                }
-            )
+            source, changed = _source_key(sources.get(graph.key)), len(plan) > before
+            replaced.append({"key": graph.key, "source": source, "changed": changed, "deleted": not graph.nodes})
         else:
             _plan_creation(plan, graph, {}, set())
     if replaced:
         transaction.run("cases/outdate_links", cases=replaced)
     # Each query takes its lists in one map, as Neo4j would plan it again for each new mix of their sizes.
-    changes = {name: getattr(plan, name) for name in _CHANGES}
+    changes = dict(vars(plan))
+    new = {name: changes.pop(name) for name in ("kept", "nodes", "edges")}
     if any(changes.values()):
         transaction.run("cases/change_nodes", changes=changes)
-    lists = {name: getattr(plan, name) for name in _CREATIONS}
-    if any(lists.values()):
-        # New nodes are numbered from the start of the query's list, and kept ones from its end.
-        transaction.run(
-            "cases/create_nodes", new=lists | {"kept": plan.kept[::-1], "label_sets": list(plan.label_sets)}
-        )
+    if plan.nodes or plan.edges:
+        transaction.run("cases/create_nodes", new=new)
     transaction.lock()  # Sources are shared between cases.
     _link_sources(transaction, sources)
 
 
 def _plan_creation(plan: _Plan, graph: Subgraph, kept: Mapping[str, _Node], kept_edges: set[Any]) -> None:
     places = {}
-    for key, (labels, properties) in graph.nodes.items():
+    for key, node in graph.nodes.items():
         if key in kept:
             plan.kept.append(kept[key].id)
             places[key] = -len(plan.kept)
         else:
             places[key] = len(plan.nodes)
-            plan.nodes.append(properties)
-            plan.labels.append(plan.label_sets.setdefault(labels, len(plan.label_sets)))
-    for edge, properties in graph.edges.items():
-        if edge not in kept_edges:
-            plan.edges.append(properties)
-            plan.types.append(edge[0])
-            plan.starts.append(places[edge[1]])
-            plan.ends.append(places[edge[2]])
+            plan.nodes.append(node)
+    for (edge_type, start, end), properties in graph.edges.items():
+        if (edge_type, start, end) not in kept_edges:
+            plan.edges.append((edge_type, places[start], places[end], properties))
 
 
 def _plan_change(plan: _Plan, graph: Subgraph, skeleton: list[_Node]) -> None:

@@ -1,6 +1,7 @@
 """Listing and inspecting the runs of every job."""
 
 import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -54,8 +55,9 @@ def check_job(job: str | None) -> None:
         raise UsageError(f"{job!r} is not a job; choose from {', '.join(JOBS)}")
 
 
-def count_links(gateway: Gateway) -> dict[str, int]:
-    return dict(gateway.read("runs/count_links")[0]["counts"])
+def count_links(gateway: Gateway, runs: Iterable[Mapping[str, Any]]) -> dict[str, int]:
+    """How many relationships each link run still has, if any of these runs is one."""
+    return dict(gateway.read("runs/count_links")[0]["counts"]) if any(run["job"] == "link" for run in runs) else {}
 
 
 def list_runs(gateway: Gateway, limit: int, offset: int, job: str | None, case: str | None) -> list[RunSummary]:
@@ -84,7 +86,7 @@ def unknown_runs(ids: list[str]) -> NotFoundError:
 
 def _summaries(gateway: Gateway, rows: list[neo4j.Record]) -> list[RunSummary]:
     found = [row["summary"] for row in rows]
-    links = count_links(gateway) if any(run["job"] == "link" for run in found) else {}
+    links = count_links(gateway, found)
     for run in found:
         run |= {name: run[name].to_native() for name in ("at", "finished") if run[name]}
         run["relationships"] += links.get(run["id"], 0)

@@ -41,7 +41,7 @@ def prune_runs(
     if missing := set(ids) - {run["id"] for run in gateway.read("runs/runs_to_prune", ids=ids, before=None, job=None)}:
         raise unknown_runs(sorted(missing))
     chosen = gateway.read("runs/runs_to_prune", ids=ids or None, before=before, job=job)
-    links = count_links(gateway) if any(run["job"] == "link" for run in chosen) else {}
+    links = count_links(gateway, chosen)
 
     def reason_to_keep(run: neo4j.Record) -> str | None:
         is_current = (run["current"] or run["id"] in links) and not current
