@@ -6,7 +6,7 @@ from typing import NamedTuple
 from casegraph.graph.model.case import ALL_OTHERS, Case, Scenario, merge_objects
 from casegraph.graph.model.facts import checked
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING, Thresholds
-from casegraph.graph.model.statements import Harm, Stance, Statement, Toll, said, statements_of
+from casegraph.graph.model.statements import Harm, Stance, Statement, Toll, said
 from casegraph.graph.model.values import fold
 
 _PEOPLE: tuple[Harm, ...] = ("dead", "missing", "dead or missing", "seriously injured", "injured", "casualties")
@@ -90,11 +90,9 @@ def implied_by(tolls: Iterable[Toll], thresholds: Thresholds, otherwise: Stance 
     def has_figure(*harms: Harm) -> bool:
         return any(suffered[harm].count for harm in harms if harm in suffered)
 
-    def graded(grades: tuple[str, str], scenario: str, toll: Toll, sized: bool) -> list[Statement]:
-        general, major = grades
-        other = Statement(general if scenario == major else major, otherwise)
-        may_be_major = scenario == general and not sized
-        return [Statement(scenario, evidence=toll.evidence), Statement(major, "unknown") if may_be_major else other]
+    def graded(grades: tuple[str, str], major: bool, toll: Toll, sized: bool) -> list[Statement]:
+        other = Statement(grades[not major], otherwise if major or sized else "unknown")
+        return [Statement(grades[major], evidence=toll.evidence), other]
 
     statements = []
     if missing := suffered.get("missing"):
@@ -104,15 +102,16 @@ def implied_by(tolls: Iterable[Toll], thresholds: Thresholds, otherwise: Stance 
 
     if people := [suffered[harm] for harm in _PEOPLE if harm in suffered]:
         lost = max(size("dead", "missing"), size("dead or missing"))
-        scenario = thresholds.casualty_scenario(lost, size("seriously injured"))
+        hurt = size("seriously injured")
+        major = lost >= thresholds.major_dead_or_missing or hurt >= thresholds.major_serious_injuries
         sized = all(has_figure(harm, *others) for harm, others in _SIZED_BY.items() if harm in suffered)
-        statements += graded(CASUALTY_SCENARIOS, scenario, people[0], sized)
+        statements += graded(CASUALTY_SCENARIOS, major, people[0], sized)
     elif counted - {"missing", "spilt"}:
         statements += said(otherwise, *CASUALTY_SCENARIOS)
 
     if spill := suffered.get("spilt"):
-        scenario = thresholds.leakage_scenario(spill.count or spill.least)
-        statements += graded(LEAKAGE_SCENARIOS, scenario, spill, has_figure("spilt"))
+        major = (spill.count or spill.least) >= thresholds.major_leakage_tonnes
+        statements += graded(LEAKAGE_SCENARIOS, major, spill, has_figure("spilt"))
     elif "spilt" in counted:
         statements += said(otherwise, *LEAKAGE_SCENARIOS)
     return statements
@@ -129,7 +128,8 @@ def revised(case: Case, statements: Iterable[Statement]) -> Case:
     stands_in = [scenario.type for scenario in case.scenarios] == ["Other"] and ALL_OTHERS in case.unrecorded
     if stands_in and any(statement.stance == "stated" for statement in statements):
         statements.insert(0, Statement("Other", "absent"))
-    assembled = assemble(statements_of(case) + statements)
+    told = [Statement(s.type, "stated", s.leads_to, s.evidence, s.objects) for s in case.scenarios]
+    assembled = assemble(told + said("denied", *case.ruled_out) + said("unknown", *case.unrecorded) + statements)
     kept = {fold(scenario.type) for scenario in assembled.scenarios}
     gone = [s for s in case.scenarios if kept.isdisjoint((fold(s.type), _OTHER_GRADE.get(fold(s.type))))]
     objects = merge_objects([*(member for scenario in gone for member in scenario.objects), *case.objects])

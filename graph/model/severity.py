@@ -12,10 +12,3 @@ class Thresholds:
     major_dead_or_missing: int = 3
     major_serious_injuries: int = 10
     major_leakage_tonnes: float = 100
-
-    def casualty_scenario(self, dead_or_missing: float, seriously_injured: float) -> str:
-        major = dead_or_missing >= self.major_dead_or_missing or seriously_injured >= self.major_serious_injuries
-        return CASUALTY_SCENARIOS[major]
-
-    def leakage_scenario(self, tonnes: float) -> str:
-        return LEAKAGE_SCENARIOS[tonnes >= self.major_leakage_tonnes]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple, TypeAlias
 
-from casegraph.graph.model.case import Case, CaseObject, Quotation
+from casegraph.graph.model.case import CaseObject, Quotation
 from casegraph.graph.model.values import Value, midpoint
 
 Stance: TypeAlias = Literal["stated", "denied", "absent", "unknown"]
@@ -54,12 +54,6 @@ def in_chain(chain: Sequence[str]) -> list[Statement]:
     [('Grounding', ['Listing']), ('Listing', [])]
     """
     return [Statement(first, leads_to=[then] if then else []) for first, then in zip_longest(chain, chain[1:])]
-
-
-def statements_of(case: Case) -> list[Statement]:
-    """What a case already says."""
-    stated = [Statement(s.type, "stated", s.leads_to, s.evidence, s.objects) for s in case.scenarios]
-    return stated + said("denied", *case.ruled_out) + said("unknown", *case.unrecorded)
 
 
 def tolls_in(values: Mapping[str, Value | None]) -> list[Toll]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from casegraph.graph.model.limits import limits_of
+from casegraph.graph.model.statements import TOLL_ATTRIBUTES
 from casegraph.graph.model.values import Interval, Value, midpoint
 from casegraph.loaders.parsing.units import wind_force
 from casegraph.loaders.reports.account import Account
@@ -11,12 +12,7 @@ from casegraph.loaders.reports.harm import Losses
 from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.mentions import Mention, Sentence
 
-_TOLLS = {
-    "dead": "Number of deaths",
-    "missing": "Number of missing",
-    "seriously injured": "Number of serious injuries",
-    "injured": "Number of injuries",
-}
+_TOLLS: dict[str, str] = {harm: attribute for attribute, harm in TOLL_ATTRIBUTES.items()}
 _HEADCOUNTS = ("Crew on board", "Passengers on board", "People on board")
 _SEVERAL = ("Rescue measures", "Cause", "Type of damage")
 _CARGO_REACH = 50  # Characters from "laden with" to the cargo.
