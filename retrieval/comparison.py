@@ -12,11 +12,11 @@ from casegraph.graph.model.values import Value, fold
 from casegraph.graph.results.answers import AttributeScore, Comparison, ScenarioScore
 from casegraph.graph.results.fits import Fit
 from casegraph.retrieval.evidence.fusion import Similarity
+from casegraph.retrieval.index.digests import content_digests
 from casegraph.retrieval.index.layers import adjacency, layer_similarity
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.values import DistinctValues
 from casegraph.retrieval.learned.fitting import fit_base
-from casegraph.retrieval.learned.freshness import hashed
 from casegraph.retrieval.methods import METHODS
 from casegraph.retrieval.published.cascade import Pool, score_layers
 from casegraph.retrieval.published.typhoon_similarity import as_printed, as_tabulated
@@ -52,7 +52,7 @@ def _as_retrieved(comparison: Comparison, first: Case, second: Case, base: Prece
     """The second joins the base for a moment, unless it is stored just as it is given."""
     alone = Precedents(Columns.from_cases(second.kind, [second.as_precedent()]), base.vocabulary)
     row = base.own_row(second)
-    if row is None or hashed(base, np.array([row])) != hashed(alone, np.array([0])):
+    if row is None or content_digests(base, np.array([row])) != content_digests(alone, np.array([0])):
         row, base = len(base), Precedents(base.columns.extended([alone.columns]), base.vocabulary)
     allowed = (np.arange(len(base)) != base.own_row(first)) | (np.arange(len(base)) == row)
     similarity, rows = Similarity(Query(first, comparison.method, Options(), base, allowed, fit)), np.array([row])

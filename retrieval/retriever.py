@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Self, Unpack
 
 import numpy as np
@@ -53,6 +53,15 @@ class Retriever:
         retriever._index(columns)
         if earlier and earlier.vocabulary is vocabulary:
             retriever._precedents |= {k: p for k, p in earlier._precedents.items() if p.columns is columns[k]}
+        return retriever
+
+    def only(self, kinds: Collection[Kind]) -> Self:
+        """The cases of these kinds with the fits, to send to another process. It is indexed where it arrives."""
+        columns = {
+            kind: self._precedents[kind].columns if kind in kinds else Columns.from_cases(kind, []) for kind in KINDS
+        }
+        retriever = self.from_columns(columns, self.vocabulary)
+        retriever.fits = dict(self.fits)
         return retriever
 
     def _index(self, columns: Mapping[Kind, Columns]) -> None:

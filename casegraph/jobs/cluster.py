@@ -9,13 +9,14 @@ from typing import Any
 
 from casegraph.graph.errors import CasegraphError, UsageError
 from casegraph.graph.support.batching import submitted_ahead
-from casegraph.jobs.blocks import BLOCKS_AHEAD, Block, Done, Engine, Task
+from casegraph.jobs.blocks import BLOCKS_AHEAD, Block, Done, Task
+from casegraph.retrieval.retriever import Retriever
 
 CONNECT_SECONDS = 5
 WORKERLESS_SECONDS = 60
 
 
-def on_cluster(address: str, task: Task[Block, Done], engine: Engine, blocks: Sequence[Block]) -> Iterator[Done]:
+def on_cluster(address: str, task: Task[Block, Done], engine: Retriever, blocks: Sequence[Block]) -> Iterator[Done]:
     with connect(address) as client:
         from distributed import KilledWorker
 
@@ -73,7 +74,7 @@ def _unpack(engine: bytes, release: str) -> Any:
     return pickle.loads(engine)
 
 
-def _run(engine: Engine, work: bytes) -> Any:
+def _run(engine: Retriever, work: bytes) -> Any:
     """The work comes pickled, or Dask would search it for references to other tasks."""
     task, block = pickle.loads(work)
-    return task(engine.retriever, block)
+    return task(engine, block)

@@ -18,8 +18,8 @@ from casegraph.graph.support.progress import Progress
 from casegraph.jobs.workers import Workers
 from casegraph.mirror import View
 from casegraph.retrieval.evidence.fusion import score_ceilings
+from casegraph.retrieval.index.digests import DIGEST, Digests, case_digests
 from casegraph.retrieval.index.precedents import Precedents
-from casegraph.retrieval.links.digests import DIGEST, Digests, case_digests
 from casegraph.retrieval.links.neighbours import NOBODY, nearest_cases
 from casegraph.retrieval.methods import DEFAULT_METHODS
 from casegraph.retrieval.retriever import Retriever

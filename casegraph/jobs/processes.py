@@ -15,7 +15,8 @@ import psutil
 from casegraph.graph.errors import CasegraphError, Remedy
 from casegraph.graph.support.batching import submitted_ahead
 from casegraph.graph.support.garbage import RARELY
-from casegraph.jobs.blocks import BLOCKS_AHEAD, Block, Done, Engine, Task
+from casegraph.jobs.blocks import BLOCKS_AHEAD, Block, Done, Task
+from casegraph.retrieval.retriever import Retriever
 
 _ENVIRONMENT = {
     "NEO4J_PASSWORD": "",
@@ -23,10 +24,12 @@ _ENVIRONMENT = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")},
 }
 
-_engine: Engine
+_engine: Retriever
 
 
-def on_processes(count: int | None, task: Task[Block, Done], engine: Engine, blocks: Sequence[Block]) -> Iterator[Done]:
+def on_processes(
+    count: int | None, task: Task[Block, Done], engine: Retriever, blocks: Sequence[Block]
+) -> Iterator[Done]:
     count = min(count or _affordable(), len(blocks))
     pool = loky.ProcessPoolExecutor(count, initializer=_start, initargs=(engine, os.getpid()), env=_ENVIRONMENT)
     try:
@@ -47,7 +50,7 @@ def _affordable() -> int:
     return max(min(int(loky.cpu_count()), room), 1)
 
 
-def _start(engine: Engine, parent: int) -> None:
+def _start(engine: Retriever, parent: int) -> None:
     global _engine
     _engine = engine
     gc.set_threshold(RARELY)  # An answer is thousands of small objects, with no cycles among them.
@@ -65,4 +68,4 @@ def _end_with(parent: int) -> None:
 
 
 def _run(task: Task[Block, Done], block: Block) -> Done:
-    return task(_engine.retriever, block)
+    return task(_engine, block)

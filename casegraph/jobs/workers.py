@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from casegraph.graph.errors import UsageError
 from casegraph.graph.model.case import Kind
-from casegraph.jobs.blocks import Block, Done, Engine, Task
+from casegraph.jobs.blocks import Block, Done, Task
 from casegraph.retrieval.retriever import Retriever
 
 _WORTH_SHARING_SECONDS = 3  # A process takes about one to start.
@@ -39,7 +39,7 @@ class Workers:
         if self.scheduler:
             from casegraph.jobs.cluster import on_cluster
 
-            yield from on_cluster(self.scheduler, task, Engine(retriever, kinds), blocks)
+            yield from on_cluster(self.scheduler, task, retriever.only(kinds), blocks)
             return
         done, spent = 0, 0.0
         while done < len(blocks) and self._stays_here(len(blocks) - done, spent / max(done - 1, 1)):
@@ -52,7 +52,7 @@ class Workers:
         if done < len(blocks):
             from casegraph.jobs.processes import on_processes
 
-            yield from on_processes(self.count, task, Engine(retriever, kinds), blocks[done:])
+            yield from on_processes(self.count, task, retriever.only(kinds), blocks[done:])
 
     def _stays_here(self, blocks: int, seconds_each: float) -> bool:
         if self.count:

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -142,8 +143,9 @@ class _Builder:
         self.fields: dict[str, list[Any]] = {name: [] for name in FIELDS}
         self.tables = {name: array("i") for name in TABLES}
         self.dictionaries = new_dictionaries()
+        # By exact spelling, which spares folding a name each time it is met.
         self._scenario, self._object, self._attribute = (
-            _Spellings(self.dictionaries[name]) for name in ("scenario", "object", "attribute")
+            cache(self.dictionaries[name].add) for name in ("scenario", "object", "attribute")
         )
 
     def add(self, case: Case) -> None:
@@ -155,29 +157,18 @@ class _Builder:
         self.fields["longitude"].append(case.position and case.position.longitude)
         for table, facts in (("attributes", case.attributes), ("outcomes", case.outcomes)):
             for name, fact in facts.items():
-                tables[table].extend((row, self._attribute[name], value(fact)))
+                tables[table].extend((row, self._attribute(name), value(fact)))
         for table, names in (("unrecorded", case.unrecorded), ("ruled_out", case.ruled_out)):
             for name in names:
-                tables[table].extend((row, self._scenario[name]))
+                tables[table].extend((row, self._scenario(name)))
         for listed in case.scenarios:
-            tables["scenarios"].extend((row, self._scenario[listed.type]))
+            tables["scenarios"].extend((row, self._scenario(listed.type)))
             for later in listed.leads_to:
-                tables["leads_to"].extend((row, self._scenario[listed.type], self._scenario[later]))
+                tables["leads_to"].extend((row, self._scenario(listed.type), self._scenario(later)))
         for scenario, member in case.all_objects():
-            owner = (row, self._scenario[scenario.type] if scenario else SHARED, self._object[member.reference])
+            owner = (row, self._scenario(scenario.type) if scenario else SHARED, self._object(member.reference))
             tables["objects"].extend(owner)
             for name, fact in member.attributes.items():
-                tables["facts"].extend((*owner, self._attribute[name], value(fact)))
+                tables["facts"].extend((*owner, self._attribute(name), value(fact)))
             for other in member.acts_on:
-                tables["acts_on"].extend((*owner, self._object[other]))
-
-
-class _Spellings(dict[str, int]):
-    """Codes by exact spelling, which spares folding a name each time it is met."""
-
-    def __init__(self, dictionary: Dictionary[str]) -> None:
-        self._dictionary = dictionary
-
-    def __missing__(self, name: str) -> int:
-        self[name] = self._dictionary.add(name)
-        return self[name]
+                tables["acts_on"].extend((*owner, self._object(other)))

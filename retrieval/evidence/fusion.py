@@ -1,6 +1,7 @@
 """All kinds of evidence together: a target's similarity to every stored case."""
 
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 
 import numpy as np
 
@@ -68,11 +69,7 @@ class Similarity:
 
     def logs(self, rows: Codes | slice) -> Floats:
         """These cases' plausibilities."""
-        each = (piece.logs(rows) for piece in self.pieces if piece.weight)
-        total = next(each)
-        for logs in each:
-            total += logs
-        return total
+        return np.asarray(reduce(iadd, (piece.logs(rows) for piece in self.pieces if piece.weight)))
 
     @cached_property
     def all_logs(self) -> Floats:

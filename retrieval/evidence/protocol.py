@@ -65,17 +65,17 @@ class Evidence(ABC):
     def __init__(self, precedents: Precedents) -> None:
         self.precedents = precedents
 
-    @abstractmethod
     def labels(self) -> dict[str, str]:
         """The label of each weight that it has in this base, with the short name by which it can be pinned too."""
+        return {}
 
     @abstractmethod
     def pieces(self, query: Query, fit: Fit, earlier: Sequence[Piece]) -> Iterator[Piece]:
         """Score a target. `earlier` holds its pieces of the kinds that are listed before this one."""
 
-    @abstractmethod
     def distances(self, held_out: HeldOut) -> dict[str, Distances]:
         """By label, for the weights that the fit is to learn."""
+        return {}
 
     def stating(self, fit: Fit) -> dict[str, Mask]:
         """By folded label, the stored cases that would give that piece as the target of a link."""

@@ -8,7 +8,7 @@ import numpy as np
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import fold
 from casegraph.graph.results.fits import Fit
-from casegraph.retrieval.evidence.protocol import Bound, Distances, Evidence, HeldOut, Piece
+from casegraph.retrieval.evidence.protocol import Bound, Evidence, Piece
 from casegraph.retrieval.evidence.rule import SHARPNESS
 from casegraph.retrieval.index.consequences import Consequences
 from casegraph.retrieval.query import Query
@@ -28,12 +28,6 @@ class KnownScenario(Piece):
 
 
 class ScenarioEvidence(Evidence):
-    def labels(self) -> dict[str, str]:
-        return {}
-
-    def distances(self, held_out: HeldOut) -> dict[str, Distances]:
-        return {}
-
     def pieces(self, query: Query, fit: Fit, earlier: Sequence[Piece]) -> Iterator[Piece]:
         for name, present in query.known.items():
             yield from self._piece(name, present, fit, None if query.settled_only else query.allowed)

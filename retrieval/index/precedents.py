@@ -46,7 +46,6 @@ class Precedents:
         self.kind = columns.kind
         self.vocabulary = vocabulary
         self._kept: dict[Hashable, Any] = {}
-        self._starts: dict[str, Codes] = {}
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -91,14 +90,8 @@ class Precedents:
 
     def column(self, table: str, name: str) -> Codes:
         """A typhoon attribute or outcome as one code for each case."""
-
-        def build() -> Codes:
-            attribute = self.attribute(table, name)
-            codes = np.zeros(len(self), dtype=np.intp)
-            codes[attribute.cases] = attribute.codes
-            return codes
-
-        return self.kept((table, name, "column"), build)
+        found = self.attribute(table, name)
+        return self.kept((table, name, "column"), lambda: np.bincount(found.cases, found.codes, len(self)).astype(int))
 
     @cached_property
     def attributes_by_object(self) -> dict[int, list[int]]:
@@ -119,10 +112,8 @@ class Precedents:
 
     def starts(self, table: str) -> Codes:
         """Where each case's part of a table begins, and then where the last ends."""
-        if table not in self._starts:
-            cases = self.columns.tables[table][0]
-            self._starts[table] = cases.searchsorted(np.arange(len(self) + 1, dtype=cases.dtype))
-        return self._starts[table]
+        cases = self.columns.tables[table][0]
+        return self.kept(table, lambda: cases.searchsorted(np.arange(len(self) + 1, dtype=cases.dtype)))
 
     def entries(self, table: str, row: int) -> Codes:
         """One case's part of a table, without the column of case rows."""
@@ -237,10 +228,6 @@ class Precedents:
     def event_sizes(self) -> Codes:
         """By label, how many records each event has."""
         return np.bincount(self.events)
-
-    @cached_property
-    def event_count(self) -> int:
-        return int(np.count_nonzero(self.event_sizes))
 
     def records_for(self, events: int) -> int:
         """So many records are sure to be of at least this many events."""

@@ -12,7 +12,7 @@ import numpy as np
 from casegraph.graph.model.case import ROLES
 from casegraph.graph.model.columns import SHARED, Codes, Mask
 from casegraph.retrieval.index.precedents import Precedents
-from casegraph.retrieval.index.values import UNKNOWN, changes, distinct, renumber
+from casegraph.retrieval.index.values import UNKNOWN, changes, renumber
 
 ABSENT = 0
 _COMBINATIONS = 8  # For each row. Any more possible combinations would take long to count.
@@ -92,7 +92,7 @@ class Layouts:
         self._examples[self.of_scenario] = np.arange(len(index))
 
         self._holders, objects = self._held("objects")
-        self._holders, self._objects = np.divmod(distinct(self._holders * len(names) + objects), max(len(names), 1))
+        self._holders, self._objects = np.divmod(renumber(self._holders * len(names) + objects)[0], max(len(names), 1))
         roles = np.array([ROLES.index(name.partition("/")[0]) for name in names], dtype=np.intp)
         self.objects_by_role = np.zeros((len(ROLES), len(self)), dtype=np.intp)
         np.add.at(self.objects_by_role, (roles[self._objects], self._holders), 1)

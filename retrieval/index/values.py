@@ -174,12 +174,6 @@ def word_overlap(target: DistinctValues, values: DistinctValues) -> Floats:
     return ratio(shared, values.total(values.words, theirs) + own.sum() - shared)
 
 
-def distinct(codes: Codes) -> Codes:
-    """Sorted and without repeats. `np.unique` is several times slower, and imports much on its first call."""
-    ordered = np.sort(codes)
-    return ordered[changes(ordered)]
-
-
 def renumber(codes: Codes) -> tuple[Codes, Codes]:
     """The distinct codes, and each code's place among them. Counting beats sorting unless they are sparse."""
     if (size := int(codes.max(initial=0)) + 1) > _SPARSE * len(codes):

@@ -1,14 +1,13 @@
 """When a fit is stale. The test reads a small sample of the cases, so that every retrieval can afford it."""
 
 import hashlib
-from collections.abc import Iterable
 
 import numpy as np
 
-from casegraph.graph.model.columns import TABLES, Codes
-from casegraph.graph.model.values import fold, format_value
+from casegraph.graph.model.values import fold
 from casegraph.graph.results.fits import Fit
 from casegraph.retrieval.index.consequences import Consequences
+from casegraph.retrieval.index.digests import content_digests
 from casegraph.retrieval.index.features import features_of
 from casegraph.retrieval.index.precedents import Precedents
 
@@ -25,26 +24,13 @@ def recipe(precedents: Precedents) -> str:
         repr((e.name, e.type, e.hindsight, e.outcome, e.identifier, [(t.name, t.parent) for t in e.terms]))
         for e in entries
     )
-    return _hash([_VERSION, *said])
+    return hashlib.sha256("\n".join([_VERSION, *sorted(said)]).encode()).hexdigest()[:8]
 
 
 def fingerprints(precedents: Precedents) -> list[str]:
     """Hashes of a sample of the cases. Adding, deleting or editing a share of the base changes that share of them."""
-    return hashed(precedents, precedents.sample(np.arange(len(precedents)), _FINGERPRINTS))
-
-
-def hashed(precedents: Precedents, rows: Codes) -> list[str]:
-    """For each of these cases, a hash of all that is compared or predicted."""
-    said = [[precedents.columns.fields["key"][row]] for row in rows.tolist()]
-    for table, dictionaries in TABLES.items():
-        owners, entries = precedents.entries_of(table, rows)
-        columns = [[table] * len(entries)]
-        for dictionary, codes in zip(dictionaries, precedents.columns.tables[table][1:, entries].tolist(), strict=True):
-            texts = {code: fold(format_value(precedents.names(dictionary)[code])) for code in set(codes)}
-            columns.append([texts[code] for code in codes])
-        for owner, line in zip(owners.tolist(), map("\t".join, zip(*columns, strict=True)), strict=True):
-            said[owner].append(line)
-    return list(map(_hash, said))
+    rows = precedents.sample(np.arange(len(precedents)), _FINGERPRINTS)
+    return [f"{digest:016x}"[:8] for digest in content_digests(precedents, rows).tolist()]
 
 
 def recorded(precedents: Precedents) -> dict[str, int]:
@@ -66,7 +52,3 @@ def is_stale(fit: Fit, precedents: Precedents) -> bool:
         return any(more >= max(fewer * _RECORDED_MORE, fewer + _RECORDED_CASES) for fewer, more in pairs)
 
     return precedents.kept((is_stale, fit.id), decide)
-
-
-def _hash(lines: Iterable[str]) -> str:
-    return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()[:8]

@@ -31,7 +31,7 @@ def nearest_cases(
     for lines, found, logs, found_scores in finds if eligible.any() else ():
         order = nearest_first(precedents, found, logs, lines)
         order = order[events[found[order]] != events[rows[lines[order]]]]
-        if len(precedents) > precedents.event_count:
+        if precedents.records_for(1) > 1:
             order = order[np.sort(np.unique(lines[order] * len(events) + events[found[order]], return_index=True)[1])]
         ranks = np.arange(len(order)) - np.searchsorted(lines[order], lines[order])
         order, ranks = order[ranks < top], ranks[ranks < top]

@@ -15,7 +15,7 @@ from casegraph.files import EXAMPLES
 from casegraph.graph.errors import UsageError
 from casegraph.jobs import linking
 from casegraph.retrieval.evidence.fusion import score_ceilings
-from casegraph.retrieval.links.digests import case_digests
+from casegraph.retrieval.index.digests import case_digests
 from casegraph.retrieval.links.neighbours import nearest_cases
 
 
