@@ -54,6 +54,10 @@ class UsageError(CasegraphError):
     """An option or argument that makes no sense."""
 
 
+class NotFoundError(CasegraphError):
+    """No case, run or operation has the name that was given."""
+
+
 class DatabaseError(CasegraphError):
     """Neo4j cannot be started, reached or used."""
 

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from casegraph.graph.errors import DatabaseError
 from casegraph.graph.server.address import Address
+from casegraph.graph.server.disk import met_a_full_disk
 from casegraph.graph.server.logs import quote_cause
 
 if TYPE_CHECKING:
@@ -92,8 +93,10 @@ def _explain(error: Exception, address: Address) -> str:
         return f"{server} wants a new password for {address.username}. Set one in its Browser and in NEO4J_PASSWORD."
     cause = " ".join(str(getattr(error, "message", None) or error).split())
     if address.password_file:
-        if code == "DatabaseUnavailable":
-            cause = f"its database did not open. {quote_cause(address.password_file.parent / 'logs' / 'debug.log')}"
+        if met_a_full_disk(log := address.password_file.parent / "logs" / "debug.log"):
+            cause = f"the disk that holds {address.password_file.parent} filled up. Free some space there."
+        elif code == "DatabaseUnavailable":
+            cause = f"its database did not open. {quote_cause(log)}"
         return f"The managed {server} cannot be used: {cause}\nRun `casegraph server stop` and repeat the command."
     if code == "DatabaseNotFound":
         wanted = f"database named {address.database}" if address.database else f"home database for {address.username}"

@@ -38,9 +38,9 @@ class ServerProcess:
         except psutil.NoSuchProcess:
             return False
 
-    def end(self, patience: float) -> None:
+    def end(self, patience: float, politely: bool = True) -> None:
         """Ask, then insist. Windows can only insist; Neo4j then recovers from its transaction log at the next start."""
-        for signal in (self.process.terminate, self.process.kill):
+        for signal in (self.process.terminate, self.process.kill) if politely else (self.process.kill,):
             with suppress(psutil.NoSuchProcess):
                 signal()
             deadline = time.monotonic() + patience

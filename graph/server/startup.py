@@ -9,6 +9,7 @@ from pathlib import Path
 from casegraph.graph.errors import DatabaseError
 from casegraph.graph.server.browser import furnish
 from casegraph.graph.server.config import configure
+from casegraph.graph.server.disk import mend_transaction_logs
 from casegraph.graph.server.jars import jar_folder, listed_jars, neo4j_version
 from casegraph.graph.server.layout import Layout, write_private
 from casegraph.graph.server.logs import log_says, quote_cause
@@ -28,6 +29,7 @@ def launch(layout: Layout, settings: Settings) -> ServerProcess:
     browser = _provide_browser(layout, jars)
     say(f"Starting Neo4j {neo4j_version()} in {layout.home}...")
     _prepare_data(layout, jars)
+    mend_transaction_logs(layout.data)
     for _ in range(PORT_ATTEMPTS):  # Another program may take a port before Neo4j opens it.
         claimed = {port for server in running_servers() for port in server.ports}
         ports = choose_ports(settings.bolt_port, settings.http_port, claimed)
