@@ -102,6 +102,13 @@ class Quotation(_Part):
     """The machine that read it: "rules", or a language model's name. `None` for a person or a publisher."""
 
 
+class Factor(Quotation):
+    """What caused or worsened an accident, with the words that say so, if any do."""
+
+    type: Name
+    quote: Prose = ""
+
+
 class Position(_Part):
     latitude: float = Field(ge=-90, le=90, validation_alias=AliasChoices("latitude", "lat"))
     longitude: float = Field(ge=-180, le=180, validation_alias=AliasChoices("longitude", "lon"))
@@ -111,6 +118,8 @@ class Source(_Part):
     file: Prose | None = None
     sha256: Name | None = None
     row: Ordinal | None = None
+    parts: Name | None = None
+    """Which of a publisher's tables went into the case, such as "occurrences+vessels"."""
     publisher: Name | None = None
     url: Prose | None = None
 
@@ -153,6 +162,7 @@ class Describing:
 
 
 _NESTED = "nested"  # Marks a field that no single property of a node can hold.
+_LISTED = "listed"  # Marks a list whose items have no names, and keep their order.
 
 
 class Case(Displayed, _Part):
@@ -185,6 +195,9 @@ class Case(Displayed, _Part):
     scenarios: Annotated[list[Scenario], _NESTED] = Field(default_factory=list)
     unrecorded: Names = Field(default_factory=list)
     ruled_out: Names = Field(default_factory=list)
+    factors: Annotated[list[Factor], _NESTED, _LISTED] = Field(default_factory=list)
+    findings: Annotated[list[Quotation], _NESTED, _LISTED] = Field(default_factory=list)
+    recommendations: Annotated[list[Quotation], _NESTED, _LISTED] = Field(default_factory=list)
     evidence: Annotated[dict[Name, Quotation], _NESTED] = Field(default_factory=dict)
 
     @model_validator(mode="after")
@@ -193,7 +206,9 @@ class Case(Displayed, _Part):
             raise ValueError("a typhoon has attributes and outcomes, not objects, scenarios, unrecorded or ruled_out")
         if self.kind == "accident" and (self.attributes or self.outcomes):
             raise ValueError("an accident has no attributes or outcomes of its own: put them in its objects")
-        _check_quoted(self.evidence, [*QUOTED_FIELDS, *self.attributes, *self.outcomes])
+        if self.kind == "typhoon" and self.factors:
+            raise ValueError("factors: only an accident has them")
+        _check_quoted(self.evidence, [*QUOTED_FIELDS, *self.attributes, *self.outcomes, *self.ruled_out])
         if self.kind == "accident":
             _check_scenarios(self)
             _check_objects(self)
@@ -232,7 +247,8 @@ class Case(Displayed, _Part):
 
 _MARKS = {name: field.metadata for name, field in Case.model_fields.items()}
 DESCRIBING_FIELDS = {name: mark for name, marks in _MARKS.items() for mark in marks if isinstance(mark, Describing)}
-QUOTED_FIELDS = tuple(name for name, mark in DESCRIBING_FIELDS.items() if mark.quoted)
+QUOTED_FIELDS = (*(name for name, mark in DESCRIBING_FIELDS.items() if mark.quoted),)
+LIST_FIELDS = tuple(name for name, marks in _MARKS.items() if _LISTED in marks)
 PROSE_FIELDS = tuple(name for name, mark in DESCRIBING_FIELDS.items() if mark.prose)
 FLAT_FIELDS = tuple(name for name, marks in _MARKS.items() if _NESTED not in marks)
 """Those that hold a text, a truth or a list of texts, as a node's property or a table's cell can."""

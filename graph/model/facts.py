@@ -40,8 +40,12 @@ def facts_of(case: Case) -> list[Fact]:
             facts.append(Fact(field, written, case.evidence.get(field)))
     facts += [Fact(scenario.type, True, scenario.evidence) for scenario in case.scenarios]
     facts += [Fact(f"{first.type} > {then}", True) for first in case.scenarios for then in first.leads_to]
-    facts += [Fact(name, False) for name in case.ruled_out]
-    return facts + list(attribute_facts(case))
+    facts += [Fact(name, False, case.evidence.get(name)) for name in case.ruled_out]
+    facts += attribute_facts(case)
+    facts += [Fact(f"factor/{factor.type}", True, factor if factor.quote else None) for factor in case.factors]
+    for name, items in (("finding", case.findings), ("recommendation", case.recommendations)):
+        facts += [Fact(f"{name}/{number}", item.quote, item) for number, item in enumerate(items, 1)]
+    return facts
 
 
 def attribute_facts(case: Case) -> Iterator[Fact]:

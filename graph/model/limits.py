@@ -24,6 +24,15 @@ def limits_of(name: str = "", unit: str | None = None) -> tuple[float, float] | 
     return _BY_NAME.get(name) or _BY_UNIT.get(unit or "")
 
 
+def is_count(name: str, unit: str | None = None) -> bool:
+    """Whether only whole numbers make sense.
+
+    >>> is_count("Number of deaths", "person"), is_count("Length", "m")
+    (True, False)
+    """
+    return unit in ("person", "room") or name in ("Ships involved", "Month", "Year built")
+
+
 def beyond(value: Value | None, limits: tuple[float, float] | None) -> str | None:
     """How a value breaks the limits, if it does. An edit refuses such a value; a loader keeps it, with a notice.
 

@@ -1,4 +1,4 @@
-"""The vocabulary: what is known about scenarios, objects and attributes. The built-in one is in `terms/`."""
+"""The vocabulary: what is known about scenarios, objects, attributes and factors. See `terms/`."""
 
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -33,8 +33,11 @@ def _latest(entries: Iterable[_EntryT]) -> list[_EntryT]:
     latest: dict[object, _EntryT] = {}
     for entry in entries:
         identity = getattr(entry, "kind", None), fold(entry.name)
-        name = latest.get(identity, entry).name
-        latest[identity] = entry if name == entry.name else entry.model_copy(update={"name": name})
+        if earlier := latest.get(identity):
+            # Stored values stay in their unit, so an entry that names none keeps it.
+            inherits = isinstance(entry, AttributeType) and not entry.unit
+            entry = entry.model_copy(update=earlier.model_dump(include={"name", "unit"} if inherits else {"name"}))
+        latest[identity] = entry
     return list(latest.values())
 
 
@@ -44,6 +47,10 @@ class ScenarioType(Entry):
 
 class ObjectType(Entry):
     pass
+
+
+class FactorType(Entry):
+    covers: Name | None = None
 
 
 class Term(Entry):
@@ -105,10 +112,11 @@ class Vocabulary(Record):
     scenarios: list[ScenarioType] = Field(default_factory=list)
     objects: list[ObjectType] = Field(default_factory=list)
     attributes: list[AttributeType] = Field(default_factory=list)
+    factors: list[FactorType] = Field(default_factory=list)
 
     @classmethod
     def from_toml(cls, text: str) -> "Vocabulary":
-        """Read the tables `scenario`, `object`, `accident` and `typhoon`, each keyed by name.
+        """Read the tables `scenario`, `object`, `factor`, `accident` and `typhoon`, each keyed by name.
 
         >>> Vocabulary.from_toml('scenario.Piracy.aliases = ["Armed robbery"]').scenario_name("armed robbery")
         'Piracy'
@@ -123,8 +131,8 @@ class Vocabulary(Record):
             for kind in KINDS
             for entry in named(tables.pop(kind, {}))
         ]
-        scenarios, objects = named(tables.pop("scenario", {})), named(tables.pop("object", {}))
-        return cls.model_validate({**tables, "scenarios": scenarios, "objects": objects, "attributes": attributes})
+        others = {f"{table}s": named(tables.pop(table, {})) for table in ("scenario", "object", "factor")}
+        return cls.model_validate({**tables, **others, "attributes": attributes})
 
     def extended(self, *others: "Vocabulary") -> "Vocabulary":
         """This vocabulary and the others. Of two entries with one name, the later stands, in the earlier's spelling.
@@ -139,6 +147,7 @@ class Vocabulary(Record):
             scenarios=_latest(entry for part in parts for entry in part.scenarios),
             objects=_latest(entry for part in parts for entry in part.objects),
             attributes=_latest(entry for part in parts for entry in part.attributes),
+            factors=_latest(entry for part in parts for entry in part.factors),
         )
 
     @cached_property
@@ -152,6 +161,16 @@ class Vocabulary(Record):
     @cached_property
     def _attributes(self) -> dict[Kind, dict[str, AttributeType]]:
         return {kind: _by_spelling(entry for entry in self.attributes if entry.kind == kind) for kind in KINDS}
+
+    @cached_property
+    def _factors(self) -> dict[str, FactorType]:
+        return _by_spelling(self.factors)
+
+    def factor(self, name: str) -> FactorType | None:
+        return self._factors.get(fold(name))
+
+    def factor_name(self, name: str) -> str:
+        return entry.name if (entry := self.factor(name)) else name
 
     def scenario(self, name: str) -> ScenarioType | None:
         return self._scenarios.get(fold(name))
@@ -196,6 +215,7 @@ class Vocabulary(Record):
             all(self.scenario_name(name) == name for name in scenarios.union(case.unrecorded, case.ruled_out))
             and all(self.attribute_name(case.kind, name) == name for name in attributes)
             and all(self.reference(name) == name for name in references)
+            and all(self.factor_name(factor.type) == factor.type for factor in case.factors)
         ):
             return case
         return checked(self._renamed(case))  # Two of its names may turn out to be one.
@@ -203,6 +223,7 @@ class Vocabulary(Record):
     def _renamed(self, case: Case) -> dict[str, Any]:
         def values(holder: Case | CaseObject, *fields: str) -> dict[str, Any]:
             names = {name: self.attribute_name(case.kind, name) for field in fields for name in getattr(holder, field)}
+            names |= {name: self.scenario_name(name) for name in (case.ruled_out if holder is case else ())}
             for field in fields:
                 if twice := repeated(names[name] for name in getattr(holder, field)):
                     message = f"{twice!r} is given twice, under different aliases"
@@ -229,6 +250,7 @@ class Vocabulary(Record):
             "scenarios": list(map(scenario, case.scenarios)),
             "unrecorded": list(map(self.scenario_name, case.unrecorded)),
             "ruled_out": list(map(self.scenario_name, case.ruled_out)),
+            "factors": [dict(factor) | {"type": self.factor_name(factor.type)} for factor in case.factors],
         }
 
 

@@ -9,7 +9,7 @@ from casegraph.graph.model.case import ALL_OTHERS, Case
 from casegraph.graph.model.values import fold
 from casegraph.graph.vocabulary import Entry, Vocabulary
 
-NameKind: TypeAlias = Literal["scenario", "object", "accident attribute", "typhoon attribute"]
+NameKind: TypeAlias = Literal["scenario", "object", "factor", "accident attribute", "typhoon attribute"]
 _CLOSE_ENOUGH = 82  # Of 100: one slip in six letters.
 
 
@@ -24,11 +24,12 @@ class NearMiss:
 
 
 def names_in(case: Case) -> set[tuple[NameKind, str]]:
-    """Every scenario, object and attribute name that a case uses."""
+    """Every scenario, object, attribute and factor name that a case uses."""
     if case.kind == "typhoon":
         return {("typhoon attribute", name) for name in (*case.attributes, *case.outcomes)}
     scenarios = [scenario.type for scenario in case.scenarios] + case.unrecorded + case.ruled_out
     names: set[tuple[NameKind, str]] = {("scenario", name) for name in scenarios if name != ALL_OTHERS}
+    names.update(("factor", factor.type) for factor in case.factors)
     for _, member in case.all_objects():
         names.add(("object", member.name))
         names.update(("accident attribute", name) for name in member.attributes)
@@ -45,6 +46,7 @@ def near_misses(vocabulary: Vocabulary, names: Iterable[tuple[NameKind, str]]) -
     entries: dict[NameKind, Sequence[Entry]] = {
         "scenario": vocabulary.scenarios,
         "object": vocabulary.objects,
+        "factor": vocabulary.factors,
         "accident attribute": [entry for entry in vocabulary.attributes if entry.kind == "accident"],
         "typhoon attribute": [entry for entry in vocabulary.attributes if entry.kind == "typhoon"],
     }
