@@ -7,7 +7,7 @@ from datetime import datetime
 
 from casegraph.graph.identity.storms import BASINS, storm_number
 from casegraph.graph.model.case import Case
-from casegraph.graph.tracks.landfalls import GRADES
+from casegraph.graph.tracks.strength import GRADES
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.units import KNOT
 from casegraph.loaders.tracks.track import Agency, Fix, Track, radius, storm_cases

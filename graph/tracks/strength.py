@@ -1,0 +1,32 @@
+"""A storm's grade and force, on China's scales for every agency."""
+
+from bisect import bisect_right
+
+from casegraph.graph.vocabulary import builtin_vocabulary
+
+PEAK_WIND, PEAK_PRESSURE = "Maximum wind speed", "Central pressure"
+(GRADE,) = (entry for entry in builtin_vocabulary().attributes if entry.name == "Grade")
+GRADES = [term.name for term in GRADE.terms]
+# The least wind, in m/s, of each grade, from China's standard GB/T 19201.
+_GRADE_WINDS = (10.8, 17.2, 24.5, 32.7, 41.5, 51.0)
+# The least wind, in m/s, of forces 1 to 17: Beaufort's scale, as China's standard GB/T 28591 extends it.
+_FORCE_WINDS = (0.3, 1.6, 3.4, 5.5, 8.0, 10.8, 13.9, 17.2, 20.8, 24.5, 28.5, 32.7, 37.0, 41.5, 46.2, 51.0, 56.1)
+
+
+def wind_force(wind: float) -> int:
+    """Of a wind in m/s.
+
+    >>> wind_force(45)
+    14
+    """
+    return bisect_right(_FORCE_WINDS, round(wind, 1))
+
+
+def grade_of(wind: float) -> str | None:
+    """Of a wind in m/s.
+
+    >>> grade_of(45), grade_of(9)
+    ('Severe Typhoon', None)
+    """
+    rank = bisect_right(_GRADE_WINDS, round(wind, 1))
+    return GRADES[rank - 1] if rank else None
