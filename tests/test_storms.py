@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casegraph.graph.identity.storms import BASINS, Storm, storm_during, storm_events, storm_names, storm_number
+from casegraph.graph.identity.storm_names import storm_names, storm_number
+from casegraph.graph.identity.storms import BASINS, Storm, events_of, storm_during
 from casegraph.graph.vocabulary import builtin_vocabulary
 
 WP, EP, NA = BASINS["WP"], BASINS["EP"], BASINS["NA"]
@@ -10,7 +11,7 @@ TRACK = ("Mangkhut", "1822", "2018-09-07", WP)
 
 
 def labels(*records):
-    return storm_events(*([record[field] for record in records] for field in range(4)))
+    return events_of([Storm(str(at), *record[:3], None, record[3]) for at, record in enumerate(records)])
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,31 @@ def test_old_numbers_differ_between_agencies():
 def test_records_with_nothing_to_go_on_stay_apart_even_if_equal():
     vague = [(None, None, None, None), ("UNNAMED", None, "1950-06-01", EP), ("Ida", None, None, None)]
     assert len(set(labels(*vague, *vague))) == 6
+
+
+def test_namesakes_that_were_not_alive_together_are_two_storms():
+    east = Storm("typhoon/hurdat2/EP141997", "Linda", None, "1997-09-09", "1997-09-17", EP)
+    west = Storm("typhoon/cma/9726", "Linda", "9726", "1997-10-26", "1997-11-04", WP)
+    assert events_of([east, west]) == [0, 1]
+    assert events_of([east._replace(last_day=None), west._replace(last_day=None)]) == [0, 1]
+
+
+def test_a_storm_that_crosses_the_date_line_is_one_in_both_agencies_files():
+    east = Storm("typhoon/hurdat2/EP101994", "John", None, "1994-08-11", "1994-09-10", EP)
+    assert events_of([east, Storm("typhoon/cma/9420", "John", "9420", "1994-08-28", "1994-09-09", WP)]) == [0, 0]
+
+
+def test_an_agency_lists_a_storm_once():
+    first = Storm("typhoon/ibtracs/a", "Pike", None, "2031-09-04", "2031-09-04", EP)
+    assert events_of([first, first._replace(key="typhoon/ibtracs/b", date="2031-09-06", last_day="2031-09-06")]) == [
+        0,
+        1,
+    ]
+
+
+def test_a_tied_record_is_of_its_tracks_storm_whatever_their_names():
+    track = Storm("typhoon/cma/2004-0031", None, None, "2004-11-28", "2004-11-30", WP)
+    assert events_of([Storm("typhoon/emdat/1", "Winnie", None, "2004-11-29", None, WP, track.key), track]) == [1, 1]
 
 
 def test_a_record_that_fits_two_storms_joins_neither():

@@ -3,17 +3,20 @@
 import re
 from calendar import monthrange
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from typing import NamedTuple
 
+from casegraph.graph.identity.storm_names import is_spelling_of, storm_names, storm_number
 from casegraph.graph.model.case import Case
+from casegraph.graph.model.columns import Columns
 
 BASIN = "Basin"
 LAST_DAY = "Last day"
 """The attribute that holds a storm's last day, as an ISO date. Its first day is the case's `date`."""
+BEST_TRACK = "Best track"
+"""The attribute in which a country's record holds the key of the track that it is tied to."""
 BASINS = {
     "WP": "Western North Pacific",
     "EP": "Eastern North Pacific",
@@ -26,17 +29,14 @@ BASINS = {
     "SA": "South Atlantic",
 }
 
+_TELLING = (LAST_DAY, BASIN, BEST_TRACK)
 _NORTH_PACIFIC = "north pacific"
-_NO_NAME = frozenset({"", "nameless", "unnamed", "notnamed", "noname", "unknown", "未命名", "无名", "无"})
-_TITLES = re.compile(
-    r"\b(?:super|severe|tropical|typhoon|hurricane|cyclone|storm|depression)\b|超?强?台风|强?热带(?:风暴|低压|气旋)"
-)
-_BETWEEN_NAMES = re.compile(r"[(（:/]|(?<!not)_")
-_NOT_LETTERS = re.compile(r"[\W_]")
-_NUMBER = re.compile(r"(?:19|20)?(\d\d(?!00)[0-5]\d)", re.ASCII)
 _SPELLINGS_TRIED = 6  # A number has one name and a few misspellings; the bound keeps odd data linear.
+_NAMESAKES_TRIED = 12
 _MARGIN_DAYS = 2  # Tracks are dated in UTC, and a storm's seas outlast it.
 _USUAL_LIFE_DAYS = 14
+_LONGEST_LIFE_DAYS = 31
+_AFTERMATH_DAYS = 10
 
 
 class Storm(NamedTuple):
@@ -48,77 +48,68 @@ class Storm(NamedTuple):
     date: str | None
     last_day: str | None
     basin: str | None
+    best_track: str | None = None
 
     @classmethod
     def of(cls, case: Case) -> "Storm":
-        last_day, basin = (t if isinstance(t, str) else None for t in map(case.attributes.get, (LAST_DAY, BASIN)))
-        return cls(case.key, case.name, case.number, case.date, last_day, basin)
+        told = (text if isinstance(text, str) else None for text in map(case.attributes.get, _TELLING))
+        return cls(case.key, case.name, case.number, case.date, *told)
 
-    def overlaps(self, iso_date: str) -> bool:
+    def overlaps(self, iso_date: str, margin: int = _MARGIN_DAYS) -> bool:
         """Whether the storm lived on that day, or in that month or year. A storm with no date never does."""
         if not self.date:
             return False
         first, last = _days(iso_date)
         born, end = _days(self.date)
         if self.last_day:
-            return born - _MARGIN_DAYS <= last and first <= _days(self.last_day)[1] + _MARGIN_DAYS
+            return born - margin <= last and first <= _days(self.last_day)[1] + margin
         return born - _USUAL_LIFE_DAYS <= last and first <= end + _USUAL_LIFE_DAYS
 
 
-@lru_cache(maxsize=2**14)
-def storm_number(text: str | None) -> str | None:
-    """The four digits of year and serial: 1002 for 201002, and 0108 for a spreadsheet's 108."""
-    found = _NUMBER.fullmatch(text.strip().removesuffix("号").zfill(4)) if text and len(text) > 2 else None
-    return found[1] if found else None
-
-
-@lru_cache(maxsize=2**14)
-def storm_names(text: str | None) -> tuple[str, ...]:
-    """Each name in a text such as "Typhoon In-Fa (烟花)", in the one form in which names match."""
-    official, parts = _official_names(), _BETWEEN_NAMES.split(_TITLES.sub("", (text or "").casefold()))
-    names = [_NOT_LETTERS.sub("", part) for part in parts]
-    return tuple([official.get(name, name) for name in names if name not in _NO_NAME and not name.isdigit()])
-
-
-def is_spelling_of(one: str, other: str) -> bool:
-    """Whether two of `storm_names`' names are one, give or take a slip. Nari and Nuri are both official, so are two."""
-    if one == other or (one in _official_names() and other in _official_names()):
-        return one == other
-    from rapidfuzz.distance import OSA
-
-    slips = 2 if max(len(one), len(other)) > 6 else 1
-    return one.isalpha() and one.isascii() and OSA.distance(one, other, score_cutoff=slips) <= slips
-
-
-def storm_events(
-    names: Sequence[str | None],
-    numbers: Sequence[str | None],
-    dates: Sequence[str | None],
-    basins: Sequence[str | None],
-) -> list[int]:
+def events_of(storms: Sequence[Storm]) -> list[int]:
     """A label for each record, equal for the records of one storm: the index of one of them.
 
-    Records are of one storm if they have the same name, ocean and time, or the same number and name.
+    Records are of one storm if they have the same name, ocean and time, or the same number and name, or if one is tied
+    to the other.
+
+    >>> lindas = [Storm("a", "Linda", None, "1997-09-09", "1997-09-17", "EP"),
+    ...           Storm("b", "Linda", "9726", "1997-10-26", "1997-11-04", "WP"),
+    ...           Storm("c", "LINDA", None, "1997-11-02", None, None)]
+    >>> events_of(lindas)
+    [0, 1, 1]
     """
-    first_rows: dict[tuple[str | None, ...], int] = {}
-    firsts = [
-        first_rows.setdefault(row, index) if row[1] or (row[0] and row[2]) else index
-        for index, row in enumerate(zip(names, numbers, dates, basins, strict=True))
-    ]
-    events, labels = _Events(), {}
+    indexes = {storm.key: index for index, storm in enumerate(storms)}
+    records = {index: _record(storm) for index, storm in enumerate(storms) if storm.best_track not in indexes}
+
+    def vagueness(index: int) -> tuple[bool, bool, bool]:
+        record = records[index]
+        return not record.name, not (record.ocean and len(record.months) == 1), not record.storm.last_day
+
+    events, labels = _Events(), list(range(len(storms)))
     # The best described records go first, so that a vague one finds them all there.
-    vague, nameless = [], []
-    for row, index in first_rows.items():
-        record = _record(*row)
-        if record.name and record.ocean and len(record.months) == 1:
-            labels[index] = events.label(record, index)
-        elif record.name and (record.number or record.months):
-            vague.append(row)
-        elif record.number:
-            nameless.append(row)
-    for row in vague + nameless:
-        labels[first_rows[row]] = events.label(_record(*row), first_rows[row])
-    return [labels.get(first, index) for index, first in enumerate(firsts)]
+    for index in sorted(records, key=vagueness):
+        if records[index].number or (records[index].name and records[index].months):
+            labels[index] = events.label(records[index], index)
+    return [labels[indexes.get(storm.best_track or "", index)] for index, storm in enumerate(storms)]
+
+
+def records_of_storms(columns: Columns) -> Iterator[tuple[int, int, str]]:
+    """Pairs of rows that join the records of each storm, with the reason."""
+    fields, (cases, names, codes) = columns.fields, columns.tables["attributes"]
+    told: list[dict[int, str]] = []
+    for attribute in _TELLING:
+        own = names == columns.dictionaries["attribute"].find(attribute)
+        values = map(columns.dictionaries["value"].items.__getitem__, codes[own].tolist())
+        told.append({row: text for row, text in zip(cases[own].tolist(), values, strict=True) if isinstance(text, str)})
+    named = (row for row, known in enumerate(zip(fields["name"], fields["number"], strict=True)) if any(known))
+    rows = sorted({*named, *told[0], *told[2]}, key=lambda row: (fields["id"][row], fields["collection"][row]))
+    storms = [Storm(*(fields[name][row] for name in Storm._fields[:4]), *(t.get(row) for t in told)) for row in rows]
+    records: dict[int, list[int]] = defaultdict(list)
+    for row, label in zip(rows, events_of(storms), strict=True):
+        for earlier in records[label][-2:]:  # Two, in case one is marked as distinct.
+            shared = next((name for name in ("name", "number") if fields[name][row] and fields[name][earlier]), "track")
+            yield earlier, row, f"same {shared} and season"
+        records[label].append(row)
 
 
 def storm_during(name: str, accident_date: str | None, storms: Iterable[Storm]) -> str | None:
@@ -128,11 +119,6 @@ def storm_during(name: str, accident_date: str | None, storms: Iterable[Storm]) 
     if len(set(events_of(found))) != 1:
         return None
     return min(found, key=precedence).key
-
-
-def events_of(storms: Sequence[Storm]) -> list[int]:
-    """`storm_events`, for records."""
-    return storm_events(*([getattr(s, field) for s in storms] for field in ("name", "number", "date", "basin")))
 
 
 def precedence(storm: Storm) -> tuple[bool, bool, str]:
@@ -146,35 +132,56 @@ class _Record(NamedTuple):
     months: range
     """Counted from the year 0: one month, a year's twelve, or none if the record has no date."""
     ocean: str | None
+    storm: Storm
 
 
 class _Events:
     """The labels given so far."""
 
     def __init__(self) -> None:
-        self._by_month: defaultdict[int, dict[str | None, dict[str, int]]] = defaultdict(dict)
-        """By month, ocean and name."""
+        self._by_month: defaultdict[tuple[int, str], list[tuple[_Record, int]]] = defaultdict(list)
+        """By month and name."""
         self._by_number: defaultdict[str, dict[str, tuple[_Record, int]]] = defaultdict(dict)
         """By number and name."""
 
     def label(self, record: _Record, fresh: int) -> int:
-        name, number, months, ocean = record
-        found = {
-            names[name]
+        name, number, months, ocean, storm = record
+        namesakes = [
+            (known.storm, label)
             for month in (range(months.start - 1, months.stop + 1) if len(months) == 1 else months)
-            for other_ocean, names in self._by_month[month].items()
-            if name in names and (other_ocean == ocean or not other_ocean or not ocean)
-        }
+            for known, label in self._by_month.get((month, name), ())
+            if known.ocean == ocean or not known.ocean or not ocean
+        ]
+        found = {label for known, label in namesakes if _are_contemporary(known, storm)}
+        found -= {label for known, label in namesakes if _are_listed_apart(known, storm)}
         spellings = self._by_number[number] if number else {}
         if not found:
             alike = [spellings[name]] if name in spellings else spellings.values()
             found = {label for known, label in alike if _agree(known, record)}
         label = found.pop() if len(found) == 1 else fresh
         for month in months if name else ():
-            self._by_month[month].setdefault(ocean, {}).setdefault(name, label)
+            if len(known := self._by_month[month, name]) < _NAMESAKES_TRIED:
+                known.append((record, label))
         if len(spellings) < _SPELLINGS_TRIED:
             spellings.setdefault(name, (record, label))
         return label
+
+
+def _are_contemporary(one: Storm, other: Storm) -> bool:
+    """Whether two namesakes of about one month were alive together, as far as their dates tell."""
+    track, other = (one, other) if one.last_day else (other, one)
+    if not track.last_day:
+        (first, last), (other_first, other_last) = _days(track.date or ""), _days(other.date or "")
+        return max(first - other_last, other_first - last) <= _LONGEST_LIFE_DAYS
+    if other.last_day:
+        return track.overlaps(other.date or "") or other.overlaps(track.date or "")
+    return track.overlaps(other.date or "", _AFTERMATH_DAYS)
+
+
+def _are_listed_apart(one: Storm, other: Storm) -> bool:
+    """An agency lists a storm once, so two tracks in its collection are two storms."""
+    collections = {storm.key.rpartition("/")[0] for storm in (one, other)}
+    return bool(one.last_day and other.last_day) and one.date != other.date and len(collections) == 1
 
 
 def _agree(one: _Record, other: _Record) -> bool:
@@ -188,13 +195,11 @@ def _agree(one: _Record, other: _Record) -> bool:
     return not dated or one.months.start >= 2005 * 12
 
 
-def _record(name: str | None, number: str | None, iso_date: str | None, basin: str | None) -> _Record:
-    ocean = _ocean(basin)
-    number = storm_number(number) if ocean in (None, _NORTH_PACIFIC) else None
-    names = storm_names(name)
-    return _Record(
-        names[0] if names else "", number, _months((iso_date or "")[:7]), _NORTH_PACIFIC if number else ocean
-    )
+def _record(storm: Storm) -> _Record:
+    ocean, names = _ocean(storm.basin), storm_names(storm.name)
+    number = storm_number(storm.number) if ocean in (None, _NORTH_PACIFIC) else None
+    months = _months((storm.date or "")[:7])
+    return _Record(names[0] if names else "", number, months, _NORTH_PACIFIC if number else ocean, storm)
 
 
 @lru_cache(maxsize=64)
@@ -225,9 +230,6 @@ def _days(iso_date: str) -> tuple[int, int]:
     return first.toordinal(), last.toordinal()
 
 
-@cache
-def _official_names() -> dict[str, str]:
-    """The Typhoon Committee's names since 2000, by themselves, their Chinese forms and their other spellings."""
-    text = (files("casegraph.graph.identity") / "storm_names.tsv").read_text(encoding="utf-8")
-    lines = text.casefold().replace("-", "").splitlines()
-    return {form: forms[0] for forms in map(str.split, lines) for form in forms}
+def storm_events(names: Sequence[str | None], *others: Sequence[str | None]) -> list[int]:
+    rows = enumerate(zip(names, *others, strict=True))
+    return events_of([Storm(str(at), name, number, day, None, basin) for at, (name, number, day, basin) in rows])

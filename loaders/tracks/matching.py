@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from casegraph.graph.identity.storms import Storm, events_of, is_spelling_of, precedence, storm_names, storm_number
+from casegraph.graph.identity.storm_names import is_spelling_of, storm_names, storm_number
+from casegraph.graph.identity.storms import Storm, events_of, precedence
 from casegraph.graph.model.case import Case
 from casegraph.loaders.parsing.terms import texts
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from casegraph.graph.identity.storms import BASINS, storm_number
+from casegraph.graph.identity.storm_names import storm_number
+from casegraph.graph.identity.storms import BASINS
 from casegraph.graph.model.case import Case
 from casegraph.graph.tracks.strength import GRADES
 from casegraph.loaders.context import InputFile

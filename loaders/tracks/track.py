@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from casegraph.graph.identity.storms import BASIN, LAST_DAY, storm_names
+from casegraph.graph.identity.storm_names import storm_names
+from casegraph.graph.identity.storms import BASIN, LAST_DAY
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.limits import beyond, limits_of
 from casegraph.graph.model.values import Interval
