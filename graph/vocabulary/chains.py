@@ -18,6 +18,8 @@ SCENARIO_OF_KIND = {
     "Capsizing": "Vessel Capsizing",
     "Machinery failure": "Machinery Failure",
     "Occupational accident": "Occupational Accident",
+    "Enclosed-space accident": "Occupational Accident",
+    "Mooring accident": "Occupational Accident",
     "Life-saving appliance accident": "Occupational Accident",
     "Person overboard": "Person Overboard",
     "Pollution": "General Pollutant Leakage",

@@ -1,7 +1,8 @@
 """The attributes of the ship, its people and cargo, the weather, the cause and the response."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeAlias
 
 from casegraph.graph.model.limits import limits_of
 from casegraph.graph.model.statements import TOLL_ATTRIBUTES
@@ -15,7 +16,15 @@ from casegraph.loaders.reports.mentions import Mention, Sentence
 _TOLLS: dict[str, str] = {harm: attribute for attribute, harm in TOLL_ATTRIBUTES.items()}
 _HEADCOUNTS = ("Crew on board", "Passengers on board", "People on board")
 _SEVERAL = ("Rescue measures", "Cause", "Type of damage")
+_OF_A_SHIP = (*_HEADCOUNTS, "Gross tonnage", "Length", "Year built", "Cargo quantity")
+_FORECAST = ("Weather", "Wind strength", "Wind speed", "Wave height", "Visibility distance", "Air temperature")
+# After a count that is not the subject of a verb: "tanker aground, 22 crew", "with 22 crew and 3 riders".
+_NO_VERB = re.compile(r"$|[^a-z一-鿿]|(?:and|plus|in (?:all|total)|total|including|pob)\b")
 _CARGO_REACH = 50  # Characters from "laden with" to the cargo.
+
+
+Belongs: TypeAlias = Callable[[Sentence, Mention], bool]
+"""Whether what is mentioned is said of the ship in question."""
 
 
 class Particular(NamedTuple):
@@ -28,10 +37,10 @@ def amount_of(mention: Mention) -> Value:
     return low if low == high else Interval(low=low, high=high)
 
 
-def facts_in(account: Account, harm: Losses) -> dict[str, Particular]:
+def facts_in(account: Account, harm: Losses, belongs: Belongs) -> dict[str, Particular]:
     """By attribute. A table outranks prose, and of two statements the first stands."""
-    sentences = sorted((s for s in account.told if not s.markers("forecast")), key=lambda s: not s.passage.label)
-    facts = _numbers(sentences) | _terms(account, sentences) | _cargo(account, sentences)
+    facts = ship_facts_in(account, belongs) | _terms(account)
+    facts |= _numbers(_by_rank(account), lambda s, m: m.label.name not in _OF_A_SHIP and not _is_forecast(s, m))
     for kind, toll in (harm.denied | harm.stated).items():
         if kind in _TOLLS and toll.count is not None:
             facts[_TOLLS[kind]] = Particular(toll.count, toll.passage)
@@ -43,25 +52,51 @@ def facts_in(account: Account, harm: Losses) -> dict[str, Particular]:
     return facts
 
 
+def ship_facts_in(account: Account, belongs: Belongs) -> dict[str, Particular]:
+    """One ship's size, age, people and cargo."""
+    sentences = _by_rank(account)
+    numbers = _numbers(sentences, lambda s, m: m.label.name in _OF_A_SHIP and belongs(s, m))
+    return numbers | _cargo(account, sentences, belongs)
+
+
+def _by_rank(account: Account) -> list[Sentence]:
+    return sorted(account.told, key=lambda sentence: not sentence.passage.label)
+
+
+def _is_forecast(sentence: Sentence, mention: Mention) -> bool:
+    """In "force 9, though the forecast was force 6" and "forecast force 6 but met force 9", only the 6 is."""
+    if mention.label.name not in _FORECAST and mention.label.family not in _FORECAST:
+        return False
+    for marker in sentence.markers("forecast"):
+        if marker.start < mention.end:
+            if not sentence.markers("actual", marker.end, mention.start + 1):
+                return True
+        elif not re.search("[,;]", sentence.folded[mention.end : marker.start]):
+            return not sentence.markers("actual", mention.end, marker.start + 1)
+    return False
+
+
 def _beaufort(speed: Value) -> Value:
     ends = speed.ends if isinstance(speed, Interval) else (speed, speed)
     low, high = (wind_force(end) for end in ends if isinstance(end, int | float))
     return low if low == high else Interval(low=low, high=high)
 
 
-def _numbers(sentences: Iterable[Sentence]) -> dict[str, Particular]:
+def _numbers(sentences: Iterable[Sentence], wanted: Belongs) -> dict[str, Particular]:
     facts: dict[str, Particular] = {}
     counted: dict[str, Particular] = {}
     for sentence in sentences:
-        for mention in sentence.stated("number"):
+        for mention in sentence.of("number"):
             name = mention.label.name
+            if name in facts or not wanted(sentence, mention) or sentence.stance(mention) != "stated":
+                continue
             low, high = limits_of(name) or (0, 1e7)
             if not mention.amount or not low <= mention.amount[0] <= mention.amount[-1] <= high:
                 continue
             fact = Particular(amount_of(mention), sentence.passage)
             if name not in _HEADCOUNTS or _counts_everyone(sentence, mention):
                 facts.setdefault(name, fact)
-            elif not _counts_some(sentence, mention):
+            elif not _counts_some(sentence, mention) and _may_count_everyone(sentence, mention):
                 counted.setdefault(name, fact)
     facts = counted | facts
     crew, passengers, everyone = (midpoint(facts[name].value) or 0 if name in facts else 0 for name in _HEADCOUNTS)
@@ -77,6 +112,17 @@ def _counts_everyone(sentence: Sentence, mention: Mention) -> bool:
     return bool(aboard) and not _counts_some(sentence, mention)
 
 
+def _may_count_everyone(sentence: Sentence, mention: Mention) -> bool:
+    """ "Four crew went forward" were some of them; "her four crew went forward" were all."""
+    whole = any(0 <= mention.start - marker.end < 3 for marker in sentence.markers("whole", 0, mention.start))
+    opens_with_label = sentence.folded[mention.start] in "cmp船配乘旅载"
+    if whole or opens_with_label or sentence.markers("all", mention.end, mention.end + 12):
+        return True
+    if sentence.lexicon.first_report:  # It has no room for what some of the crew did, unless that went wrong.
+        return not any(map(mention.overlaps, (m for m in sentence.of("event") if m.label.name != "abandonment")))
+    return bool(_NO_VERB.match(sentence.folded, mention.end))
+
+
 def _counts_some(sentence: Sentence, mention: Mention) -> bool:
     """That three crew were hurt, or were rescued, does not say how many were on board."""
     return any(map(mention.overlaps, sentence.of("harm"))) or bool(
@@ -84,12 +130,12 @@ def _counts_some(sentence: Sentence, mention: Mention) -> bool:
     )
 
 
-def _terms(account: Account, sentences: list[Sentence]) -> dict[str, Particular]:
+def _terms(account: Account) -> dict[str, Particular]:
     found: dict[str, dict[str, Passage]] = {}
     attributes, scene = account.lexicon.tables.term, account.scene
-    for sentence in sentences + account.explained:
+    for sentence in _by_rank(account) + account.explained:
         for attribute in sentence.mentions:
-            if attribute not in attributes or attribute == "Cargo type":
+            if attribute not in attributes or attribute in ("Cargo type", "Ship type"):
                 continue
             if attribute == "Pollutant type" and not any(m.label.name == "leakage" for m in sentence.stated("harm")):
                 continue
@@ -97,7 +143,8 @@ def _terms(account: Account, sentences: list[Sentence]) -> dict[str, Particular]
                 continue
             if sentence.passage.section != "cause" or attribute.startswith("Cause"):
                 for mention in sentence.stated(attribute):
-                    found.setdefault(attribute, {}).setdefault(mention.label.name, sentence.passage)
+                    if not _is_forecast(sentence, mention):
+                        found.setdefault(attribute, {}).setdefault(mention.label.name, sentence.passage)
     facts = {}
     for attribute, passages in found.items():
         if attribute in _SEVERAL and len(passages) > 1:
@@ -114,7 +161,7 @@ def _terms(account: Account, sentences: list[Sentence]) -> dict[str, Particular]
     return facts
 
 
-def _cargo(account: Account, sentences: list[Sentence]) -> dict[str, Particular]:
+def _cargo(account: Account, sentences: list[Sentence], belongs: Belongs) -> dict[str, Particular]:
     types = account.options.vocabulary.attribute("accident", "Ship type")
     named = (mention.label.name for sentence in sentences for mention in sentence.of("Ship type"))
     tanker = types and any("Tanker" in types.lineage(name) for name in named)
@@ -127,6 +174,6 @@ def _cargo(account: Account, sentences: list[Sentence]) -> dict[str, Particular]
             else:
                 own_fuel = not tanker and any(map(mention.overlaps, sentence.markers("own_fuel")))
                 is_cargo = bool(laden) and not own_fuel and not any(map(mention.overlaps, sentence.of("Ship type")))
-            if is_cargo:
+            if is_cargo and belongs(sentence, mention):
                 return {"Cargo type": Particular(mention.label.name, sentence.passage)}
     return {}

@@ -7,8 +7,8 @@ from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.mentions import Mention, Sentence
 
-PEOPLE: tuple[Harm, ...] = ("dead", "missing", "seriously injured", "injured")
-_IMPLIED_DENIALS = {"anyone": PEOPLE, "injured": ("injured", "seriously injured"), "bodies": ()}
+PEOPLE: tuple[Harm, ...] = ("dead", "missing", "seriously injured", "injured", "dead or missing")
+_IMPLIED_DENIALS = {"anyone": PEOPLE[:-1], "injured": ("injured", "seriously injured"), "bodies": ()}
 
 
 @dataclass
@@ -67,13 +67,25 @@ def harm_in(account: Account) -> Losses:
         only_one = harm.count("missing") == 1
         if sentence.markers("all_found", last_missing) or (only_one and sentence.markers("found_alive", last_missing)):
             harm.stated.pop("missing", None)
+        if lost := _not_surviving(sentence):
+            harm.add("dead or missing", lost, sentence.passage)
         if stated:
             harm.least_people = max(harm.least_people, _least(sentence, "many_people"))
             harm.least_tonnes = max(harm.least_tonnes, _least(sentence, "many_tonnes"))
     harm.denied = {kind: toll for kind, toll in harm.denied.items() if kind not in harm.stated}
+    if "dead or missing" in harm.stated and harm.count("dead", "missing") >= harm.count("dead or missing"):
+        del harm.stated["dead or missing"]
     if "seriously injured" in harm.stated:
         harm.denied.pop("injured", None)
     return harm
+
+
+def _not_surviving(sentence: Sentence) -> float:
+    """The rest, in "only one of the four crew survived"."""
+    survivors, everyone = sentence.markers("survivors"), sentence.markers("out_of")
+    if survivors and everyone and survivors[0].amount and everyone[0].amount:
+        return max(0, everyone[0].amount[0] - survivors[0].amount[0])
+    return 0
 
 
 def _least(sentence: Sentence, marker: str) -> float:

@@ -3,11 +3,12 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, model_validator
 
 from casegraph.graph.errors import InputError, Problem
 from casegraph.graph.model.case import Kind, Name, problems_in
@@ -16,7 +17,9 @@ from casegraph.graph.vocabulary import Vocabulary, builtin_vocabulary
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.phrases import Grammar, PhraseIndex, literal
 
-Section = Literal["account", "facts", "background", "analysis", "cause", "lessons", "recommendations", "skipped"]
+Section = Literal[
+    "account", "facts", "background", "analysis", "cause", "lessons", "recommendations", "response", "skipped"
+]
 
 
 class Entry(Record):
@@ -28,7 +31,7 @@ class Entry(Record):
 
 
 class Event(Entry):
-    scenario: Name
+    scenario: Name | None = None
     kind: Name | None = None
     """The "Event kind" of an accident that starts this way."""
     hazard: Name | None = None
@@ -37,11 +40,25 @@ class Event(Entry):
     yields_to: list[Name] = Field(default_factory=list)
     """After one of these events, the phrases are taken to refer to it."""
     needs_harm: bool = False
+    gravity: int = 1
+    """Of the ships in a first report, the one with the gravest event is its subject."""
+
+    @property
+    def outcome(self) -> str:
+        """Events with the same outcome are one happening."""
+        return self.scenario or self.kind or ""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not (self.scenario or self.kind):
+            raise ValueError("an event needs a scenario, or at least a kind")
+        return self
 
 
 class Tables(Record):
     lists: dict[str, list[str]]
     units: dict[str, dict[str, float]]
+    abbreviations: dict[str, str] = Field(default_factory=dict)
     acts_on: dict[str, Name]
     heading: dict[Section, Entry]
     field: dict[str, Entry]
@@ -51,6 +68,7 @@ class Tables(Record):
     number: dict[str, Entry]
     typhoon: dict[str, Entry]
     term: dict[str, dict[str, Entry]]
+    cause: dict[Literal["fault", "topic", "condition", "cue"], dict[str, Entry]] = Field(default_factory=dict)
 
 
 class Label(NamedTuple):
@@ -62,8 +80,9 @@ class Label(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, tables: Tables, vocabulary: Vocabulary, file: str = "") -> None:
+    def __init__(self, tables: Tables, vocabulary: Vocabulary, file: str = "", first_report: bool = False) -> None:
         self.tables = tables
+        self.first_report = first_report
         self.vocabulary = vocabulary
         self.prose: PhraseIndex[Label] = PhraseIndex()
         self.layout: PhraseIndex[Label] = PhraseIndex()
@@ -78,6 +97,24 @@ class Lexicon:
             self._add(self.prose, attribute, terms)
         self._add_vocabulary()
         self._check_attributes()
+
+    @cached_property
+    def causes(self) -> PhraseIndex[Label]:
+        """The phrases for factors. One that a user adds to the vocabulary is found by its name and aliases."""
+        index: PhraseIndex[Label] = PhraseIndex()
+        for family, entries in self.tables.cause.items():
+            self._add(index, family, entries)
+        for factor in self.vocabulary.factors:
+            if not builtin_vocabulary().factor(factor.name):
+                for spelling in (factor.name, *factor.aliases):
+                    index.add(literal(spelling), Label("condition", factor.name))
+        return index
+
+    @cached_property
+    def spellings(self) -> set[str]:
+        """Every word that a phrase or a term holds. A stem ends in "*"."""
+        terms = (spelling for name in ("Ship type", "Cargo type") for _, spelling in self._spellings("accident", name))
+        return self._grammar.words.union(*map(str.split, terms))
 
     def words(self, name: str) -> frozenset[str]:
         """A list whose items are single words."""
@@ -138,29 +175,35 @@ def _merged(base: Any, extra: Any) -> Any:
     return base + extra if isinstance(base, list) and isinstance(extra, list) else extra
 
 
-def _build(path: Path | None, vocabulary: Vocabulary) -> Lexicon:
+def _build(path: Path | None, vocabulary: Vocabulary, first_report: bool) -> Lexicon:
     tables: dict[str, Any] = {}
-    for builtin in sorted((files("casegraph.loaders.reports") / "lexicon").iterdir(), key=lambda part: part.name):
-        tables = _merged(tables, tomllib.loads(builtin.read_text(encoding="utf-8")))
+    folder = files("casegraph.loaders.reports") / "lexicon"
+    for source in [folder, folder / "first_reports"] if first_report else [folder]:
+        for builtin in sorted((part for part in source.iterdir() if part.is_file()), key=lambda part: part.name):
+            tables = _merged(tables, tomllib.loads(builtin.read_text(encoding="utf-8")))
     file = str(path or "")
     try:
         if path:
             tables = _merged(tables, tomllib.loads(path.read_text(encoding="utf-8-sig")))
-        return Lexicon(Tables.model_validate(tables), vocabulary, file)
+        return Lexicon(Tables.model_validate(tables), vocabulary, file, first_report)
     except ValidationError as error:
         raise InputError(problems_in(error, file)) from None
     except (OSError, ValueError, RecursionError) as error:
         raise InputError([Problem(f"a lexicon must be a TOML file in UTF-8: {error}", file)]) from None
 
 
-_latest: list[tuple[ReadOptions, Lexicon]] = []
+_latest: dict[bool, tuple[ReadOptions, Lexicon]] = {}
 
 
-def lexicon_for(options: ReadOptions) -> Lexicon:
-    """The lexicon is built once for a reading; a user's file is read again for the next, as it may have changed."""
-    for known, lexicon in _latest:
+def lexicon_for(options: ReadOptions, first_report: bool = False) -> Lexicon:
+    """The lexicon is built once for a reading; a user's file is read again for the next, as it may have changed.
+
+    That of a first report also has lay words and the radio's, which would mislead in an investigator's prose.
+    """
+    if first_report in _latest:
+        known, lexicon = _latest[first_report]
         if known is options or (known.vocabulary is options.vocabulary and not known.lexicon and not options.lexicon):
             return lexicon
-    lexicon = _build(options.lexicon, options.vocabulary)
-    _latest[:] = [(options, lexicon)]
+    lexicon = _build(options.lexicon, options.vocabulary, first_report)
+    _latest[first_report] = options, lexicon
     return lexicon

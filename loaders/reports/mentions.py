@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from casegraph.graph.errors import Problem
 from casegraph.loaders.parsing.cells import AmbiguityError, DecimalMark
+from casegraph.loaders.parsing.chinese import simplified
 from casegraph.loaders.reports.layout import LONGEST_SENTENCE, Passage, fold_prose
 from casegraph.loaders.reports.lexicon import Label, Lexicon
 from casegraph.loaders.reports.numerals import read_range
@@ -17,6 +18,7 @@ from casegraph.loaders.reports.phrases import Phrase
 from casegraph.loaders.reports.times import CLOCK, DATE
 
 Stance: TypeAlias = Literal["stated", "denied", "unreal"]
+_Match: TypeAlias = tuple[Phrase[Label], re.Match[str]]
 
 _WORD = re.compile(r"[a-z]+|\d+|[^\s\"'.()-]", re.ASCII)
 _REPEATED_IN_FIGURES = re.compile(r"(?<=[a-z] )\(\d{1,3}\)")  # As in "two (2) died".
@@ -24,6 +26,9 @@ _VERB = re.compile(r"ed\b|\b(?:sank|sunk|ran|took|broke|aground)\b")
 _NEW_CLAUSE = re.compile(r"\b(?:was|were|is|are|[a-z]+ed)\b.*\b(?:and|but)\b")
 # How many words a marker reaches over within a clause.
 _REACH = {"denial": 5, "risk": 5, "nobody": 8, "supposition": 20}
+_OWN_DENIAL = re.compile(r"\b(?:no|not|nobody|never|cannot)\b|n't")
+_SMALL_WORD = re.compile(r"\b[a-z]{3}")
+_TELLING = ("event", "harm", "number", "Weather")
 _NEAREST_MARKERS = 8
 _LONGEST_REACH = 100  # Characters.
 
@@ -56,6 +61,28 @@ class Sentence:
         """Whether it states an event, or harm."""
         return any(self.stated("event")) or any(mention.label.name != "anyone" for mention in self.stated("harm"))
 
+    @cached_property
+    def cased(self) -> str:
+        """Like `folded`, but with its capitals."""
+        return simplified(self.passage.text)
+
+    @cached_property
+    def is_shouted(self) -> bool:
+        """Whether capitals are too common in it to mark out names."""
+        text = self.passage.text
+        return not _SMALL_WORD.search(text) or sum(map(str.isupper, text)) > sum(map(str.islower, text))
+
+    @cached_property
+    def telling(self) -> set[int]:
+        """Where each mention of an event, harm, a figure or the weather starts."""
+        return {mention.start for family in _TELLING for mention in self.of(family)}
+
+    def forget(self, start: int, end: int) -> None:
+        """Drops what seemed to be mentioned in a stretch that turned out to be a name."""
+        for family in _TELLING:
+            if mentions := self.mentions.get(family):
+                mentions[:] = [m for m in mentions if m.amount or not start <= m.start < m.end <= end + 1]
+
     def of(self, family: str) -> list[Mention]:
         return self.mentions.get(family, [])
 
@@ -82,7 +109,9 @@ class Sentence:
                 # "No serious injuries" neither states nor denies that there were injuries.
                 if name not in ("denial", "nobody") or self.markers("partial", marker.end, mention.start):
                     return "unreal"
-                stance = "denied"
+                # "Not found" and "no power" have their own denial, which an earlier one does not undo.
+                if not _OWN_DENIAL.search(self.folded, mention.start, mention.end):
+                    stance = "denied"
         return stance
 
     def _reaches(self, marker: Mention, mention: Mention) -> bool:
@@ -120,7 +149,7 @@ class Sentence:
 
 
 def read_sentence(passage: Passage, lexicon: Lexicon, decimal: DecimalMark | None) -> Sentence:
-    folded = fold_prose(passage.text)
+    folded = fold_prose(simplified(passage.text))
     dates = [date[0] for date in DATE.finditer(folded)]
     # Dates and times are blanked, so that "at 0815 crew mustered" counts no crew.
     blanked = CLOCK.sub(_blank, DATE.sub(_blank, folded) if dates else folded)
@@ -128,7 +157,7 @@ def read_sentence(passage: Passage, lexicon: Lexicon, decimal: DecimalMark | Non
         blanked = _REPEATED_IN_FIGURES.sub(lambda match: " " * len(match[0]), blanked)
     found: defaultdict[Label, list[Mention]] = defaultdict(list)
     ambiguities = []
-    for phrase, match in lexicon.prose.find(blanked):
+    for phrase, match in _each_figure_once(lexicon.prose.find(blanked)):
         try:
             amount = _amount(phrase, match, lexicon, decimal) if match.lastindex else []
         except ValueError as error:
@@ -152,6 +181,24 @@ def read_sentence(passage: Passage, lexicon: Lexicon, decimal: DecimalMark | Non
         if family in ("Ship type", "Cargo type", "Grade"):
             members[:] = _longest(members)
     return Sentence(passage, folded, dates, mentions, lexicon, sum(map(len, found.values())), ambiguities)
+
+
+def _each_figure_once(matches: Iterable[_Match]) -> Iterator[_Match]:
+    """Terse prose runs counts together. "Hold 2 crew 21" has no crew of 2, and "186 pax 9 crew" no 9 passengers."""
+    spent = counted = -1  # Where the last figure starts that closed a phrase, and the last phrase ends that one opened.
+    for phrase, match in matches:
+        label = phrase.label
+        if match.lastindex and label.use == "phrases" and (label.family == "number" or label.name == "numbered"):
+            figures = [match.span(group) for group, text in enumerate(match.groups(), 1) if text]
+            if figures and figures[0][0] == match.start():
+                if match.start() == spent:
+                    continue
+                counted = match.end()
+            elif figures and match.start() < counted <= figures[0][0] and label.family == "number":
+                continue
+            elif figures and not match.string[figures[-1][1] : match.end()].strip():
+                spent = figures[-1][0]
+        yield phrase, match
 
 
 def _blank(match: re.Match[str]) -> str:

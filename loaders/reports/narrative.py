@@ -1,5 +1,6 @@
 """What a text says happened, as scenarios and objects."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -7,16 +8,18 @@ from typing import Any
 from casegraph.graph.model.assembling import Assembled, assemble, implied_by
 from casegraph.graph.model.case import CaseObject, Quotation, Scenario
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
-from casegraph.graph.model.statements import Statement, Toll, said
+from casegraph.graph.model.statements import Statement, Toll
 from casegraph.graph.model.values import midpoint
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.documents import text_lines
 from casegraph.loaders.reports.events import Happening, events_in
-from casegraph.loaders.reports.facts import Particular, facts_in
+from casegraph.loaders.reports.facts import Particular, facts_in, ship_facts_in
 from casegraph.loaders.reports.harm import PEOPLE, Losses, harm_in
+from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.lexicon import Event
-from casegraph.loaders.reports.particulars import ships_in, storm_in
+from casegraph.loaders.reports.particulars import identity_of, storm_in
+from casegraph.loaders.reports.ships import Ships, ships_in
 
 _CREW, _ENVIRONMENT = "vulnerable/Crew", "environment/Environment"
 _INITIAL_EVENT = "hazard/Initial event"
@@ -39,6 +42,7 @@ class Narrative:
     during: str | None = None
     evidence: dict[str, Quotation] = field(default_factory=dict)
     """For `response` and `during`."""
+    ships: Ships = field(default_factory=Ships)
 
     @cached_property
     def _assembled(self) -> Assembled:
@@ -68,10 +72,13 @@ def read_narrative(text: str, options: ReadOptions) -> Narrative:
 
 
 def narrative_of(account: Account, more_facts: dict[str, Particular] | None = None) -> Narrative:
+    ships = ships_in(account)
     harm = harm_in(account)
     events, denied = events_in(account, anyone_harmed=bool(harm.count(*PEOPLE)))
-    ship, other_ship = ships_in(account)
-    facts = facts_in(account, harm) | ship | (more_facts or {})
+    if account.lexicon.first_report and not any(happening.event.scenario for happening in events):
+        events += _accident_at_work(account, harm)
+    facts = facts_in(account, harm, lambda sentence, mention: ships.owner(sentence, mention) is ships.subject)
+    facts |= identity_of(ships.subject, ships, account) | (more_facts or {})
     tolls = harm.tolls(midpoint(facts["Spill quantity"].value) if "Spill quantity" in facts else None)
     implied = implied_by(tolls, account.options.thresholds)
     consequences = _consequences(harm, implied)
@@ -84,7 +91,9 @@ def narrative_of(account: Account, more_facts: dict[str, Particular] | None = No
         attribute = account.options.vocabulary.attribute("accident", name)
         if attribute and attribute.object:
             by_object.setdefault(attribute.object, {})[attribute.name] = fact
-    by_object["hazard/Other vessel"] = other_ship
+    if other := ships.other:
+        own_facts = ship_facts_in(account, lambda sentence, mention: ships.owner(sentence, mention) is other)
+        by_object["hazard/Other vessel"] = identity_of(other, ships, account) | own_facts
     # A hazard belongs to its scenario, and without the scenario its attributes describe nothing.
     hazards = {event.hazard for event in account.lexicon.tables.event.values()} | {"Pollutant"}
     own = {hazard: by_object.pop(f"hazard/{hazard}", {}) for hazard in hazards}
@@ -96,7 +105,7 @@ def narrative_of(account: Account, more_facts: dict[str, Particular] | None = No
         _object(reference, attributes, acts_on.get(reference) if acts_on.get(reference) in by_object else None)
         for reference, attributes in by_object.items()
     ]
-    leads_to = _links(events, consequences)
+    leads_to = _links([happening for happening in events if happening.event.scenario], consequences)
     stated = [
         Statement(
             event.scenario,
@@ -105,17 +114,20 @@ def narrative_of(account: Account, more_facts: dict[str, Particular] | None = No
             evidence=passage.evidence,
         )
         for event, passage in happenings
+        if event.scenario
     ]
+    denials = [Statement(name, "denied", evidence=p.evidence) for name, p in (denied | _denied_harm(harm)).items()]
     described = {
         name: fact for name, fact in (("response", facts.get("Rescue measures")), ("during", storm_in(account))) if fact
     }
     return Narrative(
-        said("denied", *denied, *_denied_harm(harm)) + stated + [s for s in implied if s.stance == "unknown"],
+        denials + stated + [s for s in implied if s.stance == "unknown"],
         tolls,
         objects,
         described["response"].passage.text if "response" in described else None,
         str(described["during"].value) if "during" in described else None,
         {name: fact.passage.evidence for name, fact in described.items()},
+        ships,
     )
 
 
@@ -129,13 +141,21 @@ def _consequences(harm: Losses, statements: list[Statement]) -> list[Happening]:
     ]
 
 
-def _denied_harm(harm: Losses) -> list[str]:
-    denied = list(LEAKAGE_SCENARIOS) if "leakage" in harm.denied else []
-    if "missing" in harm.denied:
-        denied.append(MISSING)
-    if "injured" in harm.denied and not harm.count(*PEOPLE):
-        denied += CASUALTY_SCENARIOS
-    return denied
+def _denied_harm(harm: Losses) -> dict[str, Passage]:
+    meanings: dict[str, Sequence[str]] = {"leakage": LEAKAGE_SCENARIOS, "missing": [MISSING]}
+    if not harm.count(*PEOPLE):
+        meanings["injured"] = CASUALTY_SCENARIOS
+    return {
+        name: harm.denied[kind].passage for kind, names in meanings.items() if kind in harm.denied for name in names
+    }
+
+
+def _accident_at_work(account: Account, harm: Losses) -> list[Happening]:
+    """Where someone is hurt and nothing has befallen the ship, that is what it was, however it is worded."""
+    hurt = [harm.stated[kind].passage for kind in ("dead", "seriously injured", "injured") if kind in harm.stated]
+    if not hurt or "missing" in harm.stated or any(sentence.markers("not_at_work") for sentence in account.told):
+        return []
+    return [Happening(account.lexicon.tables.event["accident at work"], hurt[0])]
 
 
 def _links(events: list[Happening], consequences: list[Happening]) -> dict[str, list[str]]:
@@ -146,13 +166,13 @@ def _links(events: list[Happening], consequences: list[Happening]) -> dict[str, 
         if causes:
             # A ship is abandoned before she sinks, though a summary often tells of the sinking first.
             afloat = [cause for cause in causes if cause.event.kind != "Foundering"]
-            cause = (afloat if afloat and happening.event.scenario == "Abandon Ship" else causes)[-1]
-            links.setdefault(cause.event.scenario, []).append(happening.event.scenario)
+            cause = (afloat if afloat and happening.event.outcome == "Abandon Ship" else causes)[-1]
+            links.setdefault(cause.event.outcome, []).append(happening.event.outcome)
         if happening.event.kind:
             causes.append(happening)
     for consequence in consequences if causes else []:
         before = [cause for cause in causes if cause.passage.number <= consequence.passage.number]
-        links.setdefault((before or causes[:1])[-1].event.scenario, []).append(consequence.event.scenario)
+        links.setdefault((before or causes[:1])[-1].event.outcome, []).append(consequence.event.outcome)
     return links
 
 

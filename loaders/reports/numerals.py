@@ -25,21 +25,21 @@ _POWERS = {
     "万": 10_000,
     "million": 10**6,
 }
-_SIGNS = "零一二两三四五六七八九十百千万"
+SIGNS = "零一二两三四五六七八九十百千万"
 
 OPENINGS = frozenset([*"0123456789十", "dozen", *_DIGITS])
 
 _FIGURES = r"(?<![\d.])(?:\d{1,3}(?:[,.]\d{3}){1,3}|\d{1,9})(?:[.,]\d{1,3})?+(?!\d)"
 _WORD = rf"(?:{'|'.join(filter(str.isascii, _DIGITS))})\b"
-_WORDS = rf"{_WORD}(?:(?: (?:hundred|thousand)(?: and(?= {_WORD}))?)|(?:(?<=ty)|(?<=red)|(?<=and))[ -]{_WORD}){{0,4}}+"
+WORDS = rf"{_WORD}(?:(?: (?:hundred|thousand)(?: and(?= {_WORD}))?)|(?:(?<=ty)|(?<=red)|(?<=and))[ -]{_WORD}){{0,4}}+"
 _DOZENS = r"(?:two |three |(?<=a )(?<!half a ))dozen\b"
-_CHINESE = rf"(?<![{_SIGNS}数几])(?![百千万])[{_SIGNS}]{{1,9}}+"
-NUMBER = rf"(?:{_FIGURES}(?: ?(?:万|million))?+|{_DOZENS}|{_WORDS}|{_CHINESE})"
+_CHINESE = rf"(?<![{SIGNS}数几])(?![百千万])[{SIGNS}]{{1,9}}+"
+NUMBER = rf"(?:{_FIGURES}(?: ?(?:万|million))?+|{_DOZENS}|{WORDS}|{_CHINESE})"
 # Figures in groups of three, as in 6 694 tonnes, are safe to join only before a unit.
 AMOUNT = rf"(?:\d{{1,3}} \d{{3}}(?!\d)|{_FIGURES} ?(?:-|~|to|至|到) ?{_FIGURES}|{NUMBER})"
 
 _RANGE = re.compile(r"(?<=\d) ?(?:-|~|to|至|到) ?(?=\d)")
-_PART = re.compile(rf"\d[\d., ]*|[a-z]+|[{_SIGNS}]", re.ASCII)
+_PART = re.compile(rf"\d[\d., ]*|[a-z]+|[{SIGNS}]", re.ASCII)
 
 
 def read_range(text: str, decimal: DecimalMark | None) -> list[float]:

@@ -44,6 +44,8 @@ class Grammar:
 
     lists: Mapping[str, Sequence[str]]
     units: Mapping[str, Mapping[str, float]]
+    words: set[str] = field(default_factory=set)
+    """Every word of the phrases so far. A stem ends in "*"."""
     _parsed: dict[str, Piece | None] = field(default_factory=dict)
 
     def parse(self, phrase: str) -> Piece:
@@ -90,6 +92,7 @@ class Grammar:
             return self._list(token[1:-1])
         if token[0] == "=" and token[1:]:
             return Piece("()", optional=True, readers=(int(token[1:]),))
+        self.words.add(token)
         return _literal(token)
 
     def _amount(self, table: str) -> Piece:

@@ -48,9 +48,9 @@ def test_a_faulty_lexicon_names_its_fault(tmp_path, lexicon, reason):
 
 def test_the_built_in_events_are_the_vocabularys():
     options = ReadOptions()
-    events = lexicon_for(options).tables.event
+    events = lexicon_for(options, first_report=True).tables.event
     kinds = options.vocabulary.attribute("accident", "Event kind")
     for event in events.values():
-        assert options.vocabulary.scenario(event.scenario)
+        assert not event.scenario or options.vocabulary.scenario(event.scenario)
         assert not event.kind or kinds.term(event.kind)
         assert {*event.precedes, *event.yields_to} <= events.keys()

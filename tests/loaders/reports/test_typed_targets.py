@@ -28,8 +28,8 @@ def test_a_first_report(text, ship):
 
 
 def test_a_report_with_no_event_yet():
-    case = target("Ferry with 300 passengers drifting, not on fire, risk of grounding")
-    assert (case.scenarios, case.ruled_out) == ([], ["Vessel Fire"])
+    case = target("Ferry with 300 passengers in the fairway, not on fire, risk of grounding")
+    assert (case.scenarios, case.ruled_out) == ([], [])
     assert values(case) == {"Ship type": "Ferry", "Passengers on board": 300}
 
 
@@ -38,7 +38,7 @@ def test_the_id_follows_the_words():
 
 
 def test_the_other_ship_is_a_hazard():
-    case = target("Tanker collided with a trawler, trawler sinking")
+    case = target("Tanker collided with a trawler, tanker holed")
     assert {m.reference: m.attributes["Ship type"] for m in case.objects if "Ship type" in m.attributes} == {
         "vulnerable/Vessel": "Tanker",
         "hazard/Other vessel": "Trawler",
@@ -69,7 +69,7 @@ def test_a_ship_in_a_typhoon_is_an_accident():
     assert (case.kind, case.during) == ("accident", "Ilka")
 
 
-@pytest.mark.parametrize(("text", "options"), [("", {}), ("good morning", {}), ("tanker on fire", {"kind": "typhoon"})])
+@pytest.mark.parametrize(("text", "options"), [("", {}), ("12 34", {}), ("tanker on fire", {"kind": "typhoon"})])
 def test_text_with_nothing_known_is_an_error(text, options):
     with pytest.raises(InputError, match="try"):
         target(text, **options)

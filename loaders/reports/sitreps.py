@@ -1,0 +1,53 @@
+"""IAMSAR's situation report, whose items are lettered: A identity, B position, C situation, D persons, and so to N."""
+
+import re
+
+from casegraph.loaders.reports import numerals
+
+_FEWEST_ITEMS = 3
+_AT_LINE_START = r"^[ \t]*\(?([A-Na-n])(?:[.):/、：．]|[ \t]+[-–]|\t)"
+_WITHIN_A_LINE = r"(?<=[\s/])\(?([A-N])[.)/:](?= )"
+_LETTER = re.compile(rf"(?:{_AT_LINE_START}|{_WITHIN_A_LINE})[ \t]*", re.MULTILINE)
+_ENDS_AN_ANGLE = re.compile(r"\d['′]? $")
+_LABEL = re.compile(
+    r"(?:identity|situation|description|number|no\.? of|persons|pob\b|遇险人数|人数)[^:：\n\d]{0,30}(?:[:：]|\s-)\s*",
+    re.IGNORECASE,
+)
+_BARE_COUNT = re.compile(
+    rf"(?:(?:about|approx\w*\.?|est\w*\.?|total|约|共) ?)?(\d[\d,]*+|{numerals.WORDS})"
+    r"(?: (?:persons?|people)(?: at risk)?\b| ?人)?+(?= *(?:$|[(（.,，。;:/-]|incl|total|[A-N][.)/] ))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_WRAP = re.compile(r"\s*\n\s*(?=\S)")
+
+
+def sitrep_as_prose(text: str) -> list[tuple[int, int, str]]:
+    """The stretches to reword, with their new words, so that each item is a paragraph. None if it is no SITREP.
+
+    >>> [words for *_, words in sitrep_as_prose("A. TUG WREN B. OFF DOVER C. ON FIRE D. 5")][-1]
+    '5 persons on board'
+    """
+    items = _items(text)
+    if len(items) < _FEWEST_ITEMS:
+        return []
+    changes = []
+    ends = [*(match.start() for match in items.values()), len(text)][1:]
+    for (letter, match), end in zip(items.items(), ends, strict=True):
+        start = label.end() if (label := _LABEL.match(text, match.end(), end)) else match.end()
+        changes.append((match.start(), start, "\n\n"))
+        if letter == "D" and (count := _BARE_COUNT.match(text, start, end)):
+            changes.append((*count.span(), f"{count[1].rstrip(',')} persons on board"))
+            start = count.end()
+        changes += [(*wrap.span(), " ") for wrap in _WRAP.finditer(text, start, end)]
+    return changes
+
+
+def _items(text: str) -> dict[str, re.Match[str]]:
+    """The letters rise, from C at the latest, though any may be left out."""
+    items: dict[str, re.Match[str]] = {}
+    for match in _LETTER.finditer(text):
+        letter, last = (match[1] or match[2]).upper(), max(items, default="")
+        in_a_position = last == "B" and letter in "EN" and _ENDS_AN_ANGLE.search(text, 0, match.start())
+        if (letter > last if items else letter <= "C") and not in_a_position:
+            items[letter] = match
+    return items

@@ -1,0 +1,164 @@
+"""A first report in plain words: radio digits as figures, abbreviations written out and slips put right."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+
+from casegraph.loaders.parsing.chinese import simplified
+from casegraph.loaders.reports import numerals
+from casegraph.loaders.reports.layout import fold_prose
+from casegraph.loaders.reports.lexicon import Lexicon
+from casegraph.loaders.reports.positions import positions_in
+from casegraph.loaders.reports.sitreps import sitrep_as_prose
+
+_LONGEST_CALL = 5_000  # Characters. A longer text is a pasted document, whose lines and spelling are left alone.
+
+_SPOKEN = {
+    word: digit
+    for digit, words in enumerate(
+        ["zero oh", "one", "two", "three tree", "four fower", "five fife", "six", "seven", "eight ait", "nine niner"]
+    )
+    for word in words.split()
+}
+_DIGIT = rf"(?:{'|'.join(_SPOKEN)})\b"
+_SPOKEN_DIGITS = re.compile(rf"\b(?<!ty[ -])(?:{_DIGIT}(?:[ -]{_DIGIT}){{1,7}}|niner\b|fower\b)", re.IGNORECASE)
+_IN_AN_ANGLE = re.compile(
+    rf"\b{numerals.WORDS}(?= (?:degrees?|minutes? (?:north|south|east|west)|decimal|point|north|south|east|west)\b)"
+    rf"|(?:(?<=decimal )|(?<=point )|(?<=degrees ))(?:{numerals.WORDS})"
+    rf"|(?<=[经纬度分])[{numerals.SIGNS}]{{1,6}}(?=[度分秒点])",
+    re.IGNORECASE,
+)
+_CHINESE_DIGITS = str.maketrans("洞零幺一两二三四五六拐七八勾九", "001122345677899")
+_CHINESE_SPOKEN = re.compile(r"(?<=[经纬度])[洞零幺一两二三四五六拐七八勾九]{2,3}(?=[度分])")
+
+# A log's times, which would otherwise be counts: "1310 crew abandoned", "by crew 0915Z".
+_OPENS_A_LINE = r"(?:^|(?<=[.;] ))(?=0\d{3} |\d{4} (?!pax|pass|pe|pob|gr?t|gross|dwt|m?t\b(?! [A-Z])|ton|[NS]\b))"
+_LOGGED_AT = re.compile(
+    rf"(?:{_OPENS_A_LINE}|\b(?=\d{{4}}Z\b))([01]\d|2[0-3])([0-5]\d)(?! [NS]\b)Z?", re.IGNORECASE | re.MULTILINE
+)
+_RUNS_ON = re.compile(
+    r"(?:[.,:;!?。，：；！？|]|\b(?:the|of|and|an?|to|in|on|with|no|not|by))\s*$|[:：|]", re.IGNORECASE
+)
+_WORD = re.compile(r"(?<![\w/'’])(?:[A-Za-z0-9]{1,3}/[A-Za-z]{0,2}|[A-Za-z]+)(?![\w/'’])", re.ASCII)
+
+
+@dataclass
+class Wording:
+    """A text as it is being reworded. `origins` holds, for each of its characters, the stretch typed for it."""
+
+    text: str
+    origins: list[tuple[int, int]]
+
+    def typed(self, start: int, end: int) -> tuple[int, int]:
+        return self.origins[start][0], self.origins[end - 1][1]
+
+    def replace(self, changes: list[tuple[int, int, str]]) -> None:
+        """Each change is a stretch and its new words. They come from left to right."""
+        parts: list[str] = []
+        origins: list[tuple[int, int]] = []
+        done = 0
+        for start, end, words in changes:
+            parts += [self.text[done:start], words]
+            origin = self.typed(start, end) if start < end else self.origins[max(0, start - 1)]
+            origins += self.origins[done:start] + [origin] * len(words)
+            done = end
+        self.text, self.origins = "".join(parts) + self.text[done:], origins + self.origins[done:]
+
+    def substitute(self, pattern: re.Pattern[str], reword: Callable[[re.Match[str]], str]) -> None:
+        matches = ((match, reword(match)) for match in pattern.finditer(self.text))
+        self.replace([(*match.span(), words) for match, words in matches if words != match[0]])
+
+
+def in_plain_words(text: str, lexicon: Lexicon) -> Wording:
+    """The text as the lexicon reads it, and where each part of it came from.
+
+    >>> from casegraph.loaders.context import ReadOptions
+    >>> from casegraph.loaders.reports.lexicon import lexicon_for
+    >>> in_plain_words("vsl agrd, floodng, two one POB", lexicon_for(ReadOptions(), first_report=True)).text
+    'vessel aground, flooding, 21 POB.'
+    """
+    wording = Wording(text, [(at, at + 1) for at in range(len(text))])
+    if len(text) <= _LONGEST_CALL:
+        wording.replace(sitrep_as_prose(text))
+        wording.substitute(_LOGGED_AT, lambda match: f"{match[1]}:{match[2]}")
+        wording.substitute(_WORD, partial(_plain_word, lexicon))
+    wording.substitute(_SPOKEN_DIGITS, _spoken_digits)
+    wording.substitute(_CHINESE_SPOKEN, lambda match: match[0].translate(_CHINESE_DIGITS))
+    wording.substitute(_IN_AN_ANGLE, lambda match: f"{numerals.read_range(match[0].lower(), None)[0]:.0f}")
+    # One notation, set apart, so that no part of a position ends a sentence or is taken for a count.
+    located = positions_in(fold_prose(simplified(wording.text)))
+    wording.replace([(start, end, _written(at.latitude, at.longitude)) for start, end, at in located])
+    if len(text) <= _LONGEST_CALL:
+        wording.substitute(re.compile(r"(?<=\S)[^\S\n]*+(?=\n|\Z)"), _line_end)
+    return wording
+
+
+def _written(latitude: float, longitude: float) -> str:
+    return f" {abs(latitude):.7f}°{'sn'[latitude >= 0]} {abs(longitude):.7f}°{'we'[longitude >= 0]} "
+
+
+def _spoken_digits(match: re.Match[str]) -> str:
+    words = re.split("[ -]", match[0].lower())
+    return match[0] if set(words) == {"oh"} else "".join(str(_SPOKEN[word]) for word in words)
+
+
+def _line_end(match: re.Match[str]) -> str:
+    """A line of a message is a sentence, and neither a title nor a heading, unless it was only wrapped."""
+    line = match.string[match.string.rfind("\n", 0, match.start()) + 1 : match.start()]
+    following = match.string[match.end() + 1 : match.end() + 2]
+    wrapped = len(line) > 55 and following.strip()
+    return match[0] if wrapped or _RUNS_ON.search(line) else "." if following.isupper() or not following else ".\n"
+
+
+def _plain_word(lexicon: Lexicon, match: re.Match[str]) -> str:
+    written, word = match[0], match[0].lower()
+    if word in lexicon.tables.abbreviations:
+        return lexicon.tables.abbreviations[word]
+    before = match.string[max(0, match.start() - 12) : match.start()]
+    is_name = written.istitle() and re.search(r"[\w\"“] ?$", before)
+    follows_a_ship = written.isupper() and re.search(r"(?:\b[MF]/?[VT]|[a-z]) (?:[A-Z]+ )?$", before)
+    if len(word) < 4 or not word.isalpha() or is_name or follows_a_ship or word in lexicon.spellings:
+        return written
+    meant = _meant(word, lexicon)
+    return written if not meant else meant.upper() if written.isupper() else meant
+
+
+def _meant(word: str, lexicon: Lexicon) -> str | None:
+    """The lexicon's word of which this is a slip. No word of English is a slip: "singing" is not "sinking"."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    english = _english()
+    if word in english:
+        return None
+    slips = 2 if len(word) >= 8 else 1
+    near = process.extract(word, _known_words(lexicon), scorer=OSA.distance, score_cutoff=slips, limit=None)
+    ranked = [
+        (
+            distance,
+            sorted(known) != sorted(word),
+            known not in lexicon.words("often_mistyped"),
+            -english.get(known, 0),
+            known,
+        )
+        for known, distance, _ in near
+        if known[0] == word[0] and (len(word) > 4 or set(word) <= set(known))
+    ]
+    return min(ranked)[-1] if ranked else None
+
+
+@cache
+def _english() -> dict[str, int]:
+    """How common each word is."""
+    from spellchecker import SpellChecker
+
+    return dict(SpellChecker().word_frequency.dictionary)
+
+
+@lru_cache(maxsize=1)
+def _known_words(lexicon: Lexicon) -> list[str]:
+    stems = tuple(word[:-1] for word in lexicon.spellings if word.endswith("*"))
+    return sorted(
+        {word for word in lexicon.spellings if word.isalpha()} | {w for w in _english() if w.startswith(stems)}
+    )
