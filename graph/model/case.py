@@ -20,6 +20,7 @@ from pydantic import (
 
 from casegraph.graph.errors import Problem
 from casegraph.graph.model.digest import content_digest
+from casegraph.graph.model.track import Country, Track
 from casegraph.graph.model.values import CheckedValue, Record, Value, fold
 from casegraph.graph.support.display import Displayed
 
@@ -180,6 +181,7 @@ class Case(Displayed, _Part):
     number: Annotated[Label | None, Describing("Typhoon number")] = None
     date: Annotated[Date | None, Describing("Date", "such as 2024-12-02 14:30", quoted=True)] = None
     place: Annotated[Prose | None, Describing("Place", quoted=True)] = None
+    country: Annotated[Country | None, Describing("Country", "such as PHL", quoted=True)] = None
     position: Annotated[Position | None, Describing("Position", "such as 22.3, 114.2", quoted=True), _NESTED] = None
     severity: Annotated[Label | None, Describing("Severity", quoted=True)] = None
     during: Annotated[Name | None, Describing("During", quoted=True)] = None
@@ -195,6 +197,7 @@ class Case(Displayed, _Part):
     scenarios: Annotated[list[Scenario], _NESTED] = Field(default_factory=list)
     unrecorded: Names = Field(default_factory=list)
     ruled_out: Names = Field(default_factory=list)
+    track: Annotated[Track, _NESTED, _LISTED] = Field(default_factory=list)
     factors: Annotated[list[Factor], _NESTED, _LISTED] = Field(default_factory=list)
     findings: Annotated[list[Quotation], _NESTED, _LISTED] = Field(default_factory=list)
     recommendations: Annotated[list[Quotation], _NESTED, _LISTED] = Field(default_factory=list)
@@ -208,6 +211,8 @@ class Case(Displayed, _Part):
             raise ValueError("an accident has no attributes or outcomes of its own: put them in its objects")
         if self.kind == "typhoon" and self.factors:
             raise ValueError("factors: only an accident has them")
+        if self.kind == "accident" and self.track:
+            raise ValueError("track: only a typhoon has one")
         _check_quoted(self.evidence, [*QUOTED_FIELDS, *self.attributes, *self.outcomes, *self.ruled_out])
         if self.kind == "accident":
             _check_scenarios(self)
@@ -247,7 +252,7 @@ class Case(Displayed, _Part):
 
 _MARKS = {name: field.metadata for name, field in Case.model_fields.items()}
 DESCRIBING_FIELDS = {name: mark for name, marks in _MARKS.items() for mark in marks if isinstance(mark, Describing)}
-QUOTED_FIELDS = (*(name for name, mark in DESCRIBING_FIELDS.items() if mark.quoted),)
+QUOTED_FIELDS = (*(name for name, mark in DESCRIBING_FIELDS.items() if mark.quoted), "track")
 LIST_FIELDS = tuple(name for name, marks in _MARKS.items() if _LISTED in marks)
 PROSE_FIELDS = tuple(name for name, mark in DESCRIBING_FIELDS.items() if mark.prose)
 FLAT_FIELDS = tuple(name for name, marks in _MARKS.items() if _NESTED not in marks)
