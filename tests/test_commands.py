@@ -120,7 +120,7 @@ def test_names_are_printed_as_text(cli, tmp_path):
         (["retrieve", RAGASA, "--cases", TYPHOONS, "--top", 0], 2, "--top"),
         (["retrieve", RAGASA, "--cases", TYPHOONS, "--method", "best"], 2, "gc-paper"),
         (["retrieve", "99", "--cases", TYPHOONS], 1, "neither a file nor the id"),
-        (["retrieve", "tanker on fire", "--cases", TYPHOONS], 1, "use --text"),
+        (["retrieve", "tanker on fire", "--cases", TYPHOONS], 1, "pass --text"),
         (["compare", RAGASA, ORKO], 2, "cannot compare the typhoon"),
         (["load", "nowhere"], 1, "nowhere: no such file"),
     ],

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 from casegraph.base import asking, editing, jobs, loading, naming, retaining, search
 from casegraph.base.changing import changing
 from casegraph.base.search import Found, Search
+from casegraph.base.track_record import TrackRecord, track_record
 from casegraph.files import json_lines
 from casegraph.graph.errors import InputError
 from casegraph.graph.model.case import Case, Kind
@@ -24,6 +25,7 @@ from casegraph.graph.store.backup.restoring import fill_from_backup, verify_back
 from casegraph.graph.store.backup.saving import BackupReport, write_backup
 from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.history import undoing
+from casegraph.graph.store.history.changes import CaseChange, Deletion, deleted_cases, operation_changes
 from casegraph.graph.store.history.loading import LoadReport
 from casegraph.graph.store.history.retaining import Retention
 from casegraph.graph.store.history.revising import delete_cases
@@ -304,9 +306,13 @@ class Base:
         """Add to one case what only its duplicate knows, and delete that. Also returns the facts left out."""
         return editing.merge(self.gateway, self.precedent(kept), self.precedent(duplicate))
 
-    def mark_distinct(self, first: str, second: str) -> None:
-        """Record that two cases are of different events, so that `check` stops pairing them."""
-        editing.mark_distinct(self.gateway, self.precedent(first), self.precedent(second))
+    def mark_distinct(self, first: str, second: str, *, distinct: bool = True) -> None:
+        """Record that two cases are of different events, so that `check` stops pairing them; or take that back."""
+        editing.mark_distinct(self.gateway, self.precedent(first), self.precedent(second), distinct)
+
+    def distinct(self) -> list[tuple[str, str]]:
+        """The keys of the pairs that are marked as different events."""
+        return sorted((first, second) for first, second in self.gateway.read("history/distinct_pairs"))
 
     # Looking back, and going back
 
@@ -318,6 +324,18 @@ class Base:
     def operations(self, limit: int = 20) -> list[undoing.PastOperation]:
         """The latest loads and other changes, newest first."""
         return undoing.recent_operations(self.gateway, limit)
+
+    def changes(self, operation: str, limit: int = 20, offset: int = 0) -> list[CaseChange]:
+        """What an operation did to each of its cases, in key order."""
+        return operation_changes(self.gateway, operation, limit, offset)
+
+    def deleted(self, limit: int = 20, offset: int = 0) -> list[Deletion]:
+        """The cases that stand deleted, rejected or merged away, latest first. `restore` brings one back."""
+        return deleted_cases(self.gateway, limit, offset)
+
+    def track_record(self, name: str | None = None) -> TrackRecord:
+        """How the advice did in the cases that were retained afterwards, or in one of them."""
+        return track_record(self.gateway, name and self.resolve(name).key)
 
     def restore(self, name: str, version: int | None = None, collection: str | None = None) -> Case:
         """Bring back a version; by default the last one of a case that is deleted, or was edited in Cypher."""

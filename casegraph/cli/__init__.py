@@ -19,6 +19,7 @@ from casegraph.cli import (
     reviewing,
     serve,
     tune,
+    users,
 )
 from casegraph.cli.console import complain, start_output
 from casegraph.graph.errors import CasegraphError, UsageError
@@ -62,6 +63,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(jobs.runs, name="runs")
+app.add_typer(users.users, name="users")
 app.add_typer(database.server, name="server")
 
 
