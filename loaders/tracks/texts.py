@@ -11,7 +11,15 @@ from casegraph.graph.model.case import Case
 from casegraph.graph.tracks.strength import GRADES
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.units import KNOT
-from casegraph.loaders.tracks.track import Agency, Fix, Track, radius, storm_cases
+from casegraph.loaders.tracks.track import (
+    ALL_MARKED_FROM,
+    NOT_TROPICAL,
+    Agency,
+    Observation,
+    ObservedStorm,
+    radius,
+    storm_cases,
+)
 
 _LONGEST_LINE = 400
 _TITLE_LINES = 10
@@ -26,23 +34,23 @@ class _Format:
     agency: Agency
     header: re.Pattern[str]
     fix: re.Pattern[str]
-    read_fix: Callable[[re.Match[str]], Fix]
-    read_header: Callable[[re.Match[str], int, list[Fix]], Track]
+    read_fix: Callable[[re.Match[str]], Observation]
+    read_header: Callable[[re.Match[str], int, list[Observation]], ObservedStorm]
 
 
-def read_track_text(file: InputFile, text: str) -> list[Case] | None:
+def read_best_tracks(file: InputFile, text: str) -> list[Case] | None:
     """The storms of a CMA, JMA or HURDAT2 file, or `None` if the text is none of these."""
     form = _format_of(text)
     if form is None:
         return None
-    storms: dict[str, Track] = {}
+    storms: dict[str, ObservedStorm] = {}
     for track in _tracks(file, form, text):
         if not _SUB_CENTRE.search(track.name):
-            if storms.setdefault(track.id, track).fixes[: len(track.fixes)] != track.fixes:
+            if storms.setdefault(track.id, track).observations[: len(track.observations)] != track.observations:
                 where = f"line {storms[track.id].line}"
                 file.error(f"storm {track.id} is also at {where}, with another track", f"line {track.line}")
         elif track.id in storms:  # A centre that split off is still the same storm.
-            storms[track.id].fixes += track.fixes
+            storms[track.id].branches += track.observations
         else:
             file.notice(f"left out: a sub-centre of storm {track.id}, which is not above it", f"line {track.line}")
     return storm_cases(file, form.agency, storms.values())
@@ -61,7 +69,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             yield number, fields
 
 
-def _tracks(file: InputFile, form: _Format, text: str) -> Iterator[Track]:
+def _tracks(file: InputFile, form: _Format, text: str) -> Iterator[ObservedStorm]:
     blocks: list[tuple[int, re.Match[str], list[tuple[int, str]]]] = []
     for number, line in _lines(text):
         if header := form.header.fullmatch(line):
@@ -95,9 +103,9 @@ def _time(year: int, month_day_hour: str, minute: int = 0) -> datetime:
         raise ValueError(f"{year}-{month:02}-{day:02} {hour:02}:{minute:02} is no time") from None
 
 
-def _cma_fix(line: re.Match[str]) -> Fix:
+def _cma_fix(line: re.Match[str]) -> Observation:
     wind, grade = int(line["wind"]), int(line["grade"])
-    return Fix(
+    return Observation(
         time=_time(int(line["year"]), line["time"]),
         latitude=int(line["latitude"]) / 10,
         longitude=int(line["longitude"]) / 10,
@@ -109,18 +117,18 @@ def _cma_fix(line: re.Match[str]) -> Fix:
     )
 
 
-def _cma_track(header: re.Match[str], line: int, fixes: list[Fix]) -> Track:
+def _cma_track(header: re.Match[str], line: int, fixes: list[Observation]) -> ObservedStorm:
     number = storm_number(header["national"]) or storm_number(header["international"])
-    serial, born = int(header["serial"] or 0), fixes[0].time
+    serial, born = int(header["serial"] or 0), fixes[0].time or datetime.min
     # A season's first storm can form in the December before it, and its last in the January after.
     season = born.year + (born.month == 12 and serial <= 2) - (born.month == 1 and serial > 10)
-    return Track(number or f"{season}-{serial:04}", header["name"] or "", number, BASINS["WP"], line, fixes)
+    return ObservedStorm(number or f"{season}-{serial:04}", header["name"] or "", number, BASINS["WP"], line, fixes)
 
 
-def _jma_fix(line: re.Match[str]) -> Fix:
+def _jma_fix(line: re.Match[str]) -> Observation:
     year, grade = int(line["year"]), int(line["grade"])
     radii = [int(miles[-4:]) for miles in (line["radii"] or "").split()]  # A direction stands before the longest.
-    return Fix(
+    return Observation(
         time=_time(year + (1900 if year > 50 else 2000), line["time"]),  # The record begins in 1951.
         latitude=int(line["latitude"]) / 10,
         longitude=int(line["longitude"]) / 10,
@@ -135,29 +143,31 @@ def _jma_fix(line: re.Match[str]) -> Fix:
     )
 
 
-def _jma_track(header: re.Match[str], line: int, fixes: list[Fix]) -> Track:
+def _jma_track(header: re.Match[str], line: int, fixes: list[Observation]) -> ObservedStorm:
     number = header["international"]
-    return Track(number, header["name"] or "", storm_number(number), BASINS["WP"], line, fixes)
+    return ObservedStorm(number, header["name"] or "", storm_number(number), BASINS["WP"], line, fixes)
 
 
-def _hurdat_fix(line: re.Match[str]) -> Fix:
+def _hurdat_fix(line: re.Match[str]) -> Observation:
     hour, minute = divmod(int(line["time"]), 100)
     radii = [int(miles) for miles in line["radii"].split()]
-    return Fix(
+    return Observation(
         time=_time(int(line["year"]), f"{line['day']}{hour:02}", minute),
         latitude=float(line["latitude"]) * (-1 if line["north"].upper() == "S" else 1),
         longitude=float(line["longitude"]) * (-1 if line["east"].upper() == "W" else 1),
         wind=max(int(line["wind"]), 0) * KNOT or None,  # -99 and -999 are unknown.
         pressure=max(int(line["pressure"]), 0) or None,
         averaging_minutes=1,
-        tropical=line["status"].upper() not in ("EX", "ET", "PT", "LO", "WV", "DB"),
+        tropical=line["status"].upper() not in NOT_TROPICAL,
         landfall=line["record"] in ("L", "l"),
         radii={f"Force {force} radius": radius(radii[at : at + 4]) for force, at in ((8, 0), (10, 4), (12, 8))},
     )
 
 
-def _hurdat_track(header: re.Match[str], line: int, fixes: list[Fix]) -> Track:
-    return Track(header["id"].upper(), header["name"] or "", None, BASINS[header["id"][:2].upper()], line, fixes)
+def _hurdat_track(header: re.Match[str], line: int, fixes: list[Observation]) -> ObservedStorm:
+    storm_id = header["id"].upper()
+    all_marked = int(storm_id[4:]) >= ALL_MARKED_FROM
+    return ObservedStorm(storm_id, header["name"] or "", None, BASINS[storm_id[:2]], line, fixes, None, all_marked)
 
 
 def _pattern(pattern: str) -> re.Pattern[str]:

@@ -1,0 +1,262 @@
+"""A storm that is still to come, from a centre's warning, typed points, or the town where it will land."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+from casegraph.graph.errors import InputError, Problem
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.track import MOST_FIXES, Fix
+from casegraph.graph.model.values import Interval
+from casegraph.graph.tracks.strength import PEAK_PRESSURE, PEAK_WIND
+from casegraph.loaders.context import InputFile
+from casegraph.loaders.parsing.units import NAUTICAL_MILE
+from casegraph.loaders.tracks.landing import landing_in
+from casegraph.loaders.tracks.track import FORECASTS, WIND_UNITS, Observation, radius, storm_name
+
+
+def _pattern(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE | re.ASCII | re.MULTILINE)
+
+
+_NUMBER = r"(?<![\d.])\d{1,3}(?:\.\d{1,6})?"
+_SPEED = rf"({_NUMBER})\s?({'|'.join(WIND_UNITS)})(?![a-z])"
+_WIND = _pattern(_SPEED)
+_LABELLED_WIND = _pattern(rf"(?:max(?:imum)?\s+(?:sustained\s+)?winds?|mxwd|最大风[力速]).{{0,25}}?{_SPEED}")
+_NOT_THE_WIND = _pattern(
+    rf"(?:mov(?:e|ing|ement)|gust|radius|阵风|移动|时速)[^,;\n]{{0,40}}?{_SPEED}|{_SPEED}\s?的速度"
+)
+_PRESSURE = _pattern(r"(?<![\d.])(\d{3,4}(?:\.\d+)?)\s?(?:hpa|mb|mbar|millibars?|百帕)(?![a-z])")
+_POSITION = _pattern(
+    rf"({_NUMBER})\s?°?\s?([NS])[\s,/]{{0,5}}({_NUMBER})\s?°?\s?([EW])(?![a-z])"
+    rf"|([北南])纬\s?({_NUMBER})[度°]?[\s,、]{{0,3}}([东西])经\s?({_NUMBER})[度°]?"
+)
+# Without letters, two numbers are a position only at the start of a line or clause, or after a time.
+_BARE_POSITION = _pattern(
+    rf"(?:^|(?<=[;(\[>→])|(?<=\D:)|(?<=\d:\d\d)|(?<=\dZ)|(?<=then)|(?<=to))"
+    rf"[ \t,]{{0,5}}(-?{_NUMBER})(?:\s?,\s?|[ \t]{{1,5}})(-?{_NUMBER})"
+    r"(?=[ \t]{0,5}(?:$|[,;)\]→]|->|then|to\b|at\b)|[ \t]{1,5}\d)"
+)
+_ISO_TIME = _pattern(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?")
+_DAY_TIME = _pattern(r"(?<!\d)(\d\d)/?(\d\d)(\d\d)\s?(?:Z|UTC)")
+_HOURS_ON = _pattern(r"(?:\+\s?|(?<![\d.]))(\d{1,3})\s?(?:h|hrs?|hours?)\b")
+_MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()  # noqa: SIM905
+_MONTH = "|".join(_MONTHS)
+_ISSUED = _pattern(
+    rf"\b(?P<month>{_MONTH})\s+(?P<day>\d\d?)\s+(?P<year>\d{{4}})\b|\b(?P<day2>\d\d)(?P<month2>{_MONTH})(?P<year2>\d\d)\b"
+)
+# Each centre's heading, with the minutes over which it averages the wind.
+_HEADINGS = {
+    _pattern(r"\b\d\d[A-Z]\s+\((?P<name>[A-Z -]{1,30})\)\s+WARNING\s+NR|WARNING\s+POSITION:"): 1,
+    _pattern(r"(?P<name>[A-Z-]{1,30})\s+(?:SPECIAL\s+)?(?:FORECAST/ADVISORY|ADVISORY|DISCUSSION)\s+NUMBER\s+\d"): 1,
+    _pattern(
+        r"(?P<name>[A-Z-]{1,30})\s+(?P<number>\d{4})\s+\(\d{4}\)\s+INITIAL\s+TIME|SUBJECTIVE\s+FORECAST\s+T?D\b"
+    ): 2,
+}
+_REPEATED = _pattern(
+    rf"(?:REPEAT\D{{0,40}}|AT\s+\S{{1,10}}Z\s+CENTER\s+WAS\D{{0,20}})(?:{_POSITION.pattern})(?:\s+AT\s+\S{{1,10}}Z)?"
+)
+_REMARKS = _pattern(r"\bREMARKS:")
+_RADIUS = _pattern(
+    r"\b0?(30|34|50|64)\s?KTS?(?:\s+WINDS\s*-?|\.{2,})((?:\s*\d{1,4}\s?(?:NM|KM|NE|SE|SW|NW)[A-Z ]*){1,4})"
+)
+_FORCES = {"30": 7, "34": 8, "50": 10, "64": 12}
+_LINKING = _pattern(r"\b(?:then|to|at|and|track|forecast|points?|utc|now|winds?)\b|[\W_]")
+_HEADING_WITHIN = 1500
+_LONGEST_FILE = 300_000
+
+
+def is_forecast(text: str) -> bool:
+    """Whether the text is a centre's warning, or nothing but points. Either is of a storm, whatever else it says."""
+    text = _plain(text)
+    if _heading(text):
+        return bool(_POSITION.search(text))
+    positions = _positions(text)
+    is_storm = len(positions) > 1 or _WIND.search(text) or _PRESSURE.search(text)
+    text = positions[0].re.sub(" ", text) if positions else ""
+    for pattern in (_ISO_TIME, _DAY_TIME, _WIND, _PRESSURE, _HOURS_ON, _LINKING):
+        text = pattern.sub(" ", text)
+    return bool(positions and is_storm and not text.strip())
+
+
+def read_forecast(text: str, today: date | None = None) -> dict[str, Any] | None:
+    """A typhoon's fields from a text about one, or `None` if it says nothing of where the storm is going.
+
+    >>> read_forecast("18.2N 131.4E 90 kt 958 hPa; 19.5N 128.0E 125 kt")["track"][1]
+    Fix(latitude=19.5, longitude=128.0, time=None, wind=64.3, pressure=None)
+    >>> fields = read_forecast("landfall near Zhuhai tomorrow at 45 m/s", today=date(2031, 7, 18))
+    >>> fields["date"], fields["track"]
+    ('2031-07-19', [Fix(latitude=22.28, longitude=113.57, time=None, wind=45.0, pressure=None)])
+    """
+    text = _plain(text)
+    try:
+        if heading := _heading(text):
+            return _warning(text, *heading)
+        observations = list(_observations(text, None))
+        if len(observations) > 1 or is_forecast(text):
+            return _fields(observations)
+        return _landing(text, observations, today or date.today())
+    except (ValueError, OverflowError) as error:
+        raise InputError([Problem(str(error), field="track")]) from None
+
+
+def read_forecast_file(file: InputFile, text: str) -> list[Case] | None:
+    """The same from a file that holds a warning or points, or `None` if it holds anything else."""
+    if len(text) > _LONGEST_FILE or file.options.kind == "accident" or not is_forecast(text):
+        return None
+    fields = read_forecast(text) or {}
+    digest = hashlib.sha256(" ".join(text.casefold().split()).encode()).hexdigest()[:10]
+    case = file.case(fields | {"id": f"forecast-{digest}", "collection": FORECASTS, "summary": text})
+    return [case] if case else []
+
+
+def typed_points(track: Sequence[Fix]) -> str:
+    """A track as `read_forecast` reads it back, one fix a line.
+
+    >>> typed_points([Fix(-17.5, 178.2, "2016-02-20T06:00", 62.0, 915.0)])
+    '2016-02-20T06:00 17.5S 178.2E 62 m/s 915 hPa'
+    """
+
+    def words(fix: Fix) -> Iterator[str | None]:
+        yield fix.time
+        yield from (f"{abs(d):.7g}{letters[d < 0]}" for d, letters in ((fix.latitude, "NS"), (fix.longitude, "EW")))
+        yield from (f"{n:g} {unit}" for n, unit in ((fix.wind, "m/s"), (fix.pressure, "hPa")) if n is not None)
+
+    return "\n".join(" ".join(filter(None, words(fix))) for fix in track)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.replace("º", "°")).replace("−", "-")
+
+
+def _heading(text: str) -> tuple[re.Match[str], int] | None:
+    found = ((pattern.search(text[:_HEADING_WITHIN]), minutes) for pattern, minutes in _HEADINGS.items())
+    return next(((match, minutes) for match, minutes in found if match), None)
+
+
+def _fields(observations: Sequence[Observation]) -> dict[str, Any]:
+    start = observations[0].time
+    track = [seen.fix() for seen in observations]
+    return {"kind": "typhoon", "track": track, "date": start and start.date().isoformat(), "attributes": {}}
+
+
+def _warning(text: str, heading: re.Match[str], minutes: int) -> dict[str, Any] | None:
+    body = _REPEATED.sub(" ", _REMARKS.split(text)[0])
+    if not (observations := list(_observations(body, _issued(text)))):
+        return None
+    now, fields, positions = observations[0], _fields(observations), _positions(body)
+    # The Joint Typhoon Warning Center gives only the present pressure, and gives it last.
+    if last := re.search(rf"PRESSURE\s+AT\s+\d{{6}}Z\s+IS\s+{_PRESSURE.pattern}", text, re.IGNORECASE):
+        for seen in observations:
+            seen.pressure = float(last[1]) if seen is now else None
+        fields = _fields(observations)
+    if len(observations) == 1:  # Where a storm is does not say where it is going.
+        del fields["track"]
+    named = heading.groupdict()
+    present = body[positions[0].end() : positions[1].start() if len(positions) > 1 else None]
+    strength = {PEAK_WIND: now.fix().wind, PEAK_PRESSURE: now.pressure, "Wind averaging period": minutes}
+    return fields | {
+        "name": storm_name(named.get("name") or ""),
+        "number": named.get("number"),
+        "date": fields["date"] or (named.get("number") and f"20{named['number'][:2]}"),
+        "position": {"latitude": now.latitude, "longitude": now.fix().longitude},
+        "attributes": {name: value for name, value in (strength | _radii(present)).items() if value},
+    }
+
+
+def _radii(text: str) -> dict[str, Interval | None]:
+    def in_miles(quadrants: str) -> list[float]:
+        found = re.findall(r"(\d+)\s?(KM)?", quadrants, re.IGNORECASE)
+        return [int(number) / (NAUTICAL_MILE if km else 1) for number, km in found]
+
+    return {f"Force {_FORCES[knots]} radius": radius(in_miles(quadrants)) for knots, quadrants in _RADIUS.findall(text)}
+
+
+def _landing(text: str, present: list[Observation], today: date) -> dict[str, Any] | None:
+    if not (landing := landing_in(text, today)):
+        return None
+    # What follows the landfall's mention is its strength. If nothing does, the storm is taken to hold its own.
+    wind, pressure = _wind(text[landing.start :]), _pressure(text[landing.start :])
+    stated = {
+        "Landfall place": landing.place,
+        "Landfall wind speed": wind and round(wind, 1),
+        "Landfall pressure": pressure,
+    }
+    fields = {"kind": "typhoon", "date": landing.day, "country": landing.country}
+    fields["attributes"] = {name: value for name, value in stated.items() if value}
+    if town := landing.town:
+        ashore = Observation(None, town.latitude, town.longitude, wind or _wind(text), pressure or _pressure(text))
+        fields["track"] = [seen.fix() for seen in (*present, ashore)]
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _positions(text: str) -> list[re.Match[str]]:
+    return list(_POSITION.finditer(text)) or list(_BARE_POSITION.finditer(text))
+
+
+def _observations(text: str, issued: date | None) -> Iterator[Observation]:
+    positions = _positions(text)
+    if len(positions) > MOST_FIXES:
+        raise ValueError(f"over the limit of {MOST_FIXES:,} points")
+    between = [text[: positions[0].start()]] if positions else []
+    between += [
+        text[one.end() : other and other.start()] for one, other in zip(positions, [*positions[1:], None], strict=False)
+    ]
+    start = None
+    for place, position in enumerate(positions):
+        after = between[place + 1]
+        # A time stands before its position on the same line or clause, or else after it.
+        own = re.split(r"[;\n]", between[place])[-1], re.split(r"[;\n]", after)[0]
+        leads = (
+            place == 0
+            or _time_in(re.split(r"[;\n]", between[0])[-1], issued, start)
+            or "\n" in between[place]
+            or ";" in between[place]
+        )
+        try:
+            time = next(filter(None, (_time_in(words, issued, start) for words in own[not leads :])), None)
+            start = start or time
+            yield Observation(time, *_degrees(position), _wind(after), _pressure(after))
+        except ValueError as error:
+            raise ValueError(f"point {place + 1}, {position[0].strip()!r}: {error}") from None
+
+
+def _degrees(position: re.Match[str]) -> tuple[float, float]:
+    parts = [part for part in position.groups() if part]
+    latitude, longitude = (float(part) for part in parts if not part.isalpha())
+    letters = "".join(part for part in parts if part.isalpha()).upper() or "NE"
+    return -latitude if letters[0] in "S南" else latitude, -longitude if letters[1] in "W西" else longitude
+
+
+def _wind(text: str) -> float | None:
+    if not (found := _LABELLED_WIND.search(text) or _WIND.search(_NOT_THE_WIND.sub(" ", text.partition("\n")[0]))):
+        return None
+    return float(found[1]) * WIND_UNITS[found[2].lower()] or None
+
+
+def _pressure(text: str) -> float | None:
+    return float(found[1]) if (found := _PRESSURE.search(text)) else None
+
+
+def _issued(text: str) -> date | None:
+    if not (found := _ISSUED.search(text)):
+        return None
+    year, month = found["year"] or f"20{found['year2']}", (found["month"] or found["month2"]).upper()
+    return date(int(year), _MONTHS.index(month) + 1, int(found["day"] or found["day2"]))
+
+
+def _time_in(words: str, issued: date | None, start: datetime | None) -> datetime | None:
+    """A warning times its points by the day of the month. If it names no month, they are left without times."""
+    if found := _ISO_TIME.search(words):
+        time = datetime.fromisoformat(found[0].upper())
+        return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+    if issued and (found := _DAY_TIME.search(words)):
+        day, hour, minute = map(int, found.groups())
+        days = (issued + timedelta(later) for later in range(-2, 12))
+        if not (valid := next((near for near in days if near.day == day), None)):
+            raise ValueError(f"{found[0]} is not within days of the warning's date, {issued}")
+        return datetime(valid.year, valid.month, valid.day, hour, minute)
+    return start + timedelta(hours=int(found[1])) if start and (found := _HOURS_ON.search(words)) else None
