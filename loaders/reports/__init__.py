@@ -6,4 +6,4 @@ from casegraph.loaders.reports.targets import case_from_text
 
 __all__ = ["SUFFIXES", "Narrative", "case_from_text", "read_narrative", "read_report"]
 
-SUFFIXES = frozenset({".pdf", ".docx", ".html", ".htm", ".md", ".markdown", ".txt"})
+SUFFIXES = frozenset({".pdf", ".docx", ".doc", ".wps", ".html", ".htm", ".md", ".markdown", ".txt"})

@@ -1,4 +1,4 @@
-"""PDF, DOCX, HTML, Markdown and text as lines, with headings and table rows written as in Markdown."""
+"""PDF, Word, HTML, Markdown and text as lines, with headings and table rows written as in Markdown."""
 
 import io
 import re
@@ -10,13 +10,19 @@ from typing import Any, NamedTuple
 
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.text import read_bytes, read_text
+from casegraph.loaders.reports.conversion import as_docx, can_read_scans, office_program, scanned_text
 
 MOST_PAGES = 1_000
+MOST_SCANNED_PAGES = 200
 MOST_CHARACTERS = 3_000_000
 LARGEST_DOCUMENT = 200 * 2**20
 LARGEST_MARKUP = 50 * 2**20  # A text file, or the XML inside a DOCX.
 _DOCX_BLOCKS = ".//*[(self::w:p or self::w:tr) and not(ancestor::w:p or ancestor::w:tr)]"
-_OFFICE_CONTAINER = bytes.fromhex("d0cf11e0")
+_DOCX_CELLS = "./w:tc | ./w:sdt/w:sdtContent/w:tc"  # A content control may wrap a whole cell.
+_WORD_SUFFIXES = (".docx", ".doc", ".wps")
+_OLD_FORMATS = (bytes.fromhex("d0cf11e0"), rb"{\rtf")
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_LEAST_TEXT = 50  # Characters. A scanned page may have a stamp or a page number as text.
 
 
 class Line(NamedTuple):
@@ -26,12 +32,12 @@ class Line(NamedTuple):
 
 def read_lines(file: InputFile) -> list[Line]:
     suffix = file.path.suffix.lower()
-    limit = LARGEST_DOCUMENT if suffix in (".pdf", ".docx") else LARGEST_MARKUP
+    limit = LARGEST_DOCUMENT if suffix in (".pdf", *_WORD_SUFFIXES) else LARGEST_MARKUP
     if file.path.stat().st_size > limit:
         raise file.refusal(f"the document is over the limit of {limit // 2**20} MB")
     if suffix == ".pdf":
         return list(_pdf_lines(_pdf_pages(file)))
-    text = _docx_text(file) if suffix == ".docx" else read_text(file)
+    text = _docx_text(file) if suffix in _WORD_SUFFIXES else read_text(file)
     if suffix in (".html", ".htm"):
         text = _html_text(file, text)
     _check_length(file, len(text))
@@ -64,11 +70,29 @@ def _pdf_pages(file: InputFile) -> list[str]:
                 _check_length(file, characters := characters + text.count_chars())
                 pages.append(text.get_text_range())
                 page.close()
+            _read_scans(file, document, pages)
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower() or "security" in str(error).lower():
             raise file.refusal("the PDF is encrypted; save a copy without the password") from None
         raise file.refusal("the file is damaged, or is not a PDF") from None
     return pages
+
+
+def _read_scans(file: InputFile, document: Any, pages: list[str]) -> None:
+    """Fills in the pages of a scan. Where most pages have text, the others are covers and figures."""
+    from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
+
+    blank = [index for index, text in enumerate(pages) if len(text.strip()) < _LEAST_TEXT]
+    if 2 * len(blank) <= len(pages):
+        return
+    scans = [index for index in blank if next(document[index].get_objects([FPDF_PAGEOBJ_IMAGE]), None)]
+    if scans and not can_read_scans():
+        file.notice(f"left out {len(scans)} scanned pages; to read them, install casegraph with its extra `ocr`")
+    elif len(scans) > MOST_SCANNED_PAGES:
+        raise file.refusal(f"its {len(scans):,} scanned pages are over the limit of {MOST_SCANNED_PAGES}; split it")
+    else:
+        for index in scans:
+            pages[index] = scanned_text(document[index])
 
 
 def _pdf_lines(pages: list[str]) -> Iterator[Line]:
@@ -96,8 +120,13 @@ def _docx_text(file: InputFile) -> str:
     import docx
 
     data = read_bytes(file)
-    if data.startswith(_OFFICE_CONTAINER):
-        raise file.refusal("the document is encrypted or in the old .doc format; save it as .docx without a password")
+    if data.startswith(_OLD_FORMATS):  # Whatever its suffix says.
+        if _ENCRYPTED in data:
+            raise file.refusal("the document is encrypted; save a copy without the password")
+        if not (program := office_program()):
+            file.notice("left out: to read this old format, install LibreOffice, or save the document as .docx")
+            return ""
+        data = as_docx(file, data, program)
     lines = []
     try:
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
@@ -105,15 +134,17 @@ def _docx_text(file: InputFile) -> str:
         oversized = markup > LARGEST_MARKUP or sum(part.file_size for part in parts) > LARGEST_DOCUMENT
         if not oversized:
             document = docx.Document(io.BytesIO(data))
+            for prompt in document.element.body.xpath(".//w:sdt[w:sdtPr/w:showingPlcHdr]//w:t"):
+                prompt.text = ""  # "Click here to enter a date" is no value.
             styles = {style.style_id: style.name or "" for style in document.styles}
             for block in document.element.body.xpath(_DOCX_BLOCKS):
                 if block.tag.endswith("}tr"):
-                    lines.append(_row(map(_docx_text_of, block.tc_lst)))
+                    lines.append(_row(map(_docx_text_of, block.xpath(_DOCX_CELLS))))
                 else:
                     heading = re.fullmatch(r"Title|Heading ([1-6])", styles.get(block.style, ""))
                     lines += [("#" * int(heading[1] or 1) + " " if heading else "") + _docx_text_of(block), ""]
     except Exception:  # The zip, zlib, XML and package layers each fail in their own ways.
-        raise file.refusal("the file is damaged, or is not a DOCX document") from None
+        raise file.refusal("the file is damaged, or is not a Word document") from None
     if oversized:
         limits = f"{LARGEST_MARKUP // 2**20} MB of text or {LARGEST_DOCUMENT // 2**20} MB in all"
         raise file.refusal(f"unpacked, the document is over the limit of {limits}")

@@ -1,23 +1,24 @@
 """A draft case from a report."""
 
 import hashlib
-from itertools import accumulate
+import re
 from typing import Any
 
-from casegraph.graph.model.case import Case
+from casegraph.graph.model.case import Case, Quotation
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.text import read_bytes
 from casegraph.loaders.reports.account import Account, read_account
+from casegraph.loaders.reports.causes import causes_in
 from casegraph.loaders.reports.documents import read_lines
 from casegraph.loaders.reports.facts import Particular
-from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.narrative import Narrative, narrative_of
 from casegraph.loaders.reports.particulars import place_in, position_in
+from casegraph.loaders.reports.passages import Passage, excerpt
+from casegraph.loaders.reports.responses import response_in
 from casegraph.loaders.reports.times import hour_in
 
 FULL_REPORT = 5_000  # Bytes of text. A report this long would mention any scenario that happened.
-_LONGEST_EXCERPT = 1_200
 # Even a short summary would mention these.
 _HEADLINES = ("Vessel Collision", "Contact", "Grounding", "Vessel Fire", "Vessel Explosion", "Vessel Capsizing")
 
@@ -27,12 +28,13 @@ def read_report(file: InputFile) -> list[Case]:
     lines = read_lines(file)
     words = " ".join(word for line in lines for word in line.text.split())
     if sum(map(str.isalpha, words[:1000])) < (30 if file.path.suffix.lower() == ".pdf" else 1):
-        file.notice("left out: it holds no text; if it is a scan, run it through OCR first")
+        if not file.notices:
+            file.notice("left out: it holds no text")
         return []
     account = read_account(lines, file.options)
     narrative, fields = accident_in(account)
     full = len(words.encode(errors="replace")) >= FULL_REPORT
-    if not _reports_an_accident(account, narrative, full):
+    if not _reports_an_accident(account, narrative, full, "findings" in fields):
         file.notice("left out: it reports no accident that the lexicon knows, in English or Chinese")
         return []
     for ambiguity in account.ambiguities:
@@ -43,7 +45,7 @@ def read_report(file: InputFile) -> list[Case]:
         "invented": any(sentence.markers("invented") for sentence in account.told),
         "source": {"file": file.name, "sha256": hashlib.sha256(read_bytes(file)).hexdigest()},
         "summary": _summary(account),
-        "lessons": _lessons(account),
+        "lessons": _lessons(account, fields.get("recommendations", [])),
         "unrecorded": _unrecorded(account, narrative, full),
     }
     case = file.case(fields)
@@ -61,22 +63,29 @@ def accident_in(account: Account) -> tuple[Narrative, dict[str, Any]]:
     for sentence in account.fields("date") + account.fields("time") + account.told[account.opening :][:1]:
         if (hour := hour_in(sentence.folded, in_table=bool(sentence.passage.label))) is not None:
             when.setdefault("Hour", Particular(hour, sentence.passage))
+    for passage in (sentence.passage for sentence in account.fields("built") if not sentence.passage.ship):
+        if year := re.search(r"(?<!\d)(?:19|20)\d\d", passage.stated_value):
+            when.setdefault("Year built", Particular(int(year[0]), passage))
     narrative = narrative_of(account, when)
     fields: dict[str, Any] = {"kind": "accident", "evidence": dict(narrative.evidence)}
     fields |= {name: getattr(narrative, name) for name in ("scenarios", "ruled_out", "objects", "response", "during")}
     for name, found in (("date", account.date), ("place", place_in(account)), ("position", position_in(account))):
         if found:
             fields[name], fields["evidence"][name] = found[0], found[1].evidence
+    if response := response_in(account):
+        fields["response"], fields["evidence"]["response"] = response.quote, response
     for member in narrative.objects:
         if "Ship name" in member.attributes:
             fields["name"], fields["evidence"]["name"] = member.attributes["Ship name"], member.evidence["Ship name"]
-    return narrative, fields
+    return narrative, fields | causes_in(account.passages, (s.passage for s in account.told), account.lexicon)
 
 
-def _reports_an_accident(account: Account, narrative: Narrative, full: bool) -> bool:
+def _reports_an_accident(account: Account, narrative: Narrative, full: bool, concludes: bool) -> bool:
     """A manual names fires and collisions too, but tells of none that happened, on a day or to a named ship."""
-    if not narrative.scenarios or not any(s.markers("maritime") or s.of("Ship type") for s in account.told):
+    if not any(s.markers("maritime") or s.of("Ship type") for s in account.told + account.explained):
         return False
+    if not narrative.scenarios:  # A near miss, or an accident of no known kind, is known by its investigation.
+        return concludes and bool(account.date)
     named = any("Ship name" in member.attributes for member in narrative.objects)
     if account.date and named:
         return True
@@ -91,7 +100,7 @@ def _unrecorded(account: Account, narrative: Narrative, full: bool) -> list[str]
     listed = {scenario.type for scenario in narrative.scenarios}
     settled = listed.union(narrative.ruled_out, ["Other"], *(family for family in families if family & listed))
     readable = {event.scenario for event in account.lexicon.tables.event.values()}.union([MISSING], *families)
-    would_say = readable if full else _HEADLINES
+    would_say = () if not listed else readable if full else _HEADLINES
     silent = [s.name for s in account.options.vocabulary.scenarios if s.name not in settled and s.name not in would_say]
     return silent + narrative.unsized
 
@@ -105,16 +114,11 @@ def _summary(account: Account) -> str:
         if account.told[i].dates and not account.told[i].passage.label
     )
     prose = [s.passage for s in account.told[next(dated, max(0, opening - 3)) :] if not s.passage.label]
-    return _excerpt([passage for passage in prose if passage.section != "title"] or prose)
+    return excerpt([passage for passage in prose if passage.section != "title"] or prose)
 
 
-def _lessons(account: Account) -> str:
-    if lessons := [passage for passage in account.passages if passage.section == "lessons"]:
-        return _excerpt(lessons)
-    recommendations = account.read(passage for passage in account.passages if passage.section == "recommendations")
-    return _excerpt([sentence.passage for sentence in recommendations if sentence.markers("advice")])
-
-
-def _excerpt(passages: list[Passage]) -> str:
-    lengths = accumulate(len(passage.text) for passage in passages)
-    return " ".join(p.text for p, length in zip(passages, lengths, strict=True) if length <= _LONGEST_EXCERPT)
+def _lessons(account: Account, recommendations: list[Quotation]) -> str:
+    """From the chapter of lessons, or else the first recommendations."""
+    lessons = [passage for passage in account.passages if passage.section == "lessons"]
+    advice = [Passage(item.quote) for item in recommendations]
+    return excerpt([passage for passage in lessons if passage.in_chapter] or lessons or advice)

@@ -4,98 +4,105 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import pairwise
-from typing import Literal, cast
+from typing import Literal, NamedTuple
 
-from casegraph.graph.model.case import Quotation
 from casegraph.loaders.reports.documents import Line
-from casegraph.loaders.reports.lexicon import Lexicon, Section
-
-LONGEST_SENTENCE = 1_000  # Longer runs are cut, which bounds the work on any one.
-_LONGEST_HEADING = 70
-_SHORT_LINE = 45
-_UNNUMBERED = 9  # The depth of a heading that does not show its own.
-
-_FOLDED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "İ’‘“”–—‐‑−º˚′″〜", "i''\"\"-----°°'\"~"
+from casegraph.loaders.reports.labels import (
+    LONGEST_LABEL,
+    Labelled,
+    chinese_fields,
+    field_named,
+    openings,
+    section_headed,
+    stated,
 )
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b-\u200f\ufeff\ud800-\udfff]")
+from casegraph.loaders.reports.lexicon import Lexicon, Section
+from casegraph.loaders.reports.mending import mended
+from casegraph.loaders.reports.passages import CHINESE, LONGEST_SENTENCE, Passage, fold_prose, sentences_in
+
+_SHORT_LINE = 45
+_WIDEST_PAGE = 160  # Bytes on a line.
+_LONGEST_VALUE = 200
+LISTED = 8  # The depth of a bullet, or of a letter or number in brackets.
+_UNNUMBERED = 9  # The depth of a heading that does not show its own.
+_CONCLUDING = ("cause", "lessons", "recommendations", "skipped")
+
 _NUMBERING = re.compile(
     r"(?P<hashes>#{1,6}) (?:[\d.]+ )?|(?:Section |SECTION )?(?P<figures>\d\d?(?:\.\d\d?){0,3})"
-    r"(?:\. ?(?![\da-z])|、|\)| [-–:] |(?P<bare> )(?=[A-Z一-鿿]))"
-    r"|(?P<chinese>[一二三四五六七八九十]+、)|[(（][一二三四五六七八九十\d]+[)）]|[A-H]\. |[-*•▪\ue000-\uf8ff] "
+    r"(?:\. ?(?![\da-z])|[、．）] ?|\)| [-–:] |(?P<bare> ?)(?=[“一-鿿])(?![年月日时分名人艘吨米号个份级万余]|海里)"
+    r"|(?P<spaced> )(?=[A-Z]))"
+    r"|(?P<chinese>[一二三四五六七八九十]+[、．.])|[(（](?P<bracketed>[一二三四五六七八九十]+)[)）]|[(（](?:\d+|[a-h])[)）]"
+    r"|[A-Ha-h]\. |[-*•●▪\ue000-\uf8ff] |(?P<reference>\d{6}SR\d+[:：]|20\d\d/\d{3}M? (?=[A-Z]))"
 )
-_NO_PROSE = re.compile(r"\.{5}|…{3}|^(?:Figure|Fig\.|Table|Photo|图|表) ?\d+[:. ](?! ?[a-z])|^[-=|: ]+$")
-_SENTENCE_END = re.compile(r"[.!?][\"”)]?(?: (?=[^a-z])|(?<=[A-Za-z]{3}\.)(?=[A-Z][A-Za-z ]))|[。！？]")
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:nos?|mr|capt|st|approx|abt|lat|long|pos|bft|co|m[./]?[vts]"
-    r"|[ap]\.m|u\.s|jan|feb|aug|sept?|oct|nov|dec)| [a-z])\.$",
-    re.I,
-)
+_NO_PROSE = re.compile(r"\.{5}|…{3}|^(?:Figure|Fig\.|Table|Photo|图|表) ?\d+[:：. ](?! ?[a-z])|^[-=|: ]+$")
+_PAGE_NUMBER = re.compile(r"[-–— ]*\d ?\d?[-–— |]*|\d+ / \d+|第 ?\d+ ?页.{0,10}")
+_APPENDIX = re.compile(r"[# ]*(?:Appendix|APPENDIX|Annex|ANNEX|附[件录]) ?[A-Z\d一二三]{0,2}(?:$|[:：.]| [-–A-Z])")
+_DANGLING = re.compile(r"(?:\b(?:the|of|and|an?|to|in|on|with|no|not)|[,，、])$")
+_SPACE_IN_CHINESE = re.compile("(?<=[一-鿿，。；、“”]) (?=[一-鿿，。；、“”])")
 
 
-def fold_prose(text: str) -> str:
-    """Lower case with plain punctuation, and of the same length, so that offsets hold for both."""
-    return (text if text.isascii() else text.translate(_FOLDED)).lower()
-
-
-@dataclass
-class Passage:
-    """A sentence, a line of the title, or a table's label with its value."""
-
-    text: str
-    page: int | None = None
-    section: Section | Literal["title", "unknown"] = "account"
-    label: str | None = None
-    number: int = 0
-
-    @cached_property
-    def evidence(self) -> Quotation:
-        return Quotation(quote=self.text, page=self.page)
-
-    @property
-    def stated_value(self) -> str:
-        return self.text.partition(": ")[2]
+class _Heading(NamedTuple):
+    depth: int
+    section: Section | Literal["unknown"]
 
 
 @dataclass
 class _Layout:
     lexicon: Lexicon
+    start: Section
+    wrapped: bool
+    """Whether lines are broken at the margin, and not only where a paragraph ends."""
     passages: list[Passage] = field(default_factory=list)
     first_heading: int = 0
     """How many passages stand before it."""
     bare_labels: list[int] = field(default_factory=list)
     """The passages whose label had a line to itself."""
-    _headings: list[tuple[int, Section | Literal["unknown"]]] = field(default_factory=list)
+    _headings: list[_Heading] = field(default_factory=list)
+    _chinese_chapters: bool = False
     _paragraph: list[Line] = field(default_factory=list)
+    _depth: int = 0
+    _width: int = 0
+    """Of the paragraph's last line, with its number."""
     _open_field: Passage | None = None
     _column_labels: list[str] = field(default_factory=list)
 
     @property
     def section(self) -> Section | Literal["unknown"]:
-        return self._headings[-1][1] if self._headings else "account"
+        return self._headings[-1].section if self._headings else self.start
 
     def add(self, text: str, page: int | None) -> None:
-        if not text and self._open_field and not self._open_field.stated_value:
+        awaits_value = self._open_field and not self._open_field.stated_value
+        # In Chinese, no letter case shows that a sentence goes on past the foot of a page.
+        in_chinese = self._paragraph and CHINESE.search(self._paragraph[-1].text)
+        if not text and (awaits_value or (in_chinese and self._runs_on())):
+            return
+        if in_chinese and _PAGE_NUMBER.fullmatch(text):
             return
         if not text or _NO_PROSE.search(text):
             self.close()
         elif text[0] == "|":
             self.close()
             self._row([cell.strip() for cell in text.strip("|").split("|")], page)
-        else:
+        elif awaits_value or not _PAGE_NUMBER.fullmatch(text):
             self._line(text, page)
+
+    def begin_appendix(self) -> None:
+        if not self._runs_on():
+            self.close()
+            self._headings = [_Heading(0, "skipped")]
 
     def _line(self, text: str, page: int | None) -> None:
         numbering = _NUMBERING.match(text)
         body = text[numbering.end() :].strip() if numbering else text
         if numbering and self._heading(body, numbering, page):
             return
-        if numbering and numbering["bare"] and "." not in numbering["figures"]:
+        unmarked = numbering and (numbering["bare"] is not None or numbering["spaced"])
+        if numbering and unmarked and "." not in numbering["figures"]:
             numbering, body = None, text  # As in "18 March" or "3 CREW".
         if not (self._field(body, page) or (not numbering and self._heading(body, None, page))):
-            self._prose(body, bool(numbering), page)
+            self._prose(body, self._depth_of(numbering) if numbering else 0, page)
+            self._width = len(text)
 
     def close(self) -> None:
         self._open_field = None
@@ -104,128 +111,167 @@ class _Layout:
             text, starts = "", []
             for line in lines:
                 starts.append(len(text))
-                text += line.text + ("" if line.text[-1] >= "\u3000" else " ")
-            for start, sentence in _sentences(text):
-                self.passages.append(Passage(sentence, lines[bisect_right(starts, start) - 1].page, self.section))
+                text += _SPACE_IN_CHINESE.sub("", line.text) + ("" if line.text[-1] >= "\u2018" else " ")
+            paragraph = len(self.passages)
+            for start, sentence in sentences_in(text):
+                passage = self._passage(sentence, lines[bisect_right(starts, start) - 1].page)
+                passage.paragraph, passage.depth = paragraph, self._depth
+        self._depth = 0
+
+    def _passage(self, text: str, page: int | None, label: str | None = None) -> Passage:
+        in_chapter = any(heading.section == self.section and heading.depth < LISTED for heading in self._headings)
+        number = len(self.passages)
+        text = text[:LONGEST_SENTENCE]
+        self.passages.append(Passage(text, page, self.section, label, number, number, in_chapter=in_chapter))
+        return self.passages[-1]
 
     def _runs_on(self) -> bool:
-        last = self._paragraph[-1].text if self._paragraph else ""
-        return len(last) >= (_SHORT_LINE if last.isascii() else _SHORT_LINE // 2) and last[-1] not in ".:!?。：！？"
+        if not self._paragraph:
+            return False
+        last = self._paragraph[-1].text
+        if CHINESE.search(last):
+            unclosed = last.count("（") > last.count("）")
+            return unclosed or (self._width >= _SHORT_LINE // 2 and not last.endswith((*":。：！？", "报告")))
+        return len(last) >= _SHORT_LINE and last[-1] not in ".:!?"
 
-    def _prose(self, text: str, numbered: bool, page: int | None) -> None:
+    def _prose(self, text: str, depth: int, page: int | None) -> None:
         if not text:
             return
-        continues = text[0].islower() or text[0] in ",.(;"
-        if self._open_field and not numbered and (continues or not self._open_field.stated_value):
-            self._open_field.text = f"{self._open_field.text.rstrip()} {text}"[:LONGEST_SENTENCE]
+        continues = text[0].islower() or text[0] in ",.(;，。"
+        if self._open_field and not depth and (continues or not self._open_field.stated_value):
+            label, _, value = self._open_field.text.partition(": ")
+            self._open_field.text = stated(label, f"{value} {text}".strip())[:LONGEST_SENTENCE]
             return
-        dangles = self._paragraph and re.search(
-            r"(?:\b(?:the|of|and|an?|to|in|on|with|no|not)|[,，])$", self._paragraph[-1].text[-6:]
-        )
-        if numbered or self._open_field or not (continues or dangles or self._runs_on()):
+        dangles = self._paragraph and _DANGLING.search(self._paragraph[-1].text[-6:])
+        # A list of findings that is copied from a web page loses its bullets, and often starts each in lower case.
+        listed = not self.wrapped and self.section in _CONCLUDING
+        if depth or listed or self._open_field or not (continues or dangles or self._runs_on()):
             self.close()
+            self._depth = depth
         self._paragraph.append(Line(text, page))
+
+    def _depth_of(self, numbering: re.Match[str]) -> int:
+        if figures := numbering["figures"]:
+            if numbering[0].rstrip().endswith((")", "）")):
+                return LISTED
+            return figures.count(".") + 1 if "." in figures or not self._chinese_chapters else 3
+        return len(numbering["hashes"] or "") or (
+            1 if numbering["chinese"] else 2 if numbering["bracketed"] else LISTED
+        )
 
     def _heading(self, text: str, numbering: re.Match[str] | None, page: int | None) -> bool:
         hashes = numbering and numbering["hashes"]
-        if not hashes and (len(text) > _LONGEST_HEADING or text[:1].islower() or text.endswith((".", "。", ","))):
+        chinese = bool(CHINESE.search(text))
+        closed = text.endswith((".", ",")) or (text.endswith("。") and not (numbering and len(text) < 16))
+        if not hashes and (len(text) > LONGEST_LABEL or text[:1].islower() or closed):
             return False
-        depth = _UNNUMBERED
-        if numbering:
-            figures = numbering["figures"]
-            depth = len(hashes) if hashes else figures.count(".") + 1 if figures else 1 if numbering["chinese"] else 8
-        folded = fold_prose(text).rstrip(": ")
-        known = next((name for name, end in self._opening(folded, "heading") if end == len(folded)), None)
-        numbered = depth <= 2 and self._headings and len(text) < 40 and not re.search(r"[\d:：，]", text)
-        if known in (None, "skipped") and not hashes and (self._runs_on() or not (known or numbered)):
+        depth = self._depth_of(numbering) if numbering else _UNNUMBERED
+        known = section_headed(_SPACE_IN_CHINESE.sub("", text), bool(numbering), self.lexicon)
+        above = [heading for heading in self._headings if heading.depth < depth]
+        if chinese and above and above[-1].section in _CONCLUDING and known not in (*_CONCLUDING, "analysis"):
+            return False  # Here a short numbered line opens an item.
+        plain = len(text) < 22 and "，" not in text if chinese else len(text) < 40 and not re.search(r"[\d:]", text)
+        numbered = depth <= 2 and self._headings and plain
+        if (
+            known in (None, "skipped")
+            and not hashes
+            and ((self.wrapped and self._runs_on() and not chinese) or not (known or numbered))
+        ):
             return False
         self.close()
         if known is None and not self._headings and hashes and len(self.passages) < 5:
-            self.passages.append(Passage(text[:LONGEST_SENTENCE], page, "title"))
+            self._passage(text, page).section = "title"
             return True
         if not self._headings:
             self.first_heading = len(self.passages)
-        while self._headings and self._headings[-1][0] >= depth:
-            self._headings.pop()
+        self._chinese_chapters |= bool(numbering and numbering["chinese"])
         # A chapter of facts holds rules and machinery beside the narrative, so its parts are judged one by one.
-        inherited = self.section if self._headings and self.section != "facts" else "unknown"
+        inherited = above[-1].section if above and above[-1].section != "facts" else "unknown"
+        in_appendix = bool(above) and above[0].depth == 0
         stays = depth < _UNNUMBERED and (inherited == "skipped" or (inherited, known) == ("analysis", "account"))
-        self._headings.append((depth, cast(Section, known) if known and not stays else inherited))
+        self._headings = [*above, _Heading(depth, known if known and not (stays or in_appendix) else inherited)]
         return True
-
-    def _opening(self, folded: str, family: str) -> list[tuple[str, int]]:
-        """The headings or labels with which a line starts, longest first, and where each ends."""
-        found = self.lexicon.layout.at_start(folded)
-        return sorted(((label.name, end) for label, end in found if label.family == family), key=lambda hit: -hit[1])
-
-    def _label(self, text: str) -> str | None:
-        folded = fold_prose(re.sub(r" ?\([^()]*\)|[:：]$", "", text[:_LONGEST_HEADING]))
-        return next((name for name, end in self._opening(folded, "field") if end == len(folded)), None)
 
     def _field(self, text: str, page: int | None) -> bool:
-        folded = fold_prose(text[:_LONGEST_HEADING])
-        label, colon, _ = folded.partition(":")
-        name, end = self._label(label) if colon else None, len(label)
-        if not name:
-            # A PDF's table has only a space after the label, so it takes a short line or a table under way to tell.
-            name, end = next(iter(self._opening(folded, "field")), (None, 0))
-            rest = text[end:]
-            tabular = self._open_field or (len(text) < _LONGEST_HEADING and not rest[:1].islower())
-            if rest and (not tabular or rest[-1] in ".。" or text[end - 1] != " "):
-                return False
-        if not name or text[0].islower() or self._runs_on():
+        if text[:1].islower() or self._runs_on():
+            return False
+        fields = chinese_fields(text, self.lexicon) if CHINESE.search(text[:20]) else list(self._english_field(text))
+        if not fields or len(fields[0].value) > _LONGEST_VALUE:  # A paragraph with a label in front is no field.
             return False
         self.close()
-        value = text[end:].lstrip(":： ")
-        if len(value) > 200:  # A paragraph with a label in front.
-            return False
-        self._open_field = Passage(f"{text[:end].strip()}: {value}", page, self.section, name)
-        if not value:
-            self.bare_labels.append(len(self.passages))
-        self.passages.append(self._open_field)
+        for name, label, value in fields:
+            if not value and len(fields) == 1:
+                self.bare_labels.append(len(self.passages))
+            self._open_field = self._passage(stated(label, value), page, name)
         return True
 
+    def _english_field(self, text: str) -> Iterator[Labelled]:
+        folded = fold_prose(text[:LONGEST_LABEL])
+        label, colon, _ = folded.partition(":")
+        name, end = field_named(label, self.lexicon) if colon else None, len(label)
+        if not name:
+            # A PDF's table has only a space after the label, so it takes a short line or a table under way to tell.
+            name, end = next(iter(openings(folded, "field", self.lexicon)), (None, 0))
+            rest = text[end:]
+            tabular = self._open_field or (len(text) < LONGEST_LABEL and not rest[:1].islower())
+            if rest and (not tabular or rest[-1] in ".。" or text[end - 1] != " "):
+                return
+        if name:
+            yield Labelled(name, text[:end].strip(), text[end:].lstrip(":： "))
+
     def _row(self, cells: list[str], page: int | None) -> None:
+        cells = [_SPACE_IN_CHINESE.sub("", cell) for cell in cells]
+        names = [field_named(cell, self.lexicon) for cell in cells]
         labels, self._column_labels = self._column_labels, []
-        if len(cells) > 2 and sum(bool(self._label(cell)) for cell in cells) > 0.6 * len(cells):
+        if len(cells) > 2 and sum(map(bool, names)) > 0.6 * len(cells):
             self._column_labels = cells
             return
-        # Beyond the second column stand more labels, or the values for other ships.
+        if len(labels) != len(cells) and len(cells) == 3 and names[0] and not names[2]:  # A column for each ship.
+            for ship, value in enumerate(cells[1:]):
+                self._passage(stated(cells[0], value), page, names[0]).ship = ship if cells[2] else None
+            return
         pairs = list(zip(labels, cells, strict=True)) if len(labels) == len(cells) else list(pairwise(cells))[::2]
-        fields = [(label, value, name) for label, value in pairs if (name := self._label(label))]
+        fields = [(label, value, name) for label, value in pairs if (name := field_named(label, self.lexicon))]
         for label, value, name in fields:
-            text = f"{label.rstrip(':：')}: {value}"
-            self.passages.append(Passage(text[:LONGEST_SENTENCE], page, self.section, name))
+            self._passage(stated(label, value), page, name)
         if not fields and any(cells):
             self._paragraph = [Line(": ".join(filter(None, cells)), page)]
             self.close()
 
 
-def _sentences(text: str) -> Iterator[tuple[int, str]]:
-    ends = [
-        end.end()
-        for end in _SENTENCE_END.finditer(text)
-        if not _ABBREVIATION.search(text, max(0, end.start() - 7), end.start() + 1)
-    ]
-    for start, end in pairwise([0, *ends, len(text)]):
-        for cut in range(start, end, LONGEST_SENTENCE):
-            if sentence := text[cut : min(end, cut + LONGEST_SENTENCE)].strip():
-                yield cut, sentence
-
-
-def passages_in(lines: list[Line], lexicon: Lexicon) -> list[Passage]:
-    layout = _Layout(lexicon)
-    for line in lines:
-        layout.add(" ".join(_INVISIBLE.sub("", line.text).split()), line.page)
+def passages_in(lines: list[Line], lexicon: Lexicon, section: Section = "account") -> list[Passage]:
+    """The sentences and particulars of a text, which is in `section` until a heading says otherwise."""
+    lines = mended(lines)
+    widths = [len(line.text.encode()) for line in lines]
+    wrapped = section == "account" and 5 * sum(width for width in widths if width > _WIDEST_PAGE) <= sum(widths)
+    layout = _Layout(lexicon, section, wrapped)
+    for index, line in enumerate(lines):
+        if 2 * index > len(lines) and _APPENDIX.match(line.text):  # An earlier one is in the table of contents.
+            layout.begin_appendix()
+        layout.add(line.text, line.page)
     layout.close()
     passages = layout.passages
-    for number, passage in enumerate(passages):
-        passage.number = number
     for number in layout.bare_labels:
         if sum(bool(passage.label) for passage in passages[max(0, number - 2) : number + 3]) == 1:
             passages[number].label = None  # Outside a table, "Location of accident" is a map's caption.
-    if any(passage.text.endswith((".", "。")) for passage in passages):
+    if section == "account" and any(passage.text.endswith((".", "。")) for passage in passages):
         for passage in passages[: layout.first_heading or 1]:
             if not passage.label and not passage.text.endswith((".", "。")) and len(passage.text) < 200:
                 passage.section = "title"
+    _assign_ships(passages)
     return passages
+
+
+def _assign_ships(passages: list[Passage]) -> None:
+    """Where several ships have particulars, a value is of the last one named, and so is a sentence about the crew."""
+    names = [p.stated_value.strip('"“”').replace(" ", "") for p in passages if p.label == "Ship name"]
+    names = list(dict.fromkeys(filter(None, names)))[:10]
+    current = None
+    for passage in passages if len(names) > 1 else ():
+        if passage.label == "Ship name" or passage.section in ("background", "unknown"):
+            text = passage.text.replace(" ", "")
+            current = max((ship for ship, name in enumerate(names) if name in text), default=current)
+        elif not passage.label:
+            current = None
+        if passage.ship is None and passage.label not in ("date", "time", "place"):
+            passage.ship = current

@@ -29,9 +29,11 @@ CLOCK = re.compile(
 _DATED_YEAR = re.compile(
     rf"(?<!built )\b(?:in|since) (?:{_MONTH} )?({_YEAR})\b(?! (?:m|ton))|({_YEAR}) ?年(?!建)", re.ASCII
 )
+_COUNTS = ("a", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _LATER_DAY = re.compile(
-    rf"(?P<day_and_month>\b{_DAY} (?:of )?{_MONTH}\b|(?<=on ){_MONTH} {_DAY}\b|(?<!\d)\d\d?月\d\d?日)"
-    r"|(?<!\d)(?P<day>\d\d?)(?:日|(?:st|nd|rd|th) of the same month)|\b(?:next|following) (?:day|morning)|次日|翌日",
+    rf"(?P<day_and_month>\b{_DAY} (?:of )?{_MONTH}\b|(?<=on ){_MONTH} {_DAY}\b|(?<!\d)\d\d? ?月 ?\d\d? ?日)"
+    r"|(?<!\d)(?P<day>\d\d?)(?: ?日|(?:st|nd|rd|th) of the same month)|\b(?:next|following) (?:day|morning)|次日|翌日"
+    rf"|\b(?P<later>\d\d?|{'|'.join(_COUNTS)}) days? (?:later|after(?:wards| (?:sailing|leaving|departure)))",
     re.ASCII,
 )
 MONTH_ALONE = re.compile(rf"\b{_MONTH},? {_YEAR}\b|{_YEAR} ?年 ?\d\d? ?月", re.ASCII)
@@ -43,7 +45,11 @@ def iso_date(written: str, order: DateOrder | None) -> str:
 
 
 def moved_on(day: str, folded: str) -> str:
-    """The date after a sentence that gives only part of one: "on 18 August", "the next day", "18日"."""
+    """The date after a sentence that gives only part of one: "on 18 August", "the next day", "18日".
+
+    >>> moved_on("2020-02-27", "three days later she sank")
+    '2020-03-01'
+    """
     if len(day) == len("2024-12-02") and (later := _LATER_DAY.search(folded)):
         with suppress(ValueError):
             known = date.fromisoformat(day)
@@ -52,8 +58,14 @@ def moved_on(day: str, folded: str) -> str:
                 return (moved.replace(year=moved.year + 1) if (known - moved).days > 300 else moved).isoformat()
             if later["day"]:
                 return max(known, known.replace(day=int(later["day"]))).isoformat()
-            return (known + timedelta(days=1)).isoformat()
+            count = later["later"] or "a"
+            return days_after(day, int(count) if count.isdigit() else _COUNTS.index(count) + 1)
     return day
+
+
+def days_after(day: str, count: int) -> str:
+    """A month or a year alone stays as it is."""
+    return (date.fromisoformat(day) + timedelta(days=count)).isoformat() if len(day) == len("2024-12-02") else day
 
 
 def years_in(folded: str) -> list[int]:

@@ -152,7 +152,7 @@ def test_dates(saved, text, options, date):
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("scan.pdf", pdf([[], []]), "OCR"),
+        ("blank.pdf", pdf([[], []]), "no text"),
         ("empty.txt", "", "no text"),
         ("log.txt", "The ship sailed at noon. The crew held a fire drill.", "no accident"),
         ("manual.md", "A fire spreads fast on a ship. You must close all vents.", "no accident"),
@@ -171,7 +171,7 @@ def test_a_document_without_an_accident_is_a_notice(saved, name, content, reason
         ("a.pdf", pdf([[STORY]], ENCRYPTION), "encrypted"),
         ("a.pdf", b"%PDF-1.4 and no more", "damaged"),
         ("a.pdf", pdf([[]] * (documents.MOST_PAGES + 1)), "over the limit"),
-        ("a.docx", bytes.fromhex("d0cf11e0a1b11ae1"), "encrypted"),
+        ("a.docx", bytes.fromhex("d0cf11e0a1b11ae1") + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
         ("a.docx", b"PK\x03\x04 and no more", "damaged"),
         ("a.txt", "ship " * (documents.MOST_CHARACTERS // 4), "over the limit"),
     ],

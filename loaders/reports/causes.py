@@ -1,0 +1,158 @@
+"""Why an accident happened and what should change: factors, findings and recommendations, in the text's own words."""
+
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile, groupby, takewhile
+from typing import Any
+
+from casegraph.graph.model.case import Quotation
+from casegraph.loaders.context import ReadOptions
+from casegraph.loaders.reports.documents import text_lines
+from casegraph.loaders.reports.factors import Claim, factors_in
+from casegraph.loaders.reports.layout import LISTED, passages_in
+from casegraph.loaders.reports.lexicon import Lexicon, Section, lexicon_for
+from casegraph.loaders.reports.passages import CHINESE, Passage, quotation_of
+
+MOST_ITEMS = 200
+_SHORTEST_ITEM = 20  # Bytes. Anything shorter is a subheading.
+
+
+def read_causes(text: str, options: ReadOptions, section: Section = "account") -> dict[str, Any]:
+    """Those of a case's `factors`, `findings` and `recommendations` that prose gives.
+
+    `section` is "cause" or "recommendations" for a text that is known to hold only those.
+
+    >>> found = read_causes("The grounding was due to fatigue. Alcohol played no part.", ReadOptions())
+    >>> [factor.type for factor in found["factors"]], found["findings"][0].quote
+    (['Fatigue'], 'The grounding was due to fatigue.')
+    """
+    lexicon = lexicon_for(options)
+    passages = passages_in(text_lines(text), lexicon, section)
+    return causes_in(passages, [p for p in passages if p.section not in ("skipped", "background")], lexicon)
+
+
+def causes_in(passages: list[Passage], own: Iterable[Passage], lexicon: Lexicon) -> dict[str, Any]:
+    """`own` are the sentences that tell of this accident. They give the factors if there is no chapter of findings."""
+
+    def claims(section: str) -> list[Claim]:
+        within = [passage for passage in passages if passage.section == section and not passage.label]
+        return [Claim(passage, lexicon) for passage in [p for p in within if p.in_chapter] or within]
+
+    concluded, advised = claims("cause"), claims("recommendations")
+    told = [Claim(p, lexicon) for p in own if p.section not in ("cause", "recommendations", "lessons") and not p.label]
+    verdicts = [claim for claim in told if claim.cues("verdict")]
+    has_chapter = any(claim.passage.in_chapter for claim in concluded)
+    findings = _findings(concluded) if concluded else _led_by(verdicts, told)
+    asides = [claim for claim in told + concluded if claim.cues("recommends")]
+    fields = {
+        "factors": factors_in(concluded + (verdicts if has_chapter else told), concluded + told, lexicon),
+        "findings": _quoted(findings),
+        "recommendations": _quoted(_recommendations(advised) if advised else _led_by(asides, told + concluded)),
+    }
+    return {name: items for name, items in fields.items() if items}
+
+
+def _quoted(items: Iterable[list[Claim]]) -> list[Quotation]:
+    quotations = (quotation_of([claim.passage for claim in item]) for item in items if item)
+    distinct = {each.quote: each for each in quotations if len(each.quote.encode()) >= _SHORTEST_ITEM}
+    return list(distinct.values())[:MOST_ITEMS]
+
+
+def _paragraphs(claims: list[Claim]) -> list[list[Claim]]:
+    return [list(group) for _, group in groupby(claims, lambda claim: claim.passage.paragraph)]
+
+
+def _introduces(claim: Claim) -> bool:
+    return claim.passage.text.endswith((":", "："))
+
+
+def _led_by(leads: list[Claim], claims: list[Claim]) -> Iterator[list[Claim]]:
+    """Each of some sentences; or, if it ends in a colon, each entry of the list that follows."""
+    paragraphs = _paragraphs(claims)
+    places = {paragraph[-1].passage.number: place for place, paragraph in enumerate(paragraphs)}
+    for lead in leads[:MOST_ITEMS]:
+        if not _introduces(lead):
+            yield [lead]
+            continue
+        for entry in paragraphs[places.get(lead.passage.number, len(paragraphs)) + 1 :][:MOST_ITEMS]:
+            if not (entry[0].passage.depth or entry[0].passage.text[0].islower()):
+                break
+            yield entry
+
+
+def _items(claims: list[Claim]) -> list[list[Claim]]:
+    """Each numbered paragraph with those that go on from it, and each paragraph where none is numbered."""
+    items: list[list[Claim]] = []
+    for paragraph in _paragraphs(claims):
+        first, opened = paragraph[0].passage, items[-1][0].passage if items else None
+        follows = opened and items[-1][-1].passage.number + 1 == first.number
+        # What follows an English bullet unmarked is no part of it.
+        explains = opened and opened.depth and (opened.depth < LISTED or CHINESE.search(first.text)) and not first.depth
+        if follows and explains:
+            items[-1] += paragraph
+        else:
+            items.append(paragraph)
+    return items
+
+
+def _heads(item: list[Claim], following: list[Claim]) -> bool:
+    """Whether an item only names those under it, such as a ship or a recommendation's recipient."""
+    first = item[0].passage
+    is_sentence = len(item) > 1 or first.text[-1] in ".;。；"
+    return not is_sentence and any(claim.passage.depth > first.depth for claim in following[:1])
+
+
+def _findings(claims: list[Claim]) -> Iterator[list[Claim]]:
+    items = _items(claims)
+    numbered = any(item[0].passage.depth for item in items)
+    for item, following in zip(items, [*items[1:], []], strict=True):
+        # Among numbered findings, an unnumbered one in Chinese sets the scene, unless it gives a verdict.
+        aside = numbered and not item[0].passage.depth and CHINESE.search(item[0].passage.text)
+        if aside and not any(claim.cues("verdict") for claim in item):
+            continue
+        if not (_heads(item, following) or (len(item) == 1 and (_introduces(item[0]) or item[0].cues("preamble")))):
+            yield _unsigned(item)
+
+
+def _recommendations(claims: list[Claim]) -> Iterator[list[Claim]]:
+    """Where some English sentences recommend in so many words, the rest are background; otherwise each item is one."""
+    if not CHINESE.search(claims[0].passage.text) and any(claim.cues("recommends") for claim in claims):
+        yield from _recommended(_paragraphs(claims))
+        return
+    items, recipient = _items(claims), list[Claim]()
+    for item, following in zip(items, [*items[1:], []], strict=True):
+        if _heads(item, following) or _introduces(item[-1]):
+            recipient = [] if item[-1].cues("preamble") else item[-1:]
+        elif not any(claim.cues("about advice") for claim in item):
+            under = recipient and item[0].passage.depth > recipient[0].passage.depth
+            yield (recipient if under else []) + _unsigned(item)
+
+
+def _unsigned(item: list[Claim]) -> list[Claim]:
+    """Without the office and the date that close a Chinese report, which are no sentences."""
+    if not CHINESE.search(item[0].passage.text):
+        return item
+    ends = [place for place, claim in enumerate(item, 1) if claim.passage.text[-1] in "。；;" or claim.passage.depth]
+    return item[: max(ends, default=0)]
+
+
+def _recommended(paragraphs: list[list[Claim]]) -> list[list[Claim]]:
+    """From each sentence that recommends to its paragraph's end, with the list that it opens and without replies."""
+    found: list[list[Claim]] = []
+    lead: list[Claim] = []
+    in_reply = False
+    for paragraph in paragraphs:
+        first = paragraph[0].passage
+        said = list(takewhile(lambda claim: not claim.cues("reply"), paragraph))
+        advice = list(dropwhile(lambda claim: not claim.cues("recommends"), said))
+        in_reply = in_reply and not 0 < first.depth < LISTED
+        if advice and not in_reply:
+            lead = advice if _introduces(advice[-1]) else []
+            found.append(list(advice))
+        elif lead and said and (first.text[0].islower() or found[-1] == lead):
+            found[-1] += said
+        elif lead and said and first.depth >= LISTED:
+            found.append(lead + said)
+        else:
+            lead = []
+        in_reply |= len(said) < len(paragraph)
+    return found

@@ -1,0 +1,38 @@
+"""Undoes what saving a PDF's text does to it, above all in Chinese."""
+
+import re
+
+from casegraph.loaders.reports.documents import Line
+from casegraph.loaders.reports.passages import CHINESE
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b-\u200f\ufeff\ud800-\udfff]")
+_SPACED_YEAR = re.compile(r"[12] [09] \d \d ?年")
+_SPACE_IN_NUMBER = re.compile(r"(?<=[\d.]) (?=[\d.])|(?<=\d) (?=- \d)|(?<=\d -) (?=\d)")
+
+
+def mended(lines: list[Line]) -> list[Line]:
+    """Without invisible characters, spaces between all digits, or a break after every few characters.
+
+    >>> mended([Line("2 0 1 6 年 3 月 1 5  日")])[0].text
+    '2016 年 3 月 15 日'
+    """
+    lines = [Line(" ".join(_INVISIBLE.sub("", line.text).split()), line.page) for line in lines]
+    if any(_SPACED_YEAR.search(line.text) for line in lines if not line.text.isascii()):
+        return [line._replace(text=_SPACE_IN_NUMBER.sub("", line.text)) for line in lines]
+    written = [line.text for line in lines if line.text]
+    shredded = len(written) > 50 and 4 * sum(len(text) == 1 and not text.isascii() for text in written) > len(written)
+    return _rejoined(lines) if shredded else lines
+
+
+def _rejoined(lines: list[Line]) -> list[Line]:
+    """Only a blank line is a real break, unless it stands between the characters of a short label."""
+    whole, broken = [lines[0]], False
+    for line in lines[1:]:
+        last = whole[-1]
+        in_label = len(last.text) < 3 and len(line.text) == 1 and CHINESE.match(last.text) and CHINESE.match(line.text)
+        if line.text and broken and not in_label:
+            whole.append(line)
+        elif line.text:
+            whole[-1] = Line(last.text + line.text, last.page)
+        broken = not line.text
+    return whole
