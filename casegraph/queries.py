@@ -8,8 +8,7 @@ from typing import Any
 
 from casegraph import cypher
 from casegraph.cypher.catalogue import Parameter, SavedQuery, saved_queries
-from casegraph.graph.errors import CasegraphError, Remedy, UsageError
-from casegraph.graph.store.cases.finding import NotFoundError
+from casegraph.graph.errors import CasegraphError, NotFoundError, Remedy, UsageError
 from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.rows import Rows, plain
 

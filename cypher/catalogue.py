@@ -32,12 +32,23 @@ class SavedQuery:
     text: str
 
     def filled_in(self, values: Mapping[str, Any] | None = None) -> str:
-        """The query with values in place of its parameters, since Browser draws nothing for a script that sets them."""
+        """The query with its values on its first lines, since Browser draws nothing for a script that sets parameters.
+
+        >>> print(*saved_queries()["ship"].filled_in({"ship": "Alba"}).splitlines()[1:3], sep="\\n")
+        WITH
+          "Alba" AS given_ship  // A ship's name or IMO number.
+        """
         chosen = {name: parameter.default for name, parameter in self.parameters.items()} | dict(values or {})
-        text = _DECLARATION.sub(r"// \1: \4", self.text)
         # A JSON text or number is also a Cypher one.
-        text = re.sub(r"\$(\w+)", lambda use: json.dumps(chosen[use[1]], ensure_ascii=False), text)
-        return f"// {self.name}: {self.description}\n{text}".rstrip()
+        written = {name: json.dumps(value, ensure_ascii=False) for name, value in chosen.items()}
+        limit = written.pop("limit", "")  # LIMIT takes no variable, so its number stays on the last line.
+        lines = [
+            f"  {value} AS given_{name}{',' * (place < len(written))}  // {self.parameters[name].meaning}\n"
+            for place, (name, value) in enumerate(written.items(), 1)
+        ]
+        text = re.sub(f"{_DECLARATION.pattern}\n", "", self.text)
+        text = re.sub(r"\$(\w+)", lambda use: limit if use[1] == "limit" else f"given_{use[1]}", text)
+        return "".join([f"// {self.name}: {self.description}\n", *(["WITH\n", *lines] if lines else []), text]).rstrip()
 
 
 @cache

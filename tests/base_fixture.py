@@ -10,7 +10,9 @@ from casegraph.cli import main
 from casegraph.graph.server import open_driver
 
 KEEP_VOCABULARY = """
-MATCH (n) WHERE NOT (n:CaseBase OR n:Term OR (n:ScenarioType|ObjectType|AttributeType AND n.builtin IS NOT NULL))
+MATCH (n)
+WHERE NOT (n:CaseBase OR EXISTS { (n)<-[:HAS_TERM]-() }
+  OR (n:ScenarioType|ObjectType|AttributeType|FactorType AND n.builtin IS NOT NULL))
 DETACH DELETE n
 """
 

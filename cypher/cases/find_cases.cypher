@@ -4,5 +4,7 @@ CALL () {
   UNION
   MATCH (c:Case {id: $name}) RETURN c
 }
+WITH c WHERE
+  // include _is_case
 RETURN elementId(c) AS node, c.key AS key, c:Target AS target, c.collection AS collection
 ORDER BY key

@@ -4,4 +4,4 @@ WITH s, source
 UNWIND source.cases AS row
 MATCH (c:Case {key: row[0]})
 MERGE (c)-[origin:FROM]->(s)
-SET origin.row = row[1]
+SET origin += row[1]

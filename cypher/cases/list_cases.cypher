@@ -1,4 +1,5 @@
-MATCH (c:Case) WHERE NOT c:Target
+MATCH (c:Case) WHERE NOT c:Target AND
+  // include _is_case
 RETURN collect([
   elementId(c), c.key, c.stamp,
   coalesce(c.kind, CASE WHEN c:Typhoon THEN 'typhoon' ELSE 'accident' END), c.collection, c.id

@@ -4,7 +4,8 @@ CALL () {
     WHEN 'accident' THEN c:Accident AND NOT c:Typhoon
     WHEN 'typhoon' THEN c:Typhoon AND NOT c:Accident
     ELSE c:Accident XOR c:Typhoon
-  END
+  END AND
+    // include _is_case
   RETURN 'its labels do not agree with its kind' AS message, c
   UNION
   MATCH (c:Accident|Typhoon) WHERE NOT c:Case

@@ -2,7 +2,10 @@
 UNWIND $nodes AS node
 MATCH (c:Case) WHERE elementId(c) = node
 RETURN node, labels(c) AS labels, properties(c) AS case,
-  [(c)-[origin:FROM]->(source:Source) | source {.file, .sha256, .publisher, .url, row: origin.row}] AS sources,
+  // include _sources
+  AS source,
+  // include _lessons
+  AS lessons,
   [(c)-[:HAS_ATTRIBUTE]->(a:Attribute) | properties(a)] AS attributes,
   [(c)-[:HAS_OUTCOME]->(a:Attribute) | properties(a)] AS outcomes,
   [(c)-[:HAS_SCENARIO]->(s:Scenario) | [

@@ -10,10 +10,12 @@ CALL (cases) {
   RETURN collect([
     row, c:Typhoon,
     c {
-      .id, .kind, .collection, .name, .number, .date, .place, .position, .severity, .response, .lessons,
-      .status, .invented, .unrecorded, .ruled_out
+      .id, .kind, .collection, .name, .number, .date, .place, .position, .severity, .summary, .response, .lessons,
+      .status, .invented, .unrecorded, .ruled_out, .country, .track
     },
-    [(c)-[:FROM]->(source:Source) | source {.file, .publisher}]
+    // include _sources
+    ,
+    // include _lessons
   ]) AS headers
 }
 CALL (cases) {

@@ -1,6 +1,6 @@
-// Of every stored case, and of every case that has a history.
+// Of every stored case and target, and of every case that has a history.
 CALL () {
-  MATCH (c:Case) WHERE NOT c:Target RETURN c.key AS key
+  MATCH (c:Case&(Accident|Typhoon|Target)) RETURN c.key AS key
   UNION
   MATCH (version:Version) WHERE version.revision IS NOT NULL RETURN version.case AS key
 }

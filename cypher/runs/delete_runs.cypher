@@ -10,7 +10,7 @@ DETACH DELETE run
 WITH collect(DISTINCT c) AS cases, collect(DISTINCT model) AS models
 CALL (models) {
   UNWIND models AS model
-  WITH model WHERE NOT model.current AND NOT EXISTS { (model)--() }
+  WITH model WHERE NOT model.current AND model.content IS NOT NULL AND NOT EXISTS { (model)--() }
   DELETE model
 }
 RETURN [c IN cases WHERE c:Target AND NOT EXISTS { (c)-[other]-() WHERE NOT type(other) IN $own_types } | c.key] AS targets

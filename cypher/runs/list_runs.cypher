@@ -1,5 +1,6 @@
 // Runs, newest first. Only the run that $id names comes with its inputs and its answer.
-MATCH (run:Run) WHERE ($id IS NULL OR run.id = $id) AND ($job IS NULL OR run.job = $job)
+MATCH (run:Run) WHERE ($id IS NULL OR run.id = $id) AND ($job IS NULL OR run.job = $job) AND
+  // include _is_ours
 OPTIONAL MATCH (run)-[:FOR]->(c:Case)
 WITH run, c WHERE $case IS NULL OR $case IN [c.id, c.key] OR c.key = 'target/' + $case
 ORDER BY run.at DESC, run.id DESC SKIP $offset LIMIT $limit

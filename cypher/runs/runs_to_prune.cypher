@@ -4,7 +4,8 @@ CALL () {
   UNION ALL
   UNWIND $ids AS id MATCH (run:Run {id: id}) RETURN run
 }
-WITH run WHERE ($before IS NULL OR run.at < $before) AND ($job IS NULL OR run.job = $job)
+WITH run WHERE ($before IS NULL OR run.at < $before) AND ($job IS NULL OR run.job = $job) AND
+  // include _is_ours
 OPTIONAL MATCH (run)-[:FOR]->(c:Case)
 RETURN run.id AS id, run.job AS job,
   // A target that was retained into a case already stored stays a target, but its runs were assessed.

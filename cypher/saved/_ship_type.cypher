@@ -1,5 +1,5 @@
 // $ship_type (name, null): Only this type of ship, and the narrower types.
-CALL () {
+CALL (*) {
   WITH toLower(trim($ship_type)) AS word
   RETURN CASE WHEN word IS NOT NULL THEN [word] + COLLECT {
     MATCH (:AttributeType {kind: 'accident', name: 'Ship type'})-[:HAS_TERM]->(broad:Term)<-[:IS_A*0..]-(t:Term)

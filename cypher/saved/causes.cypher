@@ -1,5 +1,6 @@
 // The causes of accidents, by ship type.
-// include _typed_accidents
+// include _accidents
+// include _typed
 UNWIND accidents AS c
 MATCH (c)-[:HAS_SCENARIO]->()-[:HAS_OBJECT]->(:Object {role: 'hazard'})-[:HAS_ATTRIBUTE]->(a)
 WHERE toLower(a.name) IN ['cause', 'cause of collision', 'cause of fire', 'cause of explosion', 'improper operation']
@@ -9,6 +10,6 @@ UNWIND pairs AS pair
 WITH ship_type, recorded, pair[0] AS c, pair[1] AS cause
 WITH ship_type, recorded, toLower(cause) AS folded, min(cause) AS cause, count(DISTINCT c) AS cases,
   // include _marked
-RETURN ship_type, cause, cases, recorded, toFloat(cases) / recorded AS share, drafts, invented
+RETURN ship_type, cause, cases, recorded, round(toFloat(cases) / recorded, 3) AS share, drafts, invented
 ORDER BY cases DESC, ship_type, cause
 // include _limit

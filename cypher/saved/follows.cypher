@@ -2,5 +2,5 @@
 // include _beside
 WITH * WHERE later + unordered > 0
 RETURN given AS after, type AS scenario, later AS cases, unordered, recorded,
-  toFloat(later) / recorded AS share, toFloat(later + unordered) / recorded AS at_most, drafts, invented
+  round(toFloat(later) / recorded, 3) AS share, round(toFloat(later + unordered) / recorded, 3) AS at_most, drafts, invented
 ORDER BY after, share DESC, at_most DESC, scenario

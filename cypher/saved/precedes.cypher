@@ -3,5 +3,5 @@
 // include _beside
 WITH * WHERE earlier + unordered > 0
 RETURN given AS before, type AS scenario, earlier AS cases, unordered, recorded,
-  toFloat(earlier) / recorded AS share, toFloat(earlier + unordered) / recorded AS at_most, drafts, invented
+  round(toFloat(earlier) / recorded, 3) AS share, round(toFloat(earlier + unordered) / recorded, 3) AS at_most, drafts, invented
 ORDER BY before, share DESC, at_most DESC, scenario

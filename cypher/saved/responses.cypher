@@ -9,6 +9,6 @@ UNWIND deeds AS deed
 WITH scenario, recorded, deed.c AS c, deed.o AS o, deed.action AS action
 WITH scenario, recorded, toLower(action) AS folded, min(action) AS response, collect(DISTINCT o.name) AS by, count(DISTINCT c) AS cases,
   // include _marked
-RETURN scenario, response, by, cases, recorded, toFloat(cases) / recorded AS share, drafts, invented
+RETURN scenario, response, by, cases, recorded, round(toFloat(cases) / recorded, 3) AS share, drafts, invented
 ORDER BY cases DESC, scenario, response
 // include _limit

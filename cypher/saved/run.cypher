@@ -1,7 +1,7 @@
 // A retrieval's probabilities, estimates and precedents.
 // $run (name, null): A run's id. By default the latest.
 WITH trim($run) AS wanted
-MATCH (run:Run)-[:FOR]->(asked:Case) WHERE wanted IS NULL OR run.id = wanted
+MATCH (run:Run {job: 'retrieve'})-[:FOR]->(asked:Case) WHERE wanted IS NULL OR run.id = wanted
 WITH run, asked ORDER BY run.at DESC, run.id DESC LIMIT 1
 OPTIONAL MATCH (asked)-[link:PREDICTS|ESTIMATES|SIMILAR_TO {run: run.id}]->(c)
 RETURN run.id AS run, asked.id AS target,

@@ -12,5 +12,5 @@ WITH type, cases, CASE type WHEN 'Other' THEN
   [c IN accidents WHERE NOT ('*' IN coalesce(c.unrecorded, []) AND [(c)-[:HAS_SCENARIO]->(s) | s.type] = ['Other'])]
   ELSE accidents END AS accidents
 // include _recording
-RETURN type AS scenario, cases, recorded, toFloat(cases) / recorded AS share, drafts, invented
+RETURN type AS scenario, cases, recorded, round(toFloat(cases) / recorded, 3) AS share, drafts, invented
 ORDER BY share DESC, scenario

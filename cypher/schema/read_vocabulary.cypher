@@ -1,5 +1,6 @@
-MATCH (entry:ScenarioType|ObjectType|AttributeType)
-RETURN CASE WHEN entry:ScenarioType THEN 'scenarios' WHEN entry:ObjectType THEN 'objects' ELSE 'attributes' END AS part,
+MATCH (entry:ScenarioType|ObjectType|AttributeType|FactorType)
+RETURN CASE WHEN entry:ScenarioType THEN 'scenarios' WHEN entry:ObjectType THEN 'objects'
+    WHEN entry:FactorType THEN 'factors' ELSE 'attributes' END AS part,
   properties(entry) AS entry,
   COLLECT {
     MATCH (entry)-[:HAS_TERM]->(term:Term)

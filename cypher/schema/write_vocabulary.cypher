@@ -7,6 +7,10 @@ CALL () {
   MERGE (entry:ObjectType {name: row.name}) SET entry += row
 }
 CALL () {
+  UNWIND $factors AS row
+  MERGE (entry:FactorType {name: row.name}) SET entry += row
+}
+CALL () {
   UNWIND $attributes AS row
   MERGE (entry:AttributeType {kind: row.entry.kind, name: row.entry.name}) SET entry += row.entry
   WITH entry, row

@@ -10,14 +10,16 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import neo4j
-from neo4j.exceptions import ConstraintError, DriverError, Neo4jError, TransientError
+from neo4j.exceptions import BrokenRecordError, ConstraintError, DriverError, Neo4jError, TransientError
 
 from casegraph.cypher import query
 from casegraph.graph.errors import DatabaseError, Remedy, UsageError
 from casegraph.graph.server import Address, open_driver
+from casegraph.graph.server.disk import halt_if_unable_to_log, require_room
 
 _T = TypeVar("_T")
-_RETRY_SECONDS = 15
+_RETRY_SECONDS = 15  # Long enough for a cluster to choose a new leader.
+_MANAGED_RETRY_SECONDS = 3
 _WRITE_SECONDS = 600  # Ends the transaction of a client that hangs while it holds the write lock.
 _SETTLING_TRIES = 5
 _HALF_RESTORED = (
@@ -42,6 +44,20 @@ class State:
     def stamp(self) -> str | None:
         """Changes whenever the product changes a case, the vocabulary or a model."""
         return self.base.get("stamp") if self.base else None
+
+    @property
+    def followed(self) -> str | None:
+        """The mark that `follow_edits` left, unless someone has written in Cypher since."""
+        mark = str(self.base.get("followed")) if self.base else ""
+        return mark if self.outside_commits is not None and mark.startswith(f"{self.outside_commits} ") else None
+
+
+class UnreadableValueError(DatabaseError):
+    def __init__(self, cause: object) -> None:
+        super().__init__(
+            f"Neo4j gave a value that Python cannot hold, such as a date outside the years 1 to 9999 ({cause}). "
+            "Return or store it as text, with toString()."
+        )
 
 
 class ContendedError(Exception):
@@ -107,6 +123,8 @@ class Gateway:
         If it meets one of them, it is undone and raises `ContendedError`.
         """
 
+        require_room(self.address)
+
         @neo4j.unit_of_work(timeout=_WRITE_SECONDS)
         def counted(managed: neo4j.ManagedTransaction) -> _T:
             transaction = Transaction(managed, self, secrets.token_hex(8) if alters_base else None)
@@ -125,6 +143,7 @@ class Gateway:
 
     def administer(self, name: str, /, **parameters: Any) -> None:
         """Run each statement of a file in a transaction of its own, as changes to the schema require."""
+        require_room(self.address)
         with self._session() as session:
             for statement in query(name).split(";\n"):
                 try:
@@ -135,6 +154,8 @@ class Gateway:
 
     def free_query(self, text: str, parameters: Mapping[str, Any], write: bool) -> Iterator[neo4j.Record]:
         """A user's own Cypher. The server refuses a write in a reading session."""
+        if write:
+            require_room(self.address)
         with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
             yield from _send(session, text, parameters)
 
@@ -158,25 +179,33 @@ class Gateway:
                     return State(database, base, after - base["commits"])
         return State(database, base, None)
 
+    def started(self, state: State) -> str | None:
+        """When the database was last started."""
+        started: str | None = self.read("schema/started", database=state.database)[0]["started"]
+        return started
+
     @contextmanager
     def _session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+        managed = self.address.password_file is not None
         try:
             with self._driver.session(
                 database=self.address.database,
                 bookmark_manager=self._bookmarks,
                 default_access_mode=mode,
-                max_transaction_retry_time=_RETRY_SECONDS,
+                max_transaction_retry_time=_MANAGED_RETRY_SECONDS if managed else _RETRY_SECONDS,
                 initial_retry_delay=0.1,
             ) as session:
                 yield session
         except Neo4jError as error:
+            halt_if_unable_to_log(self.address, error.code)
             if error.code == "Neo.ClientError.Statement.AccessMode":
                 raise DatabaseError("The query would change the base", Remedy("allow that", "write")) from None
             raise DatabaseError(f"Neo4j refused: {error.message}") from None
-        except DriverError as error:
+        except DriverError:
             raise DatabaseError(
-                f"The connection to Neo4j at {self.address.uri} was lost ({error}). "
-                "Whatever was stored is whole; repeat the command to finish."
+                f"Neo4j at {self.address.uri} has stopped or cannot be reached. "
+                "Whatever was stored is whole, and what was under way can be repeated",
+                *([Remedy("start it", command="server start")] if managed else []),
             ) from None
 
 
@@ -191,9 +220,18 @@ def _send(
     runner: neo4j.Session | neo4j.ManagedTransaction, text: str, parameters: Mapping[str, Any]
 ) -> Iterator[neo4j.Record]:
     try:
-        return iter(runner.run(text, dict(parameters)))
+        return map(_readable, runner.run(text, dict(parameters)))
     except (OverflowError, TypeError, ValueError) as error:
         raise UsageError(f"a query or a value cannot be sent to Neo4j: {error}") from None
+
+
+def _readable(record: neo4j.Record) -> neo4j.Record:
+    """The driver reports a value that Python cannot hold only when it is used."""
+    try:
+        record.values()
+    except BrokenRecordError as error:
+        raise UnreadableValueError(error.__cause__) from None
+    return record
 
 
 def _newest(bookmarks: Iterable[str]) -> int | None:

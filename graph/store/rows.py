@@ -8,6 +8,7 @@ import neo4j
 from neo4j.graph import Node, Path, Relationship
 from neo4j.spatial import Point, WGS84Point
 
+from casegraph.graph.store.gateway import UnreadableValueError
 from casegraph.graph.support.display import Displayed
 
 
@@ -43,6 +44,8 @@ def plain(value: Any) -> Any:
             return [plain(part) for part in value]
         case bytes():
             return value.hex()
+        case object(error=cause):  # What the driver leaves inside a list or a node, in place of the value.
+            raise UnreadableValueError(cause)
         case _:
             return value.iso_format() if hasattr(value, "iso_format") else str(value)
 

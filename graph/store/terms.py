@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from casegraph.cypher import query
 from casegraph.graph.errors import Problem
 from casegraph.graph.model.case import problems_in
 from casegraph.graph.model.values import fold
@@ -13,6 +14,7 @@ from casegraph.graph.store.gateway import Transaction
 from casegraph.graph.vocabulary import (
     AttributeType,
     Entry,
+    FactorType,
     ObjectType,
     ScenarioType,
     Vocabulary,
@@ -20,11 +22,17 @@ from casegraph.graph.vocabulary import (
     builtin_vocabulary,
 )
 
-_PARTS: dict[str, type[Entry]] = {"scenarios": ScenarioType, "objects": ObjectType, "attributes": AttributeType}
+_PARTS: dict[str, type[Entry]] = {
+    "scenarios": ScenarioType,
+    "objects": ObjectType,
+    "attributes": AttributeType,
+    "factors": FactorType,
+}
 
 
 def builtin_digest() -> str:
-    return _digest("".join(builtin_texts()))
+    """Changes with the built-in vocabulary and the indexes, which a base then takes over."""
+    return _digest("".join([*builtin_texts(), query("schema/indexes")]))
 
 
 def read_vocabulary(transaction: Transaction) -> tuple[Vocabulary, list[Problem]]:

@@ -23,6 +23,10 @@ def typhoon(id, name, pressure, deaths, **fields):
     return Case(id=id, kind="typhoon", name=name, attributes=attributes, outcomes={"Deaths": deaths}, **fields)
 
 
+def track(*positions, **strength):
+    return [{"latitude": latitude, "longitude": longitude, **strength} for latitude, longitude in positions]
+
+
 CASES = [
     accident(
         *("A", "Trawler", COLLISION, FLOODING, SINKING),
@@ -32,6 +36,10 @@ CASES = [
         position={"latitude": 22, "longitude": 114},
         summary="The engine room flooded after a collision in fog.",
         lessons="Close the doors.",
+        response="Towed in. There was no pollution.",
+        factors=[{"type": "Lookout", "quote": "Nobody looked.", "read_by": "rules"}, {"type": "Fatigue"}],
+        findings=[{"quote": "The bilge alarms were not working.", "page": 7}],
+        recommendations=[{"quote": "Test each bilge alarm weekly."}],
         particulars={"Ship_name": "Alba", "IMO_number": "9074729"},
         objects=[
             part("hazard", "Cause", Cause=["Poor lookout", "Fatigue"]),
@@ -48,7 +56,16 @@ CASES = [
         particulars={"Ship_name": "Bora", "IMO_number": "9074729"},
         objects=[part("mitigation", "Rescue measures", Rescue_measures="towing")],
     ),
-    accident("C", "fishing vessel", FLOODING, date="2020", invented=True, summary="A room by the engine took water."),
+    accident(
+        "C",
+        "fishing vessel",
+        FLOODING,
+        date="2020",
+        invented=True,
+        summary="A room by the engine took water.",
+        response="There was pollution, and no tug.",
+        factors=[{"type": "Lookout"}],
+    ),
     accident("D", "Trawler", FLOODING, unrecorded=["*"], objects=[part("hazard", "Cause", Cause="poor lookout")]),
     accident("E", "Trawler", FLOODING, unrecorded=[SINKING], name='Q" \\u0022 & #1; $limit 100% one=1 <b>+'),
     accident("F", ["Trawler", "Tug"], FLOODING, unrecorded=["*"], ruled_out=[SINKING]),
@@ -61,9 +78,19 @@ CASES = [
     accident("I", "Ferry", position={"latitude": 0, "longitude": 179.9}),
     accident("twin", "Hover barge", "Cable Snag", collection="north"),
     accident("twin", "Tug", "Grounding", collection="south"),
-    typhoon("74", "Mangkhut", 910, 6, number="1822", date="2018-09-07", attributes={"Chinese name": "山竹"}),
-    typhoon("075", "Second", 950, {"low": 10, "high": 20}),
-    typhoon("76", "Third", 980, 0),
+    typhoon(
+        "74",
+        "Mangkhut",
+        910,
+        6,
+        number="1822",
+        date="2018-09-07",
+        attributes={"Chinese name": "山竹"},
+        country="CHN",
+        track=track((20, 116), (22, 112), wind=45),
+    ),
+    typhoon("075", "Second", 950, {"low": 10, "high": 20}, track=track((0, 179), (0, -179))),
+    typhoon("76", "Third", 980, 0, track=track((21, 104), (21, 124))),
 ]
 
 

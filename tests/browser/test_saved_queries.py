@@ -36,7 +36,8 @@ def test_overview_leaves_out_targets(ask):
 def test_layers_are_the_whole_case(sample, ask):
     for name in ("A", "74"):
         drawn = {step["key"] for path in ask("layers", "path", case=name) for step in path[::2]}
-        assert drawn == set(casegraph.to_networkx(sample.get(name)))
+        layers = casegraph.to_networkx(sample.get(name)).nodes(data="layer")
+        assert drawn == {key for key, layer in layers if layer not in ("Finding", "Recommendation")}
     assert ask("layers", "marks", case="bora")[0] == ["draft"]
 
 
@@ -58,14 +59,16 @@ def test_precedents_and_advice_are_the_latest_runs(sample, ask):
     assert ask("precedents", "id score", case="T") == [(match.id, match.score) for match in latest.matches]
     assert ask("precedents", "id", case=74) == ask("precedents", "id") == [match.id for match in storm.matches]
     ends = {path[2].get("id") or path[2]["name"] for path in ask("advice", "path", case="T")}
-    assert ends == {match.id for match in latest.matches} | set(latest.predicted)
+    assert ends == {match.id for match in latest.matches} | set(latest.predicted) - set(latest.known)
 
 
 def test_runs(sample, ask):
     earlier, latest, storm = sample.answers
     assert ask("runs", "run") == [storm.run, latest.run, earlier.run]
     rows = ask("run", "part name value", run=latest.run)
-    assert {name: value for part, name, value in rows if part == "probability"} == latest.scenarios
+    assert {name: value for part, name, value in rows if part == "probability"} == {
+        name: chance for name, chance in latest.scenarios.items() if name not in latest.known
+    }
     deaths = storm.outcomes["Deaths"]
     assert ask("run", "name value low high")[0] == ("Deaths", deaths.estimate, deaths.low, deaths.high)
     ((part, record),) = ask("run", "part value", run=earlier.run)
@@ -134,8 +137,64 @@ def test_lists_of_accidents(ask):
         ("C", None, ["invented"]),
         ("A", "Close the doors.", []),
     ]
-    assert ask("by-year", "year cases", scenario="flooding") == [(2018, 1), (2020, 2), (None, 5)]
     assert ask("drafts", "id") == ["B"]
+
+
+def test_by_year_gives_each_share_with_its_denominator(ask):
+    # Of the eight without a date, D, E and I cannot say whether they sank.
+    assert ask("by-year", "year cases recorded share accidents", scenario="capsizing") == [
+        (2018, 1, 1, 1, 1),
+        (2020, 1, 2, 0.5, 2),
+        (None, 0, 5, 0, 8),
+    ]
+
+
+def test_factors_are_shares_of_the_accidents_that_name_any(ask):
+    columns = "factor cases recorded share accidents by_machine"
+    assert ask("factors", columns) == [("Lookout", 2, 2, 1, 11, 1), ("Fatigue", 1, 2, 0.5, 11, 0)]
+    assert ask("factors", "factor recorded accidents", scenario="collision")[0] == ("Fatigue", 1, 2)
+    assert ask("factors-by-scenario", "scenario factor share accidents", scenario="flooding") == [
+        ("Hull Flooding", "Lookout", 1, 8),
+        ("Hull Flooding", "Fatigue", 0.5, 8),
+    ]
+    assert ask("factors-by-year", "year factor accidents") == [
+        (2018, "Fatigue", 1),
+        (2018, "Lookout", 1),
+        (2020, "Lookout", 2),
+    ]
+    by_type = ask("factors-by-ship-type", "ship_type factor cases recorded")
+    assert {("Fishing vessel", "Lookout", 2, 2), ("Trawler", "Lookout", 1, 1)} <= set(by_type)
+
+
+def test_findings_and_recommendations_are_searched(ask):
+    assert ask("findings", "id item page") == [("A", "finding", 7), ("A", "recommendation", None)]
+    assert sorted(ask("findings", "item", words="alarm")) == ["finding", "recommendation"]
+    assert ask("findings", "item", words="alarm", item="recommendations") == ["recommendation"]
+    assert ask("findings", "item", words='"not working"') == ["finding"]
+    assert (
+        ask("findings", "item", words='"are working"') == ask("findings", "item", words="alarm", ship_type="Tug") == []
+    )
+
+
+def test_storms_that_passed_a_place_or_struck_a_country(ask):
+    # No fix of 74 is within 200 km, but its path is. The 2,000 km between the fixes of 76 are a gap.
+    ((storm, km, wind, deaths),) = ask("passed", "id km wind deaths", latitude=21, longitude=114, km=50)
+    assert (storm, wind, deaths) == ("74", 45, 6) and km < 1
+    assert ask("passed", "id km", latitude=1, longitude=-179.9) == [("075", 111.2)]
+    assert (
+        ask("struck", "id deaths_in", country="china")
+        == ask("struck", "id deaths_in", country="CHN")
+        == [("74", "CHN")]
+    )
+
+
+def test_neighbours_are_drawn_from_either_end(sample, ask):
+    closest = [match.id for match in sample.answers[1].matches]
+    assert {node["id"] for path in ask("neighbours", "path", case="T") for node in path[::2]} == {"T", *closest}
+    assert {node["id"] for path in ask("neighbours", "path", case=closest[0]) for node in path[::2]} == {
+        "T",
+        closest[0],
+    }
 
 
 def test_during_typhoons(ask):
@@ -164,6 +223,8 @@ def test_worst_typhoons(ask):
         *[("FLOODING", "A"), ("engine room", "A C"), ('"engine room"', "A"), ("the doors", "A"), ("engine whale", "")],
         *[("进水", "B"), ("雾", "B"), ("机舱，沉没", "B"), ("水进", ""), ("山竹", "74"), ("mangkhut", "74")],
         *[("fog AND (collision", "A"), ('"fog', "A"), ("fog~ -engine^ \\", "A"), ("*:*", ""), ('"', ""), ("the", "")],
+        *[('"no pollution"', "A"), ('"was pollution"', "C"), ("pollution", "A C"), ('"Room by the engine"', "C")],
+        *[("IMO 9074729", "A B"), ("imo9074729 fog", "A"), ("engines rooms", "A C"), ("bilge collision", "A")],
         pytest.param(" ".join("b" * 125), "B E", id="longest"),
     ],
 )
@@ -177,6 +238,8 @@ def test_browsers_form_gives_the_same_rows_and_is_documented(sample, name):
     assert sample.cypher(saved.filled_in()) == sample.cypher(name)
     uses = re.findall(r"\$(\w+)", re.sub("//.*", "", saved.text))
     assert sorted(uses) == sorted(saved.parameters), "in Browser, each value is to be changed in one place"
+    first_lines = saved.filled_in().split("\n")[2 : 2 + len(saved.parameters)]
+    assert all(any(f" AS given_{name}" in line for line in first_lines) for name in saved.parameters.keys() - {"limit"})
     assert f"| `{name}` |" in MANUAL
 
 
@@ -193,6 +256,7 @@ def test_the_manuals_recipes_give_rows(sample):
         ("follows", {"ship_type": "trawlr"}, "did you mean 'Trawler'"),
         ("follows", {"ship": "Tug"}, "it takes scenario, ship_type"),
         ("worst-typhoons", {"by": "Deths"}, "did you mean 'Deaths'"),
+        ("struck", {"country": "Chyna"}, "did you mean 'China'"),
         ("run", {"run": "x"}, "knows no 'x'"),
         ("facts", {"case": "nobody"}, "no stored case"),
         ("facts", {"case": "twin"}, "accident/north/twin, accident/south/twin"),

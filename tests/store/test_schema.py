@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from base_fixture import wipe
 
@@ -16,6 +18,15 @@ def test_a_new_base_has_its_format_constraints_and_vocabulary(empty_database, tm
         base.load([STORM])
         with pytest.raises(CasegraphError, match="already exists"):
             base.cypher("CREATE (:Case {key: 'typhoon/default/1'})", write=True)
+
+
+def test_commands_that_start_together_set_a_new_base_up_once(empty_database, tmp_path):
+    for index in ("INDEX casegraph_case_id", "INDEX casegraph_during", "CONSTRAINT casegraph_base"):
+        wipe(empty_database, f"DROP {index} IF EXISTS")
+    with ThreadPoolExecutor(4) as commands:
+        for opened in commands.map(Base, [empty_database] * 4, [tmp_path] * 4):
+            with opened as base:
+                assert base.cypher("MATCH (b:CaseBase) RETURN count(b) AS n") == [{"n": 1}]
 
 
 def test_someone_elses_cases_are_refused_untouched(empty_database, tmp_path):

@@ -1,6 +1,7 @@
 """Faults on a real server. `FULL_FAULTS=1 pytest -s tests/upkeep/test_faults.py` runs the long version."""
 
 import os
+import shutil
 from collections import Counter
 from contextlib import closing
 from dataclasses import replace
@@ -8,9 +9,11 @@ from dataclasses import replace
 import pytest
 from base_fixture import wipe
 from upkeep.faults import Trial, invented
+from upkeep.samples import set_in_cypher, storm
 
 import casegraph
 from casegraph.base import Base
+from casegraph.graph.server import ManagedServer
 from casegraph.graph.store.snapshot.cache import cache_path
 
 FULL = bool(os.environ.get("FULL_FAULTS"))
@@ -91,6 +94,32 @@ def test_a_cache_left_by_another_database_is_rebuilt(trial, other_server, tmp_pa
     other = replace(other_server, password_file=None)
     cache_path(tmp_path, managed).rename(cache_path(tmp_path, other))
     assert matches(other) == {"5001", "5003"} != expected
+
+
+@pytest.mark.skipif(not FULL, reason="starts Neo4j three times; set FULL_FAULTS=1")
+@pytest.mark.parametrize("write", [False, True])
+def test_a_data_folder_that_is_copied_back_is_not_answered_from_the_cache(tmp_path, write):
+    server, data = ManagedServer(tmp_path), tmp_path / "neo4j" / "data"
+
+    def deaths_after_edit(deaths):
+        with casegraph.connect(tmp_path) as base:
+            set_in_cypher(base, "1", "Deaths", deaths)
+            result = base.retrieve(storm("new"), method="gc-equations", write=write)
+            base.retriever()
+        server.stop()
+        return {match.id: match.outcomes["Deaths"] for match in result.matches}["1"]
+
+    try:
+        with casegraph.connect(tmp_path) as base:
+            base.load([storm("1"), storm("2", central_pressure=990)])
+        server.stop()
+        shutil.copytree(data, tmp_path / "copy")
+        assert deaths_after_edit(100) == 100
+        shutil.rmtree(data)
+        shutil.copytree(tmp_path / "copy", data)
+        assert deaths_after_edit(200) == 200
+    finally:
+        server.stop()
 
 
 @pytest.mark.skipif(not FULL, reason="takes minutes; set FULL_FAULTS=1")

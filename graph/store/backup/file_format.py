@@ -15,6 +15,7 @@ from neo4j import spatial, time
 
 from casegraph.graph.errors import CasegraphError, Remedy
 from casegraph.graph.formats import check_format
+from casegraph.graph.store.gateway import UnreadableValueError
 
 MARK = "casegraph backup"
 _TEMPORAL: dict[str, Any] = {"date": time.Date, "time": time.Time, "datetime": time.DateTime}
@@ -44,6 +45,8 @@ def _pack(value: Any) -> Any:
             return {type(value).__name__.lower(): value.iso_format()}
         case bytes() | bytearray():
             return {"bytes": value.hex()}
+        case object(error=cause):
+            raise UnreadableValueError(cause)
     raise CasegraphError(f"a property holds a {type(value).__name__}, which a backup cannot carry; store it as a list")
 
 

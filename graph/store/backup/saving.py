@@ -19,6 +19,7 @@ from casegraph.graph.support.progress import Progress
 
 _ROWS_IN_A_PAGE = 5_000
 _LOCKED_PASSES = 5
+_OF_THE_DATABASE = ("commits", "stamp", "followed")
 
 
 @dataclass
@@ -81,8 +82,8 @@ def _pass(
         for node, labels, properties in transaction.stream("backup/backup_nodes", labels=LABELS, everything=everything):
             numbers[node] = len(numbers)
             report.cases += "Case" in labels and "Target" not in labels
-            if "CaseBase" in labels:  # These belong to the database that holds the base.
-                properties = {name: value for name, value in properties.items() if name not in ("commits", "stamp")}
+            if "CaseBase" in labels:
+                properties = {name: value for name, value in properties.items() if name not in _OF_THE_DATABASE}
             yield [labels, packed(properties)]
 
     def relationships() -> Iterator[list[Any]]:

@@ -12,6 +12,7 @@ from casegraph.graph.errors import InputError, Problem
 from casegraph.graph.model.case import FLAT_FIELDS, QUOTATION_PARTS, QUOTED_FIELDS, Case, problems_in
 from casegraph.graph.model.values import from_properties
 from casegraph.graph.store.cases.encoding import HYBRID, Properties
+from casegraph.graph.store.cases.lists import BrokenError, denials_in, track_in
 from casegraph.graph.store.gateway import Transaction
 
 
@@ -34,11 +35,6 @@ class Stored:
         return self.case
 
 
-class BrokenError(Exception):
-    def __init__(self, field: str, message: str) -> None:
-        self.field, self.message = field, message
-
-
 def read_cases(transaction: Transaction, nodes: Sequence[str]) -> list[Stored]:
     return [decode(record) for record in transaction.run("cases/read_cases", nodes=nodes)] if nodes else []
 
@@ -54,8 +50,8 @@ def decode(record: neo4j.Record) -> Stored:
         return Stored(node, properties, None, [Problem(error.message, place=where, field=error.field)])
 
 
-def header_fields(case: Properties, is_typhoon: bool, sources: list[Properties]) -> Properties:
-    """What the case's own node says."""
+def header_fields(case: Properties, is_typhoon: bool, source: Properties | None, lessons: Properties) -> Properties:
+    """All but the layers and the quotations of fields."""
     fields = {name: case[name] for name in FLAT_FIELDS if name in case}
     fields.setdefault("kind", "typhoon" if is_typhoon else "accident")
     if isinstance(date := case.get("date"), neo4j.time.Date | neo4j.time.DateTime):
@@ -64,23 +60,28 @@ def header_fields(case: Properties, is_typhoon: bool, sources: list[Properties])
         if not isinstance(position, WGS84Point):
             raise BrokenError("position", "must be a point with a latitude and a longitude")
         fields["position"] = {"latitude": position.latitude, "longitude": position.longitude}
-    fields["source"] = min(sources, key=str, default=None)
+    fields["source"] = source and {name: part for name, part in source.items() if part is not None}
+    fields["track"] = track_in(case)
+    for field, items in lessons.items():
+        items.sort(key=lambda item: place(item["order"], (item.get("type"), item["quote"])))
+        fields[field] = [{name: part for name, part in item.items() if name != "order"} for item in items]
     return fields
 
 
 def _fields(
     labels: list[str],
     case: Properties,
-    sources: list[Properties],
+    source: Properties | None,
+    lessons: Properties,
     attributes: list[Properties],
     outcomes: list[Properties],
     scenarios: list[Any],
     objects: list[Any],
 ) -> Properties:
-    fields = header_fields(case, "Typhoon" in labels, sources)
+    fields = header_fields(case, "Typhoon" in labels, source, lessons)
     evidence = fields["evidence"] = {
         name: _evidence(case, f"{name}_") for name in QUOTED_FIELDS if f"{name}_quote" in case
-    }
+    } | denials_in(case)
     fields["attributes"], fields["outcomes"] = _values(attributes, evidence), _values(outcomes, evidence)
 
     listed = [

@@ -1,13 +1,25 @@
 """A case as the nodes and relationships that store it."""
 
 import hashlib
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from neo4j.spatial import WGS84Point
 
-from casegraph.graph.model.case import FLAT_FIELDS, QUOTED_FIELDS, Case, CaseObject, Quotation, Scenario, merge_objects
+from casegraph.graph.model.case import (
+    FLAT_FIELDS,
+    QUOTED_FIELDS,
+    Case,
+    CaseObject,
+    Factor,
+    Quotation,
+    Scenario,
+    merge_objects,
+)
 from casegraph.graph.model.values import Value, fold, to_properties
+from casegraph.graph.store.cases.lists import to_lists
 
 HYBRID = "Hybrid"
 TARGET_PREFIX = "target/"
@@ -23,6 +35,8 @@ class Subgraph:
     nodes: dict[str, tuple[tuple[str, ...], Properties]] = field(default_factory=dict)
     """Labels and properties by key, the case's own node first."""
     edges: dict[Edge, Properties] = field(default_factory=dict)
+    factors: Sequence[Factor] = ()
+    """Their nodes are shared with other cases."""
 
 
 def child_key(parent: str, edge_type: str, name: str) -> str:
@@ -45,8 +59,11 @@ def encode(case: Case, as_target: bool = False) -> Subgraph:
     graph.nodes[graph.key] = ("Case", "Target" if as_target else case.kind.title()), _case_properties(case, graph.key)
     _add_attributes(graph, graph.key, "HAS_ATTRIBUTE", case.attributes, case.evidence)
     _add_attributes(graph, graph.key, "HAS_OUTCOME", case.outcomes, case.evidence)
+    _add_quotations(graph, "FOUND", "Finding", case.findings)
+    _add_quotations(graph, "RECOMMENDED", "Recommendation", case.recommendations)
     if case.kind == "typhoon":
         return graph
+    graph.factors = case.factors
     if as_target:
         known = [s.model_copy(update={"objects": []}) for s in case.scenarios if fold(s.type) != fold(HYBRID)]
         hybrid = merge_objects(member for _, member in case.all_objects())
@@ -62,7 +79,16 @@ def _case_properties(case: Case, key: str) -> Properties:
         properties["position"] = WGS84Point((case.position.longitude, case.position.latitude))
     for name in case.evidence.keys() & QUOTED_FIELDS - case.attributes.keys() - case.outcomes.keys():
         properties |= _quoted(case.evidence[name], f"{name}_")
-    return properties
+    return properties | to_lists(case)
+
+
+def _add_quotations(graph: Subgraph, edge_type: str, label: str, items: Sequence[Quotation]) -> None:
+    repeats: Counter[str] = Counter()
+    for order, item in enumerate(items):
+        key = child_key(graph.key, edge_type, item.quote + "\0" * repeats[fold(item.quote)])
+        repeats[fold(item.quote)] += 1
+        graph.nodes[key] = (label,), {"key": key, "order": order} | _quoted(item)
+        graph.edges[edge_type, graph.key, key] = {}
 
 
 def _add_scenarios(graph: Subgraph, scenarios: list[Scenario], shared: list[CaseObject], holders: int) -> None:

@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 
-from casegraph.graph.errors import CasegraphError, Remedy
+from casegraph.graph.errors import CasegraphError, NotFoundError, Remedy
 from casegraph.graph.model.case import join_key
 from casegraph.graph.store.cases.decoding import Stored, read_cases
 from casegraph.graph.store.cases.encoding import TARGET_PREFIX
 from casegraph.graph.store.gateway import Transaction
-
-
-class NotFoundError(CasegraphError):
-    """No stored case answers to a name."""
 
 
 def find_case(

@@ -7,10 +7,12 @@ from typing import Any
 
 from casegraph.graph.model.case import Source
 from casegraph.graph.store.cases.encoding import Properties, Subgraph, child_key
+from casegraph.graph.store.cases.sharing import link_shared, unlink_shared
 from casegraph.graph.store.gateway import ContendedError, Transaction
-from casegraph.graph.store.schema import LAYER_LABELS, LAYER_TYPES, PROPERTIES, TYPES
+from casegraph.graph.store.schema import LAYER_LABELS, LAYER_TYPES, PROPERTIES, QUOTING_LABELS, TYPES
 
-_OWN_LABELS = frozenset([*LAYER_LABELS, "Removed"])
+_OWN_LABELS = frozenset([*LAYER_LABELS, *QUOTING_LABELS, "Removed"])
+_OF_THE_CASE = {"row", "parts"}  # The parts of a source that stand on FROM.
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ def write_subgraphs(transaction: Transaction, graphs: Sequence[Subgraph], source
             _plan_creation(plan, graph, {}, set())
     if replaced:
         transaction.run("cases/outdate_links", cases=replaced)
+        unlink_shared(transaction, [graph.key for graph in graphs if not graph.nodes])
     # Each query takes its lists in one map, as Neo4j would plan it again for each new mix of their sizes.
     changes = dict(vars(plan))
     new = {name: changes.pop(name) for name in ("kept", "nodes", "edges")}
@@ -64,8 +67,10 @@ def write_subgraphs(transaction: Transaction, graphs: Sequence[Subgraph], source
         transaction.run("cases/change_nodes", changes=changes)
     if plan.nodes or plan.edges:
         transaction.run("cases/create_nodes", new=new)
-    transaction.lock()  # Sources are shared between cases.
+    transaction.lock()  # What follows is shared between cases.
     _link_sources(transaction, sources)
+    if factors := {graph.key: graph.factors for graph in graphs if graph.nodes}:
+        link_shared(transaction, factors)
 
 
 def _plan_creation(plan: _Plan, graph: Subgraph, kept: Mapping[str, _Node], kept_edges: set[Any]) -> None:
@@ -122,11 +127,14 @@ def _plan_update(plan: _Plan, node: _Node, labels: Sequence[str], properties: Pr
 
 
 def _changes(old: Properties, new: Properties) -> Properties:
-    return {
-        name: value
-        for name, value in new.items()
-        if old.get(name) != value or isinstance(old.get(name), bool) != isinstance(value, bool)
-    }
+    return {name: value for name, value in new.items() if not _same(old.get(name), value)}
+
+
+def _same(old: Any, new: Any) -> bool:
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_same, old, new))
+    is_nan = old != old and new != new
+    return is_nan or (old == new and isinstance(old, bool) == isinstance(new, bool))
 
 
 def _keys_by_place(case_key: str, skeleton: list[_Node]) -> dict[str, str]:
@@ -136,11 +144,13 @@ def _keys_by_place(case_key: str, skeleton: list[_Node]) -> dict[str, str]:
     parents = [node for node in skeleton if "Case" in node.labels]
     for parent in parents:
         for _, edge_type, end, _ in parent.edges:
-            if edge_type.startswith("HAS_") and end in nodes and end not in keys:
+            if edge_type not in ("LEADS_TO", "ACTS_ON") and end in nodes and end not in keys:
                 child = nodes[end].properties
                 name = {
                     "HAS_SCENARIO": child.get("type"),
                     "HAS_OBJECT": f"{child.get('role')}/{child.get('name')}",
+                    "FOUND": child.get("quote"),
+                    "RECOMMENDED": child.get("quote"),
                 }.get(edge_type, child.get("name"))
                 keys[end] = child_key(case_key if child.get("shared") else keys[parent.id], edge_type, str(name))
                 parents.append(nodes[end])
@@ -153,7 +163,7 @@ def _is_annotated(node: _Node) -> bool:
 
 
 def _source_key(source: Source | None) -> str:
-    return hashlib.sha256(source.model_dump_json(exclude={"row"}).encode()).hexdigest()[:32] if source else ""
+    return hashlib.sha256(source.model_dump_json(exclude=_OF_THE_CASE).encode()).hexdigest()[:32] if source else ""
 
 
 def _link_sources(transaction: Transaction, sources: Mapping[str, Source | None]) -> None:
@@ -161,7 +171,7 @@ def _link_sources(transaction: Transaction, sources: Mapping[str, Source | None]
     for case_key, source in sources.items():
         if source:
             if (key := _source_key(source)) not in rows:
-                rows[key] = {"key": key, "properties": source.model_dump(exclude={"row"}), "cases": []}
-            rows[key]["cases"].append((case_key, source.row))
+                rows[key] = {"key": key, "properties": source.model_dump(exclude=_OF_THE_CASE), "cases": []}
+            rows[key]["cases"].append((case_key, source.model_dump(include=_OF_THE_CASE)))
     if rows:
         transaction.run("cases/link_sources", sources=list(rows.values()))

@@ -1,18 +1,26 @@
-"""Format 1 to 2: digests are of facts and not of JSON, and a version names its author and its file apart."""
+"""Format 1 to 2: digests of facts and not of JSON, a version's author apart from its file, and shared ships."""
 
 import hashlib
 import json
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 
 from casegraph.graph.formats import Fields, decode
 from casegraph.graph.model.case import Case
 from casegraph.graph.store.cases.finding import cases_by_key
+from casegraph.graph.store.cases.lists import LIST_PROPERTIES
+from casegraph.graph.store.cases.sharing import infer_shared
 from casegraph.graph.store.gateway import Transaction
 from casegraph.graph.store.history.versions import Version, read_versions
 
+log = logging.getLogger("casegraph")
+
 
 def convert(transaction: Transaction, keys: Sequence[str]) -> None:
+    for (moved,) in transaction.run("migrations/move_properties", keys=keys, taken=["country", *LIST_PROPERTIES]):
+        for name in moved:
+            log.warning("Cases now have a property %s, so yours of that name has become own_%s.", name, name)
     stored, history = cases_by_key(transaction, keys), read_versions(transaction, keys)
     cases, versions = [], []
     for key in keys:
@@ -27,6 +35,7 @@ def convert(transaction: Transaction, keys: Sequence[str]) -> None:
             properties = {"hash": digests.get(version.hash or "", version.hash)} | _author_and_file(version)
             versions.append({"case": key, "revision": version.revision, "properties": properties})
     transaction.run("migrations/format_2", cases=cases, versions=versions)
+    infer_shared(transaction, keys)
 
 
 def _new_digests(versions: Sequence[Version]) -> dict[str, str]:

@@ -8,11 +8,10 @@ from typing import Any
 
 import neo4j
 
-from casegraph.graph.errors import Remedy, UsageError
+from casegraph.graph.errors import NotFoundError, Remedy, UsageError
 from casegraph.graph.model.case import Case, Kind
 from casegraph.graph.results.answers import Answer, Result
 from casegraph.graph.results.assessment import Assessment
-from casegraph.graph.store.cases.finding import NotFoundError
 from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.runs.reading import read_run
 
@@ -74,7 +73,7 @@ def inspect_run(gateway: Gateway, run: str) -> RunDetails:
     (summary,), record = _summaries(gateway, rows), rows[0]["record"]
     if summary.job == "link":
         return RunDetails(summary, json.loads(record["options"]))
-    asked = read_run(record, rows[0]["later"])
+    asked = read_run(record, summary.target, rows[0]["later"])
     assessed = "hits" in record or "within_range" in record
     assessment = Assessment.model_validate(record | {"run": summary.id}) if assessed else None
     return RunDetails(summary, asked.options, asked.target, asked.result, assessment)

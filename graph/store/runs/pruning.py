@@ -56,7 +56,7 @@ def prune_runs(
             while run["job"] == "link" and current and _unlink(run["id"], transaction):
                 pass
         removed = [run["id"] for run in runs]
-        (left,) = transaction.run("runs/delete_runs", ids=removed, own_types=[*LAYER_TYPES, "FROM"])
+        (left,) = transaction.run("runs/delete_runs", ids=removed, own_types=[*LAYER_TYPES, "FROM", "CAUSED_BY"])
         write_subgraphs(transaction, list(map(Subgraph, left["targets"])), {})
         return removed
 

@@ -36,6 +36,7 @@ def _row(target: Case, result: Result, options: Mapping[str, Any]) -> dict[str, 
         "run": {
             "id": result.run,
             "job": "retrieve",
+            "asked": target_key(target),
             "format": FORMAT,
             "method": result.method,
             "model": result.model,
@@ -54,6 +55,7 @@ def _row(target: Case, result: Result, options: Mapping[str, Any]) -> dict[str, 
         "scenarios": [
             {"name": name, "properties": {"probability": probability, "predicted": name in predicted}}
             for name, probability in (result.scenarios or {}).items()
+            if name not in (result.known or ())
         ],
         "outcomes": [
             {"name": name, "properties": outcome.model_dump(include={"estimate", "low", "high", "unit"})}

@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 
 from casegraph.graph.errors import CasegraphError, Problem
 from casegraph.graph.model.case import KINDS
-from casegraph.graph.model.columns import TABLES, Columns, new_dictionaries
+from casegraph.graph.model.columns import FIELDS, Columns, new_dictionaries
 from casegraph.graph.model.values import parse_value
 from casegraph.graph.server import Address
 from casegraph.graph.store.cases.pulling import Listed
@@ -20,19 +20,24 @@ from casegraph.graph.store.snapshot.refreshing import Snapshot
 from casegraph.graph.support.new_files import new_file
 from casegraph.graph.vocabulary import Vocabulary
 
-_LAYOUT = 1
+_LAYOUT = 2
 
 
 def cache_path(home: Path, address: Address) -> Path:
     """The managed server may change its port, so its cache does not depend on the address."""
     server = "managed" if address.password_file else f"{address.uri} {address.username} {address.database}"
-    return home / "columns" / f"{hashlib.sha256(f'{server} {_LAYOUT}'.encode()).hexdigest()[:16]}.npz"
+    name = hashlib.sha256(f"{server} {_LAYOUT} {FIELDS}".encode()).hexdigest()[:16]
+    return home / "columns" / f"{name}.npz"
 
 
 def save(snapshot: Snapshot, path: Path) -> None:
     described = vars(snapshot) | {
         "columns": {
-            kind: [columns.fields, {name: dictionary.items for name, dictionary in columns.dictionaries.items()}]
+            kind: [
+                columns.fields,
+                {name: dictionary.items for name, dictionary in columns.dictionaries.items()},
+                columns.distinct,
+            ]
             for kind, columns in snapshot.columns.items()
         },
         "vocabulary": snapshot.vocabulary.model_dump(exclude_defaults=True),
@@ -60,10 +65,12 @@ def load(path: Path) -> Snapshot:
             described = from_json(arrays["described"].tobytes())
             columns = {}
             for kind in KINDS:
-                fields, items = described["columns"][kind]
+                fields, items, distinct = described["columns"][kind]
                 items["value"] = [parse_value(item) if type(item) is dict else item for item in items["value"]]
-                tables = {name: arrays[f"{kind}.{name}"] for name in TABLES}
-                columns[kind] = Columns(kind, fields, tables, new_dictionaries(items))
+                tables = {key.partition(".")[2]: arrays[key] for key in arrays.files if key.startswith(f"{kind}.")}
+                columns[kind] = Columns(
+                    kind, fields, tables, new_dictionaries(items), frozenset(map(frozenset, distinct))
+                )
         decoded = {
             "columns": columns,
             "vocabulary": Vocabulary.model_validate(described["vocabulary"]),

@@ -1,6 +1,6 @@
 """The base as retrieval needs it, kept up to date by reading only what may have changed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from casegraph.graph.vocabulary import Vocabulary
 class Snapshot:
     database: str = ""
     outside_commits: int | None = None
+    started: str | None = None
+    followed: str | None = None
     stamp: str | None = None
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     columns: dict[Kind, Columns] = field(default_factory=lambda: {kind: Columns.from_cases(kind, []) for kind in KINDS})
@@ -29,19 +31,27 @@ class Snapshot:
     """Why cases or vocabulary entries were left out."""
     misfiled: list[Listed] = field(default_factory=list)
 
-    def follows(self, state: State) -> bool:
-        """Whether only the product has written to the database since this was taken."""
-        known = state.outside_commits is not None
-        return known and (self.database, self.outside_commits) == (state.database, state.outside_commits)
+    def follows(self, gateway: Gateway, state: State) -> bool:
+        """Whether only the product has written to the database since this was taken.
+
+        A data folder that is copied back repeats the counts with other edits. So they vouch for the snapshot only
+        under one mark of `follow_edits`, or until the database is started again.
+        """
+        if state.outside_commits is None or self.outside_commits != state.outside_commits:
+            return False
+        same_mark = state.followed is not None and self.followed == state.followed
+        return self.database == state.database and (same_mark or self.started == gateway.started(state))
 
 
 def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = None) -> Snapshot:
     """`earlier` itself if it still holds, or else a new snapshot."""
     state = gateway.state()
-    if earlier.follows(state) and earlier.stamp == state.stamp:
-        return earlier
+    follows = earlier.follows(gateway, state)
+    if follows and earlier.stamp == state.stamp:
+        return earlier if earlier.followed == state.followed else replace(earlier, followed=state.followed)
+    started = gateway.started(state)
     vocabulary, problems = gateway.reading(read_vocabulary)
-    if earlier.follows(state) and vocabulary.model_dump() == earlier.vocabulary.model_dump():
+    if follows and vocabulary.model_dump() == earlier.vocabulary.model_dump():
         vocabulary = earlier.vocabulary
     else:
         earlier = Snapshot()
@@ -66,12 +76,16 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
         if progress:
             progress(done := done + batch.asked, len(wanted))
 
+    columns = {kind: kept[kind].extended([part for part in pulled if part.kind == kind]) for kind in KINDS}
+    distinct = frozenset(map(frozenset, gateway.read("history/distinct_pairs")))
     return Snapshot(
         database=state.database,
         outside_commits=state.outside_commits,
+        started=started,
+        followed=state.followed,
         stamp=state.stamp,
         vocabulary=vocabulary,
-        columns={kind: kept[kind].extended([part for part in pulled if part.kind == kind]) for kind in KINDS},
+        columns={kind: c if c.distinct == distinct else replace(c, distinct=distinct) for kind, c in columns.items()},
         stamps=stamps,
         models=[content for (content,) in gateway.read("runs/read_models")],
         problems=problems,

@@ -15,7 +15,8 @@ from pydantic import TypeAdapter
 from casegraph.graph.model.case import KINDS, ROLES, Case, Kind, Name
 from casegraph.graph.model.columns import SHARED, TABLES, Codes, Columns, Mask
 from casegraph.graph.model.values import from_properties, parse_value
-from casegraph.graph.store.cases.decoding import BrokenError, header_fields, place
+from casegraph.graph.store.cases.decoding import header_fields, place
+from casegraph.graph.store.cases.lists import BrokenError
 from casegraph.graph.vocabulary import Vocabulary
 
 _MARKS = ("unrecorded", "ruled_out")
@@ -29,12 +30,13 @@ def to_columns(
     """A row of `read_columns` as columns, and which of the batch's rows these hold."""
     headers, *layers = record
     cases: dict[int, Case] = {}
-    for row, is_typhoon, properties, sources in headers:
+    for row, is_typhoon, properties, source, lessons in headers:
         with suppress(*_FAULTS):
             known = {name: value for name, value in properties.items() if value is not None}
-            case = Case.model_validate(header_fields(known, is_typhoon, sources))
+            case = Case.model_validate(header_fields(known, is_typhoon, source, lessons))
             marks = {field: list(map(vocabulary.scenario_name, getattr(case, field))) for field in _MARKS}
-            cases[row] = case.model_copy(update=marks) if any(marks.values()) else case
+            if all(vocabulary.factor_name(factor.type) == factor.type for factor in case.factors):
+                cases[row] = case.model_copy(update=marks) if any(marks.values()) else case
     columns: dict[Kind, Columns] = {}
     rows: dict[Kind, Codes] = {}
     for kind in KINDS:
@@ -141,7 +143,8 @@ class _Batch:
         """By case, and within it by scenario, with what is case-level first."""
         tables = self.columns.tables
         scenarios = tables["scenarios"]
-        for name, table in tables.items():
+        for name in TABLES:
+            table = tables[name]
             places = np.zeros(table.shape[1], dtype=np.intp)
             if TABLES[name][0] == "scenario" and name not in _MARKS and scenarios.size:
                 wanted, known = _packed([table[:2], scenarios])

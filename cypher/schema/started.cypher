@@ -1,0 +1,2 @@
+SHOW DATABASES YIELD databaseID, lastStartTime WHERE databaseID = $database
+RETURN toString(max(lastStartTime)) AS started
