@@ -1,15 +1,27 @@
 """Numbers, times and facts as a hurried reader should see them. The templates use these as filters."""
 
+import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from casegraph.graph.model.case import Case, Position
+from casegraph.graph.geography.countries import country_name
+from casegraph.graph.model.case import BY_RULES, DESCRIBING_FIELDS, ROLES, Case, Position, Quotation
 from casegraph.graph.model.values import Value, format_value
 from casegraph.graph.results.answers import Match
+from casegraph.views.text_changes import text_changes
+
+if TYPE_CHECKING:
+    from casegraph.base import LoadReport
 
 _COUNTED = ("person", "room")
 _UNITS = {"person": "", "degC": "°C", "person/km2": "per km²", "m3": "m³", "Beaufort": "Bft"} | {
     unit: f"{unit}s" for unit in ("room", "hectare", "tonne")
+}
+_ROLE = re.compile(f"^({'|'.join(ROLES)})/")
+_STEPS = {"leads_to": "led to", "acts_on": "acts on", "ruled_out": "ruled out", "unrecorded": "not known"} | {
+    **{name: mark.title for name, mark in DESCRIBING_FIELDS.items()},
+    "*": "any other scenario",
 }
 
 
@@ -63,10 +75,88 @@ def target_name(target: Case) -> str:
     return ", ".join(telling) or f"{target.kind.capitalize()} {target.id}"
 
 
+def scenario_title(names: str) -> str:
+    """A scenario's name, or several in one text, with what a name alone would hide.
+
+    >>> scenario_title("Grounding, Vessel Capsizing")
+    'Grounding, Vessel Capsizing (includes sinking)'
+    """
+    return names.replace("Vessel Capsizing", "Vessel Capsizing (includes sinking)")
+
+
+def provenance(quotation: Quotation) -> str:
+    """
+    >>> provenance(Quotation(quote="The lookout was asleep.", page=14, read_by="rules"))
+    'page 14, read by machine'
+    """
+    parts = quotation.page and f"page {quotation.page}", quotation.read_by and reader(quotation.read_by)
+    return ", ".join(part for part in parts if part)
+
+
+def reader(read_by: str) -> str:
+    return "read by machine" if read_by == BY_RULES else f"read by the model {read_by}"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def action(text: str) -> str:
+    """What an operation did, without the ids that its page gives as links.
+
+    >>> action("undid 20260101-120000-0a1b2c3d"), action("merged a into b"), action("loaded")
+    ('Undid an operation', 'Merged', 'Loaded')
+    """
+    return {"undid": "Undid an operation", "merged": "Merged"}.get(text.partition(" ")[0]) or sentence(text)
+
+
+def some(names: Sequence[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def fact_path(path: str) -> str:
+    """A `Difference`'s path, for people.
+
+    >>> fact_path("environment/Environment › Wave height"), fact_path("Grounding › leads_to › Listing")
+    ('Environment › Wave height', 'Grounding › led to › Listing')
+    """
+    steps = [_STEPS.get(step) or _ROLE.sub("", step) for step in path.split(" › ")]
+    return sentence(scenario_title(" › ".join(steps)))
+
+
+def share(part: int, whole: int) -> str:
+    """
+    >>> share(3, 8), share(0, 0)
+    ('38% (3 of 8)', 'none yet')
+    """
+    return f"{part / whole:.0%} ({part:,} of {whole:,})" if whole else "none yet"
+
+
+def load_counts(report: "LoadReport") -> str:
+    kept = f", {report.kept:,} kept as they were" if report.kept else ""
+    return f"{report.new:,} new, {report.changed:,} changed, {report.unchanged:,} unchanged{kept}"
+
+
 def changed_value(value: Any) -> str:
     """Either side of a `Difference`."""
     return coordinates(value) if isinstance(value, Position) else format_value(value)
 
 
-_SHOWN = (chance, amount, unit_label, measured, count, moment, coordinates, case_name, target_name, changed_value)
-FILTERS = {show.__name__: show for show in _SHOWN}
+FILTERS = {"scenario": scenario_title} | {
+    show.__name__: show
+    for show in (
+        *(chance, amount, unit_label, measured, count, share, moment, coordinates, case_name, target_name),
+        *(
+            sentence,
+            action,
+            some,
+            load_counts,
+            provenance,
+            reader,
+            country_name,
+            fact_path,
+            changed_value,
+            text_changes,
+        ),
+    )
+}
