@@ -42,7 +42,7 @@ def causes_in(passages: list[Passage], own: Iterable[Passage], lexicon: Lexicon)
     verdicts = [claim for claim in told if claim.cues("verdict")]
     has_chapter = any(claim.passage.in_chapter for claim in concluded)
     findings = _findings(concluded) if concluded else _led_by(verdicts, told)
-    asides = [claim for claim in told + concluded if claim.cues("recommends")]
+    asides = [claim for claim in told + concluded if claim.cues("investigators recommend")]
     fields = {
         "factors": factors_in(concluded + (verdicts if has_chapter else told), concluded + told, lexicon),
         "findings": _quoted(findings),

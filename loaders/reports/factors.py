@@ -46,11 +46,11 @@ class Claim:
     def factors(self) -> Iterator[tuple[str, int]]:
         """Each factor with its directness: most in a statement of the cause, and more for a fault named outright."""
         concludes = self.passage.section == "cause" or bool(self.cues("verdict"))
-        for (family, name), spans in self._spans.items():
+        for (family, name), spans in self._spans.items() if not self.cues("aside") else ():
             for span in spans if family != "cue" else ():
                 if family != "fault" and not (concludes or self._is_given_as_cause(span)):
                     continue
-                if (family != "topic" or self._falls_short(span)) and not self._is_denied(span, family):
+                if (family != "topic" or self._falls_short(span, concludes)) and not self._is_denied(span, family):
                     yield name, 2 * (family == "fault") + 3 * concludes
 
     def _near(self, cue: str, span: _Span, before: int, after: int) -> list[_Span]:
@@ -71,11 +71,14 @@ class Claim:
 
     def _is_given_as_cause(self, span: _Span) -> bool:
         effects = self._near("therefore", span, 0, _CAUSE_REACH // 2)
-        return self._preceded("because", span, _CAUSE_REACH) or any(effect.start >= span.end for effect in effects)
+        reasons = self._near("because", span, _CAUSE_REACH, 0)
+        linked = any(reason.start <= span.start for reason in reasons) or any(e.start >= span.end for e in effects)
+        return linked and bool(self.cues("mishap"))
 
-    def _falls_short(self, span: _Span) -> bool:
+    def _falls_short(self, span: _Span, concludes: bool) -> bool:
+        reach = _SHORTFALL_REACH if concludes else _SHORTFALL_REACH // 3
         praised = any(praise.start >= span.end for praise in self._near("praise", span, 0, _SHORTFALL_REACH // 2))
-        return not praised and bool(self._near("shortfall", span, _SHORTFALL_REACH, _SHORTFALL_REACH))
+        return not praised and bool(self._near("shortfall", span, reach, reach))
 
     def _is_denied(self, span: _Span, family: str) -> bool:
         if self._near("cleared", span, 2 * _CAUSE_REACH, _CAUSE_REACH):

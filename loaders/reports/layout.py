@@ -193,9 +193,10 @@ class _Layout:
         return True
 
     def _field(self, text: str, page: int | None) -> bool:
-        if text[:1].islower() or self._runs_on():
+        chinese = CHINESE.search(text[:20])
+        if text[:1].islower() or (self._runs_on() and not (chinese and "：" in text)):
             return False
-        fields = chinese_fields(text, self.lexicon) if CHINESE.search(text[:20]) else list(self._english_field(text))
+        fields = chinese_fields(text, self.lexicon) if chinese else list(self._english_field(text))
         if not fields or len(fields[0].value) > _LONGEST_VALUE:  # A paragraph with a label in front is no field.
             return False
         self.close()
