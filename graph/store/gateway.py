@@ -5,7 +5,7 @@ import copy
 import getpass
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -180,17 +180,20 @@ class Gateway:
         return State(database, base, None)
 
     def started(self, state: State) -> str | None:
-        """When the database was last started."""
-        started: str | None = self.read("schema/started", database=state.database)[0]["started"]
-        return started
+        """When the database was last started, if the server says."""
+        # The system database answers this, and its bookmark must not join those that `state` reads.
+        with suppress(DatabaseError), self._session(neo4j.READ_ACCESS, in_order=False) as session:
+            (row,) = session.run(query("schema/started"), database=state.database)
+            return str(row["started"]) if row["started"] else None
+        return None
 
     @contextmanager
-    def _session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+    def _session(self, mode: str = neo4j.WRITE_ACCESS, in_order: bool = True) -> Iterator[neo4j.Session]:
         managed = self.address.password_file is not None
         try:
             with self._driver.session(
                 database=self.address.database,
-                bookmark_manager=self._bookmarks,
+                bookmark_manager=self._bookmarks if in_order else None,
                 default_access_mode=mode,
                 max_transaction_retry_time=_MANAGED_RETRY_SECONDS if managed else _RETRY_SECONDS,
                 initial_retry_delay=0.1,

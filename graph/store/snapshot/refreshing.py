@@ -39,8 +39,10 @@ class Snapshot:
         """
         if state.outside_commits is None or self.outside_commits != state.outside_commits:
             return False
+        if self.database != state.database:
+            return False
         same_mark = state.followed is not None and self.followed == state.followed
-        return self.database == state.database and (same_mark or self.started == gateway.started(state))
+        return same_mark or (self.started is not None and self.started == gateway.started(state))
 
 
 def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = None) -> Snapshot:
