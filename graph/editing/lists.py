@@ -1,0 +1,60 @@
+"""A case's factors, findings, recommendations and track as lines of text, for differences, forms and cells."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from casegraph.graph.model.case import Factor, Quotation
+from casegraph.graph.model.track import Fix
+from casegraph.graph.model.values import fold
+from casegraph.graph.vocabulary import Vocabulary
+from casegraph.graph.vocabulary.chains import listed
+
+_Item = TypeVar("_Item", bound=Quotation)
+
+
+def item_text(item: Quotation | Fix) -> str:
+    """One line.
+
+    >>> item_text(Factor(type="Fatigue", quote="He fell asleep.")), item_text(Fix(10.6, 126.9, wind=64))
+    ('Fatigue: He fell asleep.', '10.6N 126.9E 64 m/s')
+    """
+    if isinstance(item, Fix):
+        north, east = (
+            f"{abs(item.latitude)}{'NS'[item.latitude < 0]}",
+            f"{abs(item.longitude)}{'EW'[item.longitude < 0]}",
+        )
+        strength = (f"{n:g} {unit}" for n, unit in ((item.wind, "m/s"), (item.pressure, "hPa")) if n is not None)
+        return " ".join(filter(None, [item.time, north, east, *strength]))
+    words = " ".join(item.quote.split())
+    return ": ".join(filter(None, [item.type, words])) if isinstance(item, Factor) else words
+
+
+def parse_quotations(field: str, text: str, vocabulary: Vocabulary, earlier: Sequence[Any] = ()) -> list[Any]:
+    """Factors, findings or recommendations, one a line. An item that was there keeps its page and its reader.
+
+    >>> from casegraph.graph.vocabulary import builtin_vocabulary
+    >>> [factor.type for factor in parse_quotations("factors", "fatigue; Lookout", builtin_vocabulary())]
+    ['Fatigue', 'Lookout']
+    """
+    lines = [line for part in text.splitlines() if (line := " ".join(part.split()))]
+    known = {item_text(item): item for item in earlier}
+    if field != "factors":
+        return [known.get(line) or Quotation(quote=line) for line in lines]
+    known |= {factor.type: factor for factor in reversed(earlier)}
+    factors = []
+    for names, _, quote in (line.partition(":") for line in lines):
+        for name in listed(names):
+            factor = Factor(type=vocabulary.factor_name(name), quote=quote)
+            factors.append(known.get(item_text(factor), factor))
+    return factors
+
+
+def by_identity(items: Sequence[_Item]) -> dict[str, _Item]:
+    """Each item under what makes it the same in another version: a factor's type, or else its words."""
+    seen: Counter[str] = Counter()
+    named = {}
+    for item in items:
+        seen[name := fold(item.type if isinstance(item, Factor) else item_text(item))] += 1
+        named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = item
+    return named
