@@ -11,6 +11,7 @@ from casegraph.graph.model.columns import Columns
 from casegraph.graph.model.values import Value, fold
 from casegraph.graph.results.answers import AttributeScore, Comparison, ScenarioScore
 from casegraph.graph.results.fits import Fit
+from casegraph.graph.tracks.derived import without_derived
 from casegraph.retrieval.evidence.fusion import Similarity
 from casegraph.retrieval.index.digests import content_digests
 from casegraph.retrieval.index.layers import adjacency, layer_similarity
@@ -42,7 +43,7 @@ def compare(first: Case, second: Case, base: Precedents, method: str | None, fit
     elif first.kind == "accident":
         _compare_accidents(comparison, first, second, base)
     else:
-        _compare_typhoons(comparison, first, second, base)
+        _compare_typhoons(comparison, without_derived(first), without_derived(second), base)
     if first.kind == "typhoon":
         comparison.outcomes = _side_by_side(first.outcomes, second.outcomes, base)
     return comparison

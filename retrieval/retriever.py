@@ -13,6 +13,8 @@ from casegraph.graph.model.cases import Cases
 from casegraph.graph.model.columns import Columns
 from casegraph.graph.results.answers import Comparison, Result
 from casegraph.graph.results.fits import Fit
+from casegraph.graph.tracks.derived import without_derived
+from casegraph.graph.tracks.ties import with_tracks
 from casegraph.graph.vocabulary import Vocabulary, builtin_vocabulary
 from casegraph.retrieval.comparison import compare
 from casegraph.retrieval.filters import Scope
@@ -38,7 +40,7 @@ class Retriever:
             self.vocabulary = self.vocabulary.extended(cases.vocabulary)
         self.fits: dict[tuple[Kind, str], Fit] = {}
         """By kind and scope. Stored fits may be put here: each is used until it is stale, then replaced."""
-        stored = [self.vocabulary.normalise(case).as_precedent() for case in cases]
+        stored = with_tracks([self.vocabulary.normalise(case).as_precedent() for case in cases])
         self._index({kind: Columns.from_cases(kind, (c for c in stored if c.kind == kind)) for kind in KINDS})
         keys = Counter(key for precedents in self._precedents.values() for key in precedents.columns.fields["key"])
         if repeated := [key for key, count in keys.items() if count > 1]:
@@ -149,7 +151,7 @@ class Retriever:
         precedents = self.precedents(target.kind, scope)
         allowed = np.ones(len(precedents), dtype=bool)
         fit = self.fit(target.kind, scope) if METHODS[method].fitted else None
-        query = Query(target, method, options, precedents, allowed, fit)
+        query = Query(target if fit else without_derived(target), method, options, precedents, allowed, fit)
         if (own_row := precedents.own_row(target)) is not None:
             allowed[own_row] = False
             if len(precedents) == 1:

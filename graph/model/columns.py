@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain, repeat
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from casegraph.graph.model.case import Case, Kind
 from casegraph.graph.model.values import Distribution, Value, fold
+from casegraph.graph.model.words import FULL_STOP, stems_in
 
 Codes: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.float64]
@@ -30,11 +32,15 @@ TABLES = {
     "facts": ("scenario", "object", "attribute", "value"),
     "acts_on": ("scenario", "object", "object"),
 }
+# These tables keep each case's entries in order. `None` marks a plain number: degrees × `TRACK_SCALE`.
+SEQUENCES = {"words": ("word",), "track": (None, None)}
+ALL_TABLES: dict[str, tuple[str | None, ...]] = {**TABLES, **SEQUENCES}
+TRACK_SCALE = 10_000
 _PLAIN_FIELDS = (
     *("key", "id", "collection", "name", "number", "date", "place", "severity"),
-    *("response", "lessons", "status", "invented"),
+    *("summary", "response", "lessons", "status", "invented", "country"),
 )
-FIELDS = (*_PLAIN_FIELDS, "source", "latitude", "longitude")
+FIELDS = (*_PLAIN_FIELDS, "source", "latitude", "longitude", "factors", "recommendations")
 
 _T = TypeVar("_T")
 
@@ -75,8 +81,8 @@ def _value_identity(value: Value) -> Hashable:
 
 
 def new_dictionaries(items: dict[str, list[Any]] | None = None) -> dict[str, Dictionary[Any]]:
-    items = items or {"scenario": [""], "object": [], "attribute": [], "value": []}
-    return {name: Dictionary(_value_identity if name == "value" else fold, items[name]) for name in items}
+    items = items or {"scenario": [""], "object": [], "attribute": [], "value": [], "word": []}
+    return {name: Dictionary({"value": _value_identity, "word": str}.get(name, fold), items[name]) for name in items}
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ class Columns:
     fields: dict[str, list[Any]]
     """What describes each case, by the names in `FIELDS`."""
     tables: dict[str, Codes]
-    """One array for each of `TABLES`, with a row for each column. A case's entries stand together, in case order."""
+    """One array for each of `ALL_TABLES`, with a row for each column. A case's entries stand together, in case order."""
     dictionaries: dict[str, Dictionary[Any]]
     """May hold items that no case uses any longer."""
     distinct: frozenset[frozenset[str]] = frozenset()
@@ -100,7 +106,7 @@ class Columns:
         for case in cases:
             builder.add(case)
         tables: dict[str, Codes] = {
-            name: np.ascontiguousarray(np.array(flat, dtype=np.int32).reshape(-1, len(TABLES[name]) + 1).T)
+            name: np.ascontiguousarray(np.array(flat, dtype=np.int32).reshape(-1, len(ALL_TABLES[name]) + 1).T)
             for name, flat in builder.tables.items()
         }
         return cls(kind, builder.fields, tables, builder.dictionaries)
@@ -130,7 +136,10 @@ class Columns:
                 for name, dictionary in other.dictionaries.items()
             }
             for name, (rows, *columns) in other.tables.items():
-                codes = [recode[dictionary][column] for dictionary, column in zip(TABLES[name], columns, strict=True)]
+                codes = [
+                    recode[coded][column] if coded else column
+                    for coded, column in zip(ALL_TABLES[name], columns, strict=True)
+                ]
                 parts[name].append(np.stack([rows + len(fields["key"]), *codes]))
             for name, column in other.fields.items():
                 fields[name] += column
@@ -141,11 +150,11 @@ class Columns:
 class _Builder:
     def __init__(self) -> None:
         self.fields: dict[str, list[Any]] = {name: [] for name in FIELDS}
-        self.tables = {name: array("i") for name in TABLES}
+        self.tables = {name: array("i") for name in ALL_TABLES}
         self.dictionaries = new_dictionaries()
         # By exact spelling, which spares folding a name each time it is met.
-        self._scenario, self._object, self._attribute = (
-            cache(self.dictionaries[name].add) for name in ("scenario", "object", "attribute")
+        self._scenario, self._object, self._attribute, self._word = (
+            cache(self.dictionaries[name].add) for name in ("scenario", "object", "attribute", "word")
         )
 
     def add(self, case: Case) -> None:
@@ -155,6 +164,13 @@ class _Builder:
         self.fields["source"].append(case.source and (case.source.file or case.source.publisher))
         self.fields["latitude"].append(case.position and case.position.latitude)
         self.fields["longitude"].append(case.position and case.position.longitude)
+        self.fields["factors"].append([[factor.type, factor.quote, factor.page] for factor in case.factors] or None)
+        self.fields["recommendations"].append([[item.quote, item.page] for item in case.recommendations] or None)
+        if case.summary and case.kind == "accident":
+            words = map(self._word, [*stems_in(case.summary), FULL_STOP])
+            tables["words"].extend(chain.from_iterable(zip(repeat(row), words)))
+        for fix in case.track:
+            tables["track"].extend((row, round(fix.latitude * TRACK_SCALE), round(fix.longitude * TRACK_SCALE)))
         for table, facts in (("attributes", case.attributes), ("outcomes", case.outcomes)):
             for name, fact in facts.items():
                 tables[table].extend((row, self._attribute(name), value(fact)))

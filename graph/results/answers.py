@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from casegraph.graph.model.case import Kind, Role
+from casegraph.graph.model.track import Fix, Landfall
 from casegraph.graph.model.values import CheckedValue
 from casegraph.graph.support.display import Displayed
 
@@ -95,6 +96,17 @@ class Match(Answer):
     source: str | None = None
     response: str | None = None
     lessons: str | None = None
+    ship_type: str | None = None
+    tonnage: float | None = None
+    """Gross."""
+    length: float | None = None
+    """In metres."""
+    dead_or_missing: float | None = None
+    injured: float | None = None
+    passage: str | None = None
+    """The part of its account that is most like the target's text."""
+    words: list[str] | None = None
+    """The words of `passage` that matched, as it spells them."""
     attributes: list[AttributeScore] | None = None
     scenarios: list[ScenarioScore] | None = None
     outcomes: dict[str, CheckedValue] | None = None
@@ -125,7 +137,7 @@ class Support(Answer):
     vote: float
     """The voters' answers averaged by their shares; an outcome's in logs."""
     corrections: dict[str, float]
-    """For each attribute in which the target differs from the voters, largest first."""
+    """For each attribute in which the target differs from the voters, and each telling “word”; largest first."""
     calibration: float
     """Draws a vote that rests on few cases toward the trend, and makes up for the errors seen in fitting."""
     base: float
@@ -153,6 +165,33 @@ class Response(Answer):
     cases: list[str]
 
 
+class Citation(Answer):
+    """A precedent's own words."""
+
+    id: str
+    key: str
+    name: str | None = None
+    source: str | None = None
+    quote: str
+    page: int | None = None
+
+
+class CommonFactor(Answer):
+    """Something that lay behind `count` of the `of` matches that record any factor."""
+
+    name: str
+    count: int
+    of: int
+    cases: list[Citation]
+
+
+class Suggestion(Answer):
+    """An event that the text may describe, with the matches that had it."""
+
+    name: str
+    cases: list[str]
+
+
 class Population(Answer):
     """The cases that an answer speaks for. Sources differ in what they collect, so their rates do too."""
 
@@ -170,6 +209,31 @@ class Unknown(Answer):
     object: str | None = None
 
 
+class CountryAnswer(Answer):
+    """What a storm may do to one country."""
+
+    country: str
+    name: str
+    outcomes: dict[str, Estimate]
+    people_near: int
+    """Within 100 km of the track."""
+    wind: float | None = None
+    """The strongest that reaches one of its towns, in m/s."""
+    own_share: float
+    """Of the vote, held by this country's own records."""
+    voters: list[Match]
+    warnings: list[str]
+
+
+class CloseTrack(Answer):
+    id: str
+    key: str
+    name: str | None = None
+    date: str | None = None
+    distance: float
+    """The mean distance of the target's track from this one, in km."""
+
+
 class Result(Displayed, Answer):
     target: str
     method: str
@@ -180,6 +244,15 @@ class Result(Displayed, Answer):
     scenarios: dict[str, float] | None = None
     predicted: list[str] | None = None
     outcomes: dict[str, Estimate] | None = None
+    country: str | None = None
+    """Whose `outcomes` these are."""
+    countries: list[CountryAnswer] | None = None
+    """Most exposed first."""
+    track: list[Fix] | None = None
+    landfalls: list[Landfall] | None = None
+    closest_tracks: list[CloseTrack] | None = None
+    paths: dict[str, list[tuple[float, float]]] | None = None
+    """Latitudes and longitudes of the closest tracks and of the matches, by key."""
     scenario_threshold: float | None = None
     case_threshold: float | None = None
     threshold: float | None = None
@@ -191,6 +264,13 @@ class Result(Displayed, Answer):
     steps: list[Step] | None = None
     support: dict[str, Support] | None = None
     responses: list[Response] | None = None
+    actions: list[Citation] | None = None
+    """What responders did, as the matches tell it."""
+    factors: list[CommonFactor] | None = None
+    """Commonest first."""
+    recommendations: list[Citation] | None = None
+    suggested: list[Suggestion] | None = None
+    """Only where no event was read from the target's text."""
     population: Population | None = None
     ask: Unknown | None = None
     """The unknown attribute that would most change the answer."""

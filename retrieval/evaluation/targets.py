@@ -98,7 +98,8 @@ class Targets:
         if fields["latitude"][row] is not None:
             described["position"] = Position(latitude=fields["latitude"][row], longitude=fields["longitude"][row])
         if self.cases.kind == "typhoon":
-            return Case(**described, attributes=self._named(objects[0]))
+            known = {"country": fields["country"][row], "track": self.cases.as_target(row).track}
+            return Case(**described, **known, attributes=self._named(objects[0]))
         references = self.cases.names("object")
         edges = [edge for owner, *edge in self.cases.entries("acts_on", row).T.tolist() if owner in (SHARED, scenario)]
         members = []

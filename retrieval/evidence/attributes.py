@@ -9,10 +9,11 @@ from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import Value, fold
 from casegraph.graph.results.answers import AttributeScore, Match
 from casegraph.graph.results.fits import Fit
+from casegraph.graph.tracks.background import background
 from casegraph.retrieval.evidence.protocol import Bound, Distances, Evidence, HeldOut, Piece
 from casegraph.retrieval.evidence.rule import log_plausibility
 from casegraph.retrieval.evidence.scales import ScaledValues, TargetValue, rank_scale
-from casegraph.retrieval.index.features import Feature, features_of, label_of
+from casegraph.retrieval.index.features import BackgroundFeature, Feature, features_of, label_of
 from casegraph.retrieval.index.values import UNKNOWN
 from casegraph.retrieval.query import Query
 
@@ -36,6 +37,11 @@ def stated_by(query: Query) -> dict[str, Value]:
     """The target's attributes that are compared, by their labels."""
     target, precedents = query.target, query.precedents
     stated = {name: target.attributes[name] for name in precedents.vocabulary.in_order(target.kind, target.attributes)}
+    if target.kind == "typhoon":
+        features, given = features_of(precedents), background(target.date, target.country)
+        stated |= {
+            n: v for n, v in given.items() if n not in stated and isinstance(features.get(fold(n)), BackgroundFeature)
+        }
     return {
         label_of(reference, name): value
         for reference, facts in [(None, stated), *((member.reference, member.attributes) for member in query.objects)]

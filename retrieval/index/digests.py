@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from casegraph.graph.model.columns import TABLES, Codes
+from casegraph.graph.model.columns import ALL_TABLES, SEQUENCES, Codes
 from casegraph.graph.model.values import fold
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.values import renumber
@@ -16,17 +16,25 @@ Digests: TypeAlias = NDArray[np.uint64]
 DIGEST = np.dtype("<u8")
 
 
-def content_digests(precedents: Precedents, rows: Codes, tables: Iterable[str] = TABLES) -> Digests:
+def content_digests(precedents: Precedents, rows: Codes, tables: Iterable[str] = ALL_TABLES) -> Digests:
     """Of what these cases say. They depend on neither the order of the cases nor the codes of their values."""
-    digests = _mixed(_hashed(precedents.columns.fields["key"][row] for row in rows.tolist()))
+    fields = precedents.columns.fields
+    # A storm is compared on its year and country too.
+    named = ("key", "date", "country") if precedents.kind == "typhoon" else ("key",)
+    digests = _mixed(
+        _hashed(map(repr, zip(*([fields[name][row] for row in rows.tolist()] for name in named), strict=True)))
+    )
     for table in tables:
         owners, places = precedents.entries_of(table, rows)
         codes, entries = precedents.columns.tables[table][1:, places], _hashed([table]).repeat(len(owners))
         if table == "facts":  # Where scenarios disagree, the first counts.
             entries += _repeats(owners, codes[1], codes[2])
-        for dictionary, (seen, column) in zip(TABLES[table], map(renumber, codes), strict=True):
-            spell, items = _spelled if dictionary == "value" else fold, precedents.names(dictionary)
-            entries = _mixed(entries ^ _hashed(spell(items[code]) for code in seen.tolist())[column])
+        elif table in SEQUENCES:
+            entries += (places - precedents.starts(table)[rows][owners]).astype(DIGEST)
+        for dictionary, column in zip(ALL_TABLES[table], codes, strict=True):
+            entries = _mixed(
+                entries ^ (_items(precedents, dictionary, column) if dictionary else column.astype(DIGEST))
+            )
         np.add.at(digests, owners, entries)
     return digests
 
@@ -35,8 +43,13 @@ def case_digests(precedents: Precedents) -> Digests:
     """Of all that bears on each case's links. An event's records stand in for each other, so who they are counts."""
     events = np.zeros(len(precedents), dtype=DIGEST)
     np.add.at(events, precedents.events, _hashed(precedents.columns.fields["key"]))
-    own = content_digests(precedents, np.arange(len(precedents)), TABLES.keys() - {"outcomes"})
+    own = content_digests(precedents, np.arange(len(precedents)), ALL_TABLES.keys() - {"outcomes"})
     return own + _mixed(events[precedents.events])
+
+
+def _items(precedents: Precedents, dictionary: str, codes: Codes) -> Digests:
+    (seen, places), items = renumber(codes), precedents.names(dictionary)
+    return _hashed(map(_spelled if dictionary == "value" else fold, (items[code] for code in seen.tolist())))[places]
 
 
 def _spelled(value: object) -> str:

@@ -1,11 +1,13 @@
 """Both kinds of case as one table of features: the attributes that are compared, with one value for each case."""
 
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from casegraph.graph.model.columns import Codes, Mask
 from casegraph.graph.model.values import Value, fold
+from casegraph.graph.tracks.background import BACKGROUND, background
 from casegraph.retrieval.index.precedents import Attribute, Precedents
 from casegraph.retrieval.index.scenarios import ScenarioIndex
 from casegraph.retrieval.index.values import UNKNOWN, DistinctValues, changes
@@ -88,6 +90,26 @@ class Feature:
         return first, first if early.all() else np.where(first, first, column(~early))
 
 
+class BackgroundFeature(Feature):
+    """What a storm's date and country say, where no stored attribute has that name."""
+
+    def __init__(self, precedents: Precedents, name: str, by_case: Sequence[Value | None]) -> None:
+        super().__init__(precedents, None, name)
+        known = [value for value in dict.fromkeys(by_case) if value is not None]
+        self._codes: dict[Value | None, int] = {value: code for code, value in enumerate([None, *known])}
+        self.values = DistinctValues(known, precedents.definition(name))
+        self.codes = np.fromiter(map(self._codes.__getitem__, by_case), dtype=np.intp)
+
+    def code_of(self, value: Value) -> int:
+        return self._codes.get(value, UNKNOWN) if isinstance(value, Hashable) else UNKNOWN
+
+
+def _background_features(precedents: Precedents) -> list[Feature]:
+    dates, countries = (precedents.columns.fields[name] for name in ("date", "country"))
+    said = list(map(background, dates, countries)) if any(dates) or any(countries) else []
+    return [BackgroundFeature(precedents, name, [own.get(name) for own in said]) for name in BACKGROUND]
+
+
 def features_of(precedents: Precedents) -> dict[str, Feature]:
     """Every attribute that is compared, by its key, in the order of the keys."""
 
@@ -95,7 +117,8 @@ def features_of(precedents: Precedents) -> dict[str, Feature]:
         names, tables = precedents.names("attribute"), precedents.columns.tables
         if precedents.kind == "typhoon":
             counts = enumerate(np.bincount(tables["attributes"][1]).tolist())
-            found = [Feature(precedents, None, names[name]) for name, count in counts if count]
+            found = [feature for feature in _background_features(precedents) if feature.cases]
+            found += [Feature(precedents, None, names[name]) for name, count in counts if count]
         else:
             references, held = precedents.names("object"), precedents.attributes_by_object.items()
             found = [Feature(precedents, references[member], names[name]) for member, own in held for name in own]

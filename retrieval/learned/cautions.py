@@ -7,6 +7,8 @@ import numpy as np
 from casegraph.graph.model.columns import Codes
 from casegraph.graph.model.values import fold, format_value
 from casegraph.graph.results.answers import Match, Population, Unknown
+from casegraph.graph.tracks.background import BACKGROUND
+from casegraph.graph.tracks.derived import ONLY_DERIVED
 from casegraph.retrieval.evidence.attributes import StatedAttribute, stated_by
 from casegraph.retrieval.evidence.fusion import weights_in
 from casegraph.retrieval.evidence.scales import positions
@@ -20,7 +22,8 @@ _SWAYED_BASE = 1_000  # In a smaller one, a single case can move the trend visib
 _FEW_RECORDS = 20
 _POOR_SCORE = 0.4
 _FAR_BEYOND = 0.1  # Of the stored range.
-_BACKGROUND = ("Basin", "Flag", "Hour", "Month")  # Nobody needs to go and find these out.
+# Nobody needs to go and find these out, or could.
+_NOT_ASKED = ("Basin", "Flag", "Hour", "Month", *BACKGROUND, *ONLY_DERIVED)
 
 
 def population(nearby: Neighbourhood) -> Population:
@@ -51,7 +54,7 @@ def most_useful_unknown(nearby: Neighbourhood, asked: Sequence[int]) -> Unknown 
     unknown = [
         feature
         for key, feature in features_of(nearby.precedents).items()
-        if key not in stated and weights[key] and not feature.hindsight and feature.name not in _BACKGROUND
+        if key not in stated and weights[key] and not feature.hindsight and feature.name not in _NOT_ASKED
     ]
     if not unknown:
         return None

@@ -33,6 +33,8 @@ _FIRST_REPORT_FACTS = 3
 class _Sample:
     cases: Precedents
     order: Codes
+    folds: Codes
+    """For each of `order`. An event's records are in the same."""
     features: dict[str, Feature]
     """Those to learn from: the best recorded, unless known only in hindsight or pinned at 0."""
     ranked: dict[str, Scale]
@@ -90,10 +92,16 @@ def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] 
 
 
 def _draw_sample(precedents: Precedents, pins: Mapping[str, float]) -> _Sample:
-    """One record of each event, from the cases that record what followed if any do."""
+    """One record of each event and country, from the cases that record what followed if any do."""
     recording = Consequences.of(precedents).recorded.any(axis=1)
     rows = precedents.sample(np.flatnonzero(recording | ~recording.any()), _SAMPLE)
-    rows = rows[np.sort(np.unique(precedents.events[rows], return_index=True)[1])]
+    countries = precedents.columns.fields["country"] if precedents.kind == "typhoon" else None
+    firsts: dict[tuple[int, str | None], int] = {}
+    for row, event in zip(rows.tolist(), precedents.events[rows].tolist(), strict=True):
+        firsts.setdefault((event, countries[row] if countries else None), row)
+    rows = np.array(list(firsts.values()), dtype=np.intp)
+    numbers = {event: number for number, event in enumerate(dict.fromkeys(event for event, _ in firsts))}
+    folds = np.array([numbers[event] % _FOLDS for event, _ in firsts])
     keep = np.zeros(len(precedents), dtype=bool)
     keep[rows] = True
     cases = Precedents(precedents.columns.select(keep), precedents.vocabulary)
@@ -110,7 +118,7 @@ def _draw_sample(precedents: Precedents, pins: Mapping[str, float]) -> _Sample:
     columns = np.sort(varied[np.argsort(-(ordered.deviations**2 * ordered.counts)[varied], kind="stable")[:_QUESTIONS]])
     answers = answers.part(np.arange(len(cases)), columns)
     repeats = restated(features, order, answers.part(order))
-    return _Sample(cases, order, features, ranked, answers, ~repeats | repeats.all(), repeats)
+    return _Sample(cases, order, folds, features, ranked, answers, ~repeats | repeats.all(), repeats)
 
 
 def _trials(sample: _Sample) -> list[Trial]:
@@ -121,8 +129,8 @@ def _trials(sample: _Sample) -> list[Trial]:
     wanted = int(_PAIRS / (sample.usual_facts + 1) / min(count, _POOL))
     trials = []
     for number in range(_FOLDS):
-        held = np.arange(count) % _FOLDS == number
-        if len(targets := sample.order[held][: max(wanted, 0)]):
+        held = sample.folds == number
+        if len(targets := sample.order[held][: max(wanted, 0)]) and not held.all():
             trials.append(Trial(sample.fold(sample.order[~held]), targets))
         wanted -= len(targets)
     return trials

@@ -11,7 +11,7 @@ from casegraph.retrieval.index.digests import content_digests
 from casegraph.retrieval.index.features import features_of
 from casegraph.retrieval.index.precedents import Precedents
 
-_VERSION = "2"  # Raised whenever a stored fit would be read differently.
+_VERSION = "3"  # Raised whenever a stored fit would be read differently.
 _FINGERPRINTS = 100
 _CHANGED = 0.1
 _RECORDED_MORE = 1.25
