@@ -91,7 +91,7 @@ class Columns:
     fields: dict[str, list[Any]]
     """What describes each case, by the names in `FIELDS`."""
     tables: dict[str, Codes]
-    """One array for each of `ALL_TABLES`, with a row for each column. A case's entries stand together, in case order."""
+    """One array for each of `ALL_TABLES`, with a row for each column. A case's entries stand together, in order."""
     dictionaries: dict[str, Dictionary[Any]]
     """May hold items that no case uses any longer."""
     distinct: frozenset[frozenset[str]] = frozenset()
