@@ -1,21 +1,30 @@
 """What a result advises, as a terminal shows it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from rich.console import RenderableType
+from rich.text import Text
 
 from casegraph.cli.console import printable, table, text
 from casegraph.graph.model.values import format_value
-from casegraph.graph.results.answers import Population, Result, Support
+from casegraph.graph.results.answers import Citation, Population, Result, Support
 from casegraph.views.advice import Advice
-from casegraph.views.wording import chance, count, unit_label
+from casegraph.views.marking import Stretch
+from casegraph.views.wording import chance, count, scenario_title, unit_label
 
 _CASES_NAMED = 3
 _RESPONSES_SHOWN = 8
+_FACTORS_SHOWN = 4
+_CITATIONS_SHOWN = 3
+_LONGEST_QUOTATION = 240
 
 
 def draw_answer(result: Result, in_full: bool = False) -> Iterator[RenderableType]:
     advice = Advice(result)
+    if advice.doubt:
+        yield text(advice.doubt, "bold yellow")
+    if result.suggested:
+        yield text(scenario_title(f"The closest precedents suggest: {', '.join(s.name for s in result.suggested)}."))
     if result.population:
         yield text(_population(result.population, result.kind))
     for caution in (*advice.cautions, *result.notes):
@@ -46,7 +55,17 @@ def draw_answer(result: Result, in_full: bool = False) -> Iterator[RenderableTyp
 
 
 def draw_follow_up(result: Result, in_full: bool = False) -> Iterator[RenderableType]:
-    if result.responses:
+    advice = Advice(result)
+    if result.factors:
+        causes = [
+            (factor.name, f"{factor.count} of {factor.of}", _cited(advice, factor.cases[0], in_full))
+            for factor in result.factors[: None if in_full else _FACTORS_SHOWN]
+        ]
+        yield table(["What lay behind them", "In>", "For example"], causes)
+    for title, citations in (("What was recommended", result.recommendations), ("What was done", result.actions)):
+        if shown_citations := (citations or [])[: None if in_full else _CITATIONS_SHOWN]:
+            yield table([title], ([_cited(advice, citation, in_full)] for citation in shown_citations))
+    if result.responses and (in_full or not result.actions):
         shown = len(result.responses) if in_full else _RESPONSES_SHOWN
         rows = [(response.action, _ranks(result, response.cases)) for response in result.responses[:shown]]
         if rest := result.responses[shown:]:
@@ -58,6 +77,20 @@ def draw_follow_up(result: Result, in_full: bool = False) -> Iterator[Renderable
         yield ""
 
 
+def draw_marked(stretches: Iterable[Stretch]) -> Text:
+    """A meaning stands in brackets, so that it survives a pipe."""
+    return Text.assemble(
+        *(text(f"[{s.text} = {s.meaning}]" if s.meaning else s.text, "cyan" if s.marked else "") for s in stretches)
+    )
+
+
+def _cited(advice: Advice, citation: Citation, in_full: bool) -> Text:
+    quote = citation.quote
+    if len(quote) > _LONGEST_QUOTATION and not in_full:
+        quote = quote[:_LONGEST_QUOTATION].rstrip() + "…"
+    return Text.assemble(text(quote and f"“{quote}” "), text(f"({advice.source(citation)})", "dim"))
+
+
 def in_brief(result: Result) -> Iterator[str]:
     """One of many answers: a line, and below it any reasons to doubt it."""
     advice = Advice(result)
@@ -65,7 +98,7 @@ def in_brief(result: Result) -> Iterator[str]:
     answer = ", ".join(parts) or (_outlook(advice) if result.kind == "accident" else "no estimate")
     closest = ", ".join(f"{match.id} {match.score:.3f}" for match in result.matches[:_CASES_NAMED])
     yield printable(f"{result.target}: {answer}. Closest: {closest or 'none'}.")
-    yield from (printable(f"  {caution}") for caution in (*advice.cautions, *result.notes))
+    yield from (printable(f"  {caution}") for caution in (advice.doubt, *advice.cautions, *result.notes) if caution)
 
 
 def _outlook(advice: Advice) -> str:
@@ -80,8 +113,8 @@ def _outlook(advice: Advice) -> str:
 def _scenarios(advice: Advice, in_full: bool) -> Iterator[RenderableType]:
     for title, names in (("Known", advice.known(True)), ("Ruled out", advice.known(False))):
         if names:
-            yield text(f"{title}: {', '.join(names)}")
-    yield text(f"Predicted: {_outlook(advice)}", "bold")
+            yield text(f"{title}: {scenario_title(', '.join(names))}")
+    yield text(f"Predicted: {scenario_title(_outlook(advice))}", "bold")
     if advice.order:
         yield text(f"Likely order: {' → '.join(advice.order)}")
     yield ""
@@ -90,10 +123,13 @@ def _scenarios(advice: Advice, in_full: bool) -> Iterator[RenderableType]:
             (
                 *(part.name, chance(part.probability), part.support and chance(part.support.base)),
                 _voters(part.support) if in_full else _ranks(advice.result, advice.having(part.name)),
+                part.movers,
             )
             for part in advice.chances[: None if in_full else advice.leading]
         ]
-        yield table(["Scenario", "Chance>", "Usually>", "Largest shares" if in_full else "In precedents"], rows)
+        headers = ["Scenario", "Chance>", "Usually>", "Largest shares" if in_full else "In precedents", "Moved by"]
+        shown = None if any(row[-1] for row in rows) else -1
+        yield table(headers[:shown], (row[:shown] for row in rows))
 
 
 def _ranks(result: Result, ids: Collection[str]) -> str:

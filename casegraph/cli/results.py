@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from rich.console import RenderableType
 from rich.text import Text
 
-from casegraph.cli.answers import draw_answer, draw_follow_up
+from casegraph.cli.answers import draw_answer, draw_follow_up, draw_marked
 from casegraph.cli.console import table, text
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.values import Value, format_value
@@ -34,7 +34,8 @@ def draw_result(result: Result, explained: int = 1, in_full: bool = False) -> It
     if voters := Advice(result).unlisted_voters:
         rows = [(vote.name or "", vote.id, _outcomes(outcomes, result)) for vote, outcomes in voters]
         yield table(["Name", "Id", "What happened"], rows, "The estimates rest mostly on")
-    yield _matches(result)
+    if result.matches:
+        yield _matches(result)
     yield from draw_follow_up(result, in_full)
     for match in result.matches[:explained]:
         if match.attributes:
@@ -77,12 +78,15 @@ def _matches(result: Result) -> RenderableType:
             match.name and match.id != match.number and f"id {match.id}",
             match.number and f"no. {match.number}",
         ]
-        details = "".join(f", {part}" for part in (match.date and match.date[:10], *known_as) if part)
+        details = "".join(
+            f", {part}" for part in (match.date and match.date[:10], *known_as, Advice.particulars(match)) if part
+        )
         return Text.assemble(
             text(label(match), "bold"),
             text(details, "dim"),
             "\n" if (what := happened(match)) else ": ",
             text(what or "no outcome recorded"),
+            *(("\n“", draw_marked(Advice.passage(match)), "”") if match.passage else ()),
         )
 
     def happened(match: Match) -> str:

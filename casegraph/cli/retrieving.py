@@ -99,12 +99,16 @@ def _named(target: str, asked: Asked) -> list["Case"]:
 
 
 def _typed(text: str, target_id: str | None, asked: Asked, reading: ReadingOptions) -> "Case":
+    from casegraph.cli.answers import draw_marked
     from casegraph.cli.console import say
     from casegraph.cli.results import describe_target
     from casegraph.files import read_text
+    from casegraph.views.marking import marked_report
 
     target = read_text(text, target_id, vocabulary=asked.retriever.vocabulary, **reading.given())
-    say(f"Understood as {target.id}: {describe_target(target)}")
+    say(f"Understood as {target.id}: {describe_target(target) or 'no coded fact'}")
+    if report := marked_report(target, asked.retriever.vocabulary):
+        say(draw_marked(report))
     return target
 
 

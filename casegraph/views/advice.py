@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from heapq import nlargest
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from casegraph.graph.model.case import Case
-from casegraph.graph.results.answers import Estimate, Result, Support, Vote
+from casegraph.graph.results.answers import Citation, Estimate, Match, Result, Support, Vote
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.views.facts import Facts
+from casegraph.views.marking import Stretch, marked_passage, marked_report
 from casegraph.views.rendering import templates
 from casegraph.views.wording import amount, case_name, unit_label
 
@@ -23,6 +24,8 @@ _VOTERS_SHOWN = 5
 _FAIR_SHARE = 0.5
 _DOMINANT_SHARE = 0.5
 _MOST_TICKS = 4
+_MOVERS_SHOWN = 3
+_TELLING_FACTOR = 1.2
 
 
 class Chance(NamedTuple):
@@ -30,6 +33,13 @@ class Chance(NamedTuple):
     probability: float
     predicted: bool
     support: Support | None
+
+    @property
+    def movers(self) -> str:
+        """The attributes and words that most raised or lowered it, beside what the precedents' vote alone says."""
+        corrections = self.support.corrections.items() if self.support else ()
+        telling = [(name, by) for name, by in corrections if not 1 / _TELLING_FACTOR < by < _TELLING_FACTOR]
+        return ", ".join(f"{'↑' if by > 1 else '↓'}\N{NO-BREAK SPACE}{name}" for name, by in telling[:_MOVERS_SHOWN])
 
 
 @dataclass(frozen=True)
@@ -83,6 +93,18 @@ def _level(value: float) -> float:
 @dataclass(frozen=True)
 class Advice:
     result: Result
+    report: Sequence[Stretch] = ()
+    """The typed text that was answered, with what was understood in it."""
+
+    @classmethod
+    def on(cls, target: Case, result: Result, vocabulary: Vocabulary) -> Self:
+        return cls(result, marked_report(target, vocabulary))
+
+    @property
+    def doubt(self) -> str | None:
+        """What must be read before the answer itself: that no event was read, or that no case is like this one."""
+        result = self.result
+        return result.warnings[0] if result.warnings and (result.suggested is not None or not result.matches) else None
 
     @cached_property
     def chances(self) -> list[Chance]:
@@ -158,7 +180,7 @@ class Advice:
             "unchecked drafts": sum(match.status == "draft" for match in matches),
         }
         return [
-            *(self.result.warnings or ()),
+            *(warning for warning in self.result.warnings or () if warning != self.doubt),
             *(
                 f"Few cases are like this one: {case_name(match)} alone has {match.share:.0%} of the vote."
                 for match in matches[:1]
@@ -180,11 +202,30 @@ class Advice:
             kinds.setdefault(kind, []).append((action, ranks))
         return kinds
 
+    def source(self, citation: Citation) -> str:
+        """Whose words they are: the precedent's rank and name, and where they stand."""
+        rank = next((f"#{n} " for n, match in enumerate(self.result.matches, 1) if match.key == citation.key), "")
+        parts = rank + (citation.name or citation.id), citation.source, citation.page and f"page {citation.page}"
+        return ", ".join(part for part in parts if part)
+
+    passage = staticmethod(marked_passage)
+
+    @staticmethod
+    def particulars(match: Match) -> str:
+        """The ship and the toll, as far as they are recorded."""
+        size = f"{match.tonnage:,.0f} GT" if match.tonnage else match.length and f"{match.length:.0f} m"
+        tolls = (match.dead_or_missing, "dead or missing"), (match.injured, "injured")
+        counted = (f"{number:,.0f} {harm}" for number, harm in tolls if number is not None)
+        return ", ".join(part for part in (match.ship_type, size, *counted) if part)
+
     def unit(self, outcome: str) -> str | None:
         return estimate.unit if (estimate := (self.result.outcomes or {}).get(outcome)) else None
 
 
 def briefing(answers: Sequence[tuple[Case, Result]], vocabulary: Vocabulary, at: datetime | None = None) -> str:
     """One page that needs no network and runs no script, with a part for each target."""
-    parts = [(Facts(vocabulary.normalise(target), vocabulary), Advice(result)) for target, result in answers]
+    parts = [
+        (Facts(vocabulary.normalise(target), vocabulary), Advice.on(target, result, vocabulary))
+        for target, result in answers
+    ]
     return templates().get_template("briefing.html").render(parts=parts, at=at or datetime.now(UTC))

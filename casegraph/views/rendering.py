@@ -18,7 +18,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    stylesheet = (files("casegraph") / "static" / "style.css").read_text(encoding="utf-8")
-    environment.globals["stylesheet"] = Markup(stylesheet)
+    sheets = (files("casegraph") / "static" / name for name in ("style.css", "answer.css"))
+    environment.globals["stylesheet"] = Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
     environment.filters |= FILTERS
     return environment
