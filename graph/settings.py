@@ -25,7 +25,7 @@ def _folder(path: Path) -> Path:
 def _web_address(url: str) -> str:
     parts = urlsplit(url.strip())
     if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise ValueError("give the address of a Maven repository, starting with https:// or http://")
+        raise ValueError("give an address starting with https:// or http://")
     return parts.geturl().rstrip("/")
 
 
@@ -54,6 +54,13 @@ class Settings(BaseModel):
     neo4j_username: str = Field(default="neo4j", alias="NEO4J_USERNAME")
     neo4j_password: SecretStr | None = Field(default=None, alias="NEO4J_PASSWORD")
     neo4j_database: str | None = Field(default=None, alias="NEO4J_DATABASE")
+
+    model_url: Annotated[str, AfterValidator(_web_address)] | None = Field(
+        default=None, alias="CASEGRAPH_MODEL_URL", repr=False
+    )
+    model_name: str = Field(default="", alias="CASEGRAPH_MODEL")
+    model_key: SecretStr | None = Field(default=None, alias="CASEGRAPH_MODEL_KEY")
+    model_seconds: float = Field(default=120, alias="CASEGRAPH_MODEL_SECONDS", gt=0, allow_inf_nan=False)
 
     major_dead_or_missing: int = Field(
         default=Thresholds.major_dead_or_missing, alias="CASEGRAPH_MAJOR_DEAD_OR_MISSING", gt=0

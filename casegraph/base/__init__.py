@@ -8,8 +8,8 @@ from casegraph.base.search import Found as Found
 from casegraph.base.search import Listing as Listing
 from casegraph.base.search import Search as Search
 from casegraph.base.track_record import TrackRecord as TrackRecord
+from casegraph.graph.errors import NotFoundError as NotFoundError
 from casegraph.graph.store.backup.saving import BackupReport as BackupReport
-from casegraph.graph.store.cases.finding import NotFoundError as NotFoundError
 from casegraph.graph.store.history.changes import CaseChange as CaseChange
 from casegraph.graph.store.history.changes import Deletion as Deletion
 from casegraph.graph.store.history.loading import LoadReport as LoadReport

@@ -7,6 +7,7 @@ from casegraph.graph.errors import InputError
 from casegraph.graph.model.case import Case
 from casegraph.graph.results.answers import Result
 from casegraph.graph.store.cases.pulling import rekey
+from casegraph.graph.store.cases.sharing import follow_edits
 from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.runs.recording import write_runs
 from casegraph.graph.support.progress import Progress
@@ -36,6 +37,7 @@ def answer(
         batch.clear()
         if write and answers:
             rekey(gateway, snapshot.misfiled)
+            follow_edits(gateway)
             view.models.write(gateway, retriever.fits)
             write_runs(gateway, answers, options)
         else:

@@ -11,7 +11,6 @@ from casegraph.cli.sources import connect, read_files, require_paths
 from casegraph.graph.errors import CasegraphError
 
 if TYPE_CHECKING:
-    from casegraph.base import LoadReport
     from casegraph.graph.model.cases import Cases
 
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Files or folders of any supported kind.")]
@@ -41,7 +40,7 @@ def load(
     demo: Demo = False,
 ) -> None:
     """Read files and store their cases."""
-    from casegraph.views.wording import count
+    from casegraph.views.wording import count, load_counts
 
     require_paths(paths)
     with connect(demo) as base:
@@ -59,15 +58,10 @@ def load(
     if dry_run:
         _preview(cases)
     joined = f"{count(report.changed, 'storm')} changed, {count(report.kept, 'row')} not joined"
-    counts = joined if join else _counts(report)
+    counts = joined if join else load_counts(report)
     show(f"Nothing was stored. A load would give: {counts}." if dry_run else f"{counts}.")
     if report.new and not dry_run and (drafts := sum(case.status == "draft" for case in cases)):
         say(f"Read from prose: {count(drafts, 'draft')}. Check them with `casegraph review`.")
-
-
-def _counts(report: "LoadReport") -> str:
-    kept = f", {report.kept:,} kept as they were" if report.kept else ""
-    return f"{report.new:,} new, {report.changed:,} changed, {report.unchanged:,} unchanged{kept}"
 
 
 def _preview(cases: "Cases") -> None:

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if there is one.")]
 _OPERATION_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
-_NAMED = 3
 
 
 def history(
@@ -33,6 +32,8 @@ def history(
 ) -> None:
     """What changed in a case, or the latest operations on the base."""
     from pydantic_core import to_jsonable_python
+
+    from casegraph.views.wording import some
 
     with connect(demo) as base:
         entries = base.history(case, collection) if case else []
@@ -48,10 +49,6 @@ def history(
             show(f"{past.id}  {_when(past.at)}  {past.action}: {cases} ({some(past.by + past.files) or 'no source'})")
     else:
         say("Nothing has been changed yet.")
-
-
-def some(names: Sequence[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else "")
 
 
 def _when(at: "datetime") -> str:
@@ -128,6 +125,8 @@ def delete(
     demo: Demo = False,
 ) -> None:
     """Delete cases. They stay in the history, and `restore` brings them back."""
+    from casegraph.views.wording import some
+
     with connect(demo) as base:
         operation = base.delete(*cases, collection=collection)
     message = f"Deleted {some(cases)}. `casegraph restore {operation}` undoes that."

@@ -11,7 +11,7 @@ from casegraph.cli.console import complain, progress_bar, show, write_lines
 from casegraph.cli.jobs import Scheduler, WorkerCount
 from casegraph.cli.options import CaseFiles, Demo, Json, ReadingOptions, Scope, Thresholds, with_groups
 from casegraph.cli.sources import Asked, check_report, is_path, require_paths
-from casegraph.graph.errors import InputError, Remedy, UsageError
+from casegraph.graph.errors import InputError, NotFoundError, Remedy, UsageError
 from casegraph.graph.support.progress import Progress
 
 if TYPE_CHECKING:
@@ -90,8 +90,6 @@ def retrieve(
 
 
 def _named(target: str, asked: Asked) -> list["Case"]:
-    from casegraph.base import NotFoundError
-
     try:
         return asked.cases(target)
     except NotFoundError as error:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from casegraph.cli.console import progress_bar
 from casegraph.cli.options import ReadingOptions
-from casegraph.graph.errors import CasegraphError, InputError, Problem, UsageError
+from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Problem, UsageError
 
 if TYPE_CHECKING:
     from casegraph import Base, Case
@@ -74,8 +74,6 @@ class Asked(ExitStack):
 
     def cases(self, argument: str) -> list["Case"]:
         """The cases in a file, or the stored one with an id."""
-        from casegraph.base import NotFoundError
-
         if not is_path(argument):
             within = self._reading.collection
             try:
@@ -97,8 +95,6 @@ class Asked(ExitStack):
 
 def _pick(cases: Sequence["Case"], name: str, collection: str | None) -> "Case":
     """The one among cases from files that has this id or key."""
-    from casegraph.base import NotFoundError
-
     found = [case for case in cases if name in (case.id, case.key) and collection in (None, case.collection)]
     if len(found) > 1:
         raise CasegraphError(
