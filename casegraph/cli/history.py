@@ -33,8 +33,6 @@ def history(
     """What changed in a case, or the latest operations on the base."""
     from pydantic_core import to_jsonable_python
 
-    from casegraph.views.wording import some
-
     with connect(demo) as base:
         entries = base.history(case, collection) if case else []
         operations = [] if case else base.operations(limit)
@@ -49,6 +47,12 @@ def history(
             show(f"{past.id}  {_when(past.at)}  {past.action}: {cases} ({some(past.by + past.files) or 'no source'})")
     else:
         say("Nothing has been changed yet.")
+
+
+def some(names: Sequence[str]) -> str:
+    from casegraph.views import wording
+
+    return wording.some(names)
 
 
 def _when(at: "datetime") -> str:
@@ -125,7 +129,6 @@ def delete(
     demo: Demo = False,
 ) -> None:
     """Delete cases. They stay in the history, and `restore` brings them back."""
-    from casegraph.views.wording import some
 
     with connect(demo) as base:
         operation = base.delete(*cases, collection=collection)
