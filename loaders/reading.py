@@ -10,6 +10,8 @@ from pydantic import ValidationError
 
 from casegraph.graph.errors import InputError, Problem
 from casegraph.graph.model.case import Case, problems_in
+from casegraph.graph.model.cases import Exported
+from casegraph.graph.tracks.ties import is_best_track, tie_summary, with_tracks
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.graph.vocabulary.near_misses import NameKind, names_in, near_misses
 from casegraph.loaders import json_cases
@@ -18,6 +20,7 @@ from casegraph.loaders.parsing import grid
 from casegraph.loaders.parsing.sheet import Sheet
 from casegraph.loaders.parsing.text import read_text
 from casegraph.loaders.repeats import Seen, drop_undated_copies, keep_new
+from casegraph.loaders.summarising import by_cause, gaps_in
 
 _TRACK_SUFFIXES = (".txt", ".dat")
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
@@ -31,6 +34,8 @@ class FilesRead:
     """What the files add to the vocabulary."""
     skipped: list[Problem] = field(default_factory=list)
     """Those of the notices that would have stopped the read, had invalid input not been skipped."""
+    exported: dict[str, Exported] = field(default_factory=dict)
+    """By key, for the cases that come from an export."""
 
 
 def read_paths(
@@ -51,18 +56,21 @@ def read_paths(
         with _reporting(file):
             keep_new(file, _read_file(file), first_seen)
         errors += file.errors
-        reading.notices += dict.fromkeys(file.notices)
+        reading.exported |= file.exported
+        reading.notices += by_cause(file.notices)
         if progress:
             progress(done, len(files))
 
     if declared := [entry for file in files for entry in file.declared]:
         reading.vocabulary = (reading.vocabulary or Vocabulary()).extended(Vocabulary(attributes=declared))
-    reading.skipped = list(dict.fromkeys(errors))
-    if errors and not options.skip_invalid:
+    reading.skipped = by_cause(errors)
+    if errors and not (options.skip_invalid and first_seen):
         raise InputError(reading.skipped)
     reading.notices += drop_undated_copies(first_seen)
-    reading.cases = [case for case, _, _ in first_seen.values()]
-    reading.notices += reading.skipped + _near_miss_notices(options.vocabulary, first_seen.values())
+    reading.cases = with_tracks([case for case, _, _ in first_seen.values()])
+    reading.notices += tie_summary(reading.cases) if any(map(is_best_track, reading.cases)) else []
+    reading.notices += reading.skipped + gaps_in([case for case, file, _ in first_seen.values() if file.holds_table])
+    reading.notices += _near_miss_notices(options.vocabulary, first_seen.values())
     return reading
 
 
@@ -110,7 +118,7 @@ def _unsupported(path: Path) -> str:
         return "a link to a folder is read only when it is named as a path"
     if path.suffix.lower() == ".toml":
         return "a vocabulary is read only when it is named as a path"
-    return "not a kind of file that can be read (JSON, CSV, a workbook, a best track, PDF, DOCX, HTML or text)"
+    return "not a kind of file that can be read (JSON, CSV, a workbook, a best track, PDF, Word, HTML or text)"
 
 
 @contextmanager
@@ -148,22 +156,31 @@ def _read_file(file: InputFile) -> Iterable[tuple[Case, str]]:
         placed = list(json_cases.read_json(file, read_text(file)))
     else:
         is_table = suffix in grid.SUFFIXES or file.records is not None
-        cases = _read_sheets(file, grid.read_sheets(file)) if is_table else _read_document(file)
+        cases = _read_table(file) if is_table else _read_document(file)
         placed = [(case, f"row {case.source.row}" if case.source and case.source.row else "") for case in cases]
     if not (placed or file.errors or file.notices):
         file.notice("holds no cases")
     return placed
 
 
-def _read_sheets(file: InputFile, sheets: list[Sheet]) -> list[Case]:
-    from casegraph.loaders import agencies, tables, tracks
+def _read_table(file: InputFile) -> list[Case]:
+    from casegraph.loaders import tracks
 
+    streamed = tracks.read_track_file(file)
+    return _read_sheets(file, grid.read_sheets(file)) if streamed is None else streamed
+
+
+def _read_sheets(file: InputFile, sheets: list[Sheet]) -> list[Case]:
+    from casegraph.loaders import agencies, exports, tables, tracks
+
+    file.holds_table = True
     cases: list[Case] = []
     others = []
     for sheet in sheets:
-        published = agencies.read_export(file, sheet)
-        if published is None:
-            published = tracks.read_track_sheet(file, sheet)
+        readings = (
+            read(file, sheet) for read in (exports.read_exported, agencies.read_export, tracks.read_track_sheet)
+        )
+        published = next((found for found in readings if found is not None), None)
         if published is None:
             others.append(sheet)
         cases += published or []
@@ -180,7 +197,7 @@ def _read_document(file: InputFile) -> list[Case]:
         if tables.is_table(file, text):
             return _read_sheets(file, [grid.split(file, text)])
         if file.path.suffix.lower() not in reports.SUFFIXES:
-            raise file.refusal("not a best track from CMA, JMA or HURDAT2")
+            raise file.refusal("not a best track from CMA, JMA, HURDAT2 or ATCF")
     return reports.read_report(file)
 
 

@@ -1,26 +1,61 @@
-"""Casualty exports of the IMO (GISIS) and the UK MAIB."""
+"""Casualty exports of the IMO (GISIS), the UK MAIB and NOAA (IncidentNews)."""
 
 from importlib import import_module
+from typing import NamedTuple
 
 from casegraph.graph.model.case import Case
 from casegraph.loaders.agencies.export import Export
-from casegraph.loaders.context import InputFile
+from casegraph.loaders.context import InputFile, ReadOptions
 from casegraph.loaders.parsing.sheet import Sheet
 
-# By collection, which is also the module that reads it: the publisher, and the columns by which it is known.
-_AGENCIES = {
-    "gisis": ("International Maritime Organization (GISIS)", ("ShipsInvolved", "IncidentDateTime", "TypeOfCasualty")),
-    "maib": ("UK Marine Accident Investigation Branch", ("Main_Event_L1",)),
-}
+_IMO = "International Maritime Organization (GISIS)"
+_MAIB = "UK Marine Accident Investigation Branch"
+_NOAA = "NOAA Office of Response and Restoration (IncidentNews)"
+
+
+class _Layout(NamedTuple):
+    module: str
+    """Imported when needed, so that other tables do not wait for the narrative reader."""
+    collection: str
+    publisher: str
+    signature: tuple[str, ...]
+    """The columns by which it is known."""
+
+
+_LAYOUTS = (
+    _Layout("gisis", "gisis", _IMO, ("ShipsInvolved", "IncidentDateTime", "TypeOfCasualty")),
+    _Layout("gisis_current", "gisis", _IMO, ("Ships involved", "Occurrence date and time", "Casualty severity")),
+    _Layout("maib", "maib", _MAIB, ("Main_Event_L1",)),
+    _Layout("noaa", "noaa", _NOAA, ("open_date", "max_ptl_release_gallons")),
+)
+_JOINED_BY = {_IMO: "gisis_current", _MAIB: "maib"}
+
+
+def is_export(file: InputFile, sheet: Sheet) -> bool:
+    return any(Export.find(file, sheet, layout.signature) for layout in _LAYOUTS)
 
 
 def read_export(file: InputFile, sheet: Sheet) -> list[Case] | None:
     """An agency's accidents, or `None` if the sheet has no agency's header."""
-    for collection, (publisher, signature) in _AGENCIES.items():
+    for module, collection, publisher, signature in _LAYOUTS:
         if export := Export.find(file, sheet, signature):
-            # Imported here, so that other tables do not wait for the narrative reader.
-            rows = import_module(f"{__name__}.{collection}").read_rows(export)
+            rows = import_module(f"{__name__}.{module}").read_rows(export)
             cases = [export.case(row, fields | {"collection": collection}, publisher) for row, fields in rows]
             export.report_defects()
             return list(filter(None, cases))
     return None
+
+
+def joined(earlier: Case, later: Case, options: ReadOptions) -> Case | None:
+    """One case from two parts of an agency's record, such as an occurrence and its vessels, in either order.
+
+    `None` if they are not such parts, or `later` comes from every table that `earlier` came from, and so replaces it.
+    """
+    if not (earlier.source and later.source and earlier.source.publisher == later.source.publisher):
+        return None
+    if earlier.id == later.id and earlier.source.parts == later.source.parts:
+        return None
+    if (earlier.source.parts or "").isdecimal() and (later.source.parts or "").isdecimal():  # Editions, by year.
+        return earlier if int(earlier.source.parts or 0) > int(later.source.parts or 0) else later
+    module = _JOINED_BY.get(later.source.publisher or "")
+    return import_module(f"{__name__}.{module}").joined(earlier, later, options) if module else None

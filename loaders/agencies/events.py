@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from casegraph.graph.model.case import Scenario
 from casegraph.graph.model.values import LONGEST_TEXT
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.graph.vocabulary.chains import EVENT_KIND, SCENARIO_OF_KIND
@@ -20,6 +21,7 @@ _EITHER = {
 }
 # Here the second is where the first may end, so a kind narrowed by the narrative would give the outcome away.
 _STAGES = ("Flooding or foundering", "Capsizing or listing")
+_ENDINGS = ("Hull Flooding", "Listing", "Vessel Capsizing")
 _SAYS_NOTHING = re.compile(r"\W*(others?|(marine )?(accident|incident|casualty)( not named.*)?|.*unknown)?\W*", re.I)
 
 
@@ -50,5 +52,33 @@ def coded_events(text: str, told: list[str], vocabulary: Vocabulary) -> CodedEve
         elif kind not in _STAGES:
             kind = choices[first]
     # In "Sinking and loss of life" the last words give an outcome, not an accident at work.
-    later = [SCENARIO_OF_KIND.get(name) for name in terms_in(attribute, text) if name != "Occupational accident"]
+    later = [s for name in terms_in(attribute, text) if (s := SCENARIO_OF_KIND.get(name)) != "Occupational Accident"]
     return CodedEvents(kind, list(dict.fromkeys([first or "Other", *filter(None, later)])), undecided)
+
+
+def narrower_event(first: str, second: str, vocabulary: Vocabulary) -> str:
+    """Of a code's two levels, the second where it names an event, as "Foundering" does and "Drift" does not."""
+    kinds = vocabulary.attribute("accident", EVENT_KIND)
+    return second if kinds and match_term(kinds, second) else first
+
+
+def linked(scenarios: list[Scenario]) -> dict[str, list[str]]:
+    """The narrative's own links. What it leaves unlinked follows from the first event."""
+    leads_to: dict[str, list[str]] = {}
+    for scenario in scenarios:
+        first = scenarios[0].type
+        # Agencies code a sinking as the first event, and pass over an engine's failure. Otherwise the code wins.
+        may_precede = first in _ENDINGS or scenario.type == "Machinery Failure"
+        leads_to[scenario.type] = [later for later in scenario.leads_to if may_precede or later != first]
+
+    def reaches(start: str, end: str) -> bool:
+        seen = [start]
+        for name in seen:
+            seen += [later for later in leads_to[name] if later not in seen]
+        return end in seen
+
+    for name in leads_to:
+        cause = "Vessel Capsizing" if name == "Total Loss" and "Vessel Capsizing" in leads_to else first
+        if not any(name in later for later in leads_to.values()) and not reaches(name, cause):
+            leads_to[cause].append(name)
+    return leads_to

@@ -11,14 +11,16 @@ from typing import Any, TypeVar
 
 from casegraph.graph.model.case import Case
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.parsing.cells import AmbiguityError, header_key, is_unknown, plain
+from casegraph.loaders.parsing.cells import AmbiguityError, header_key, is_unknown, parse_coordinate, plain
 from casegraph.loaders.parsing.dates import DateOrder, settled_order
 from casegraph.loaders.parsing.sheet import Row, Sheet, name_rows
 
 _T = TypeVar("_T")
 _TITLE_ROWS = 20
 # GISIS brackets its placeholders; MAIB adds a column's name to its own.
-_PLACEHOLDER = re.compile(r"\[primary annex.*\]|(beaufort scale: )?unknown( \w{1,3})?|unspecified|not specified", re.I)
+_PLACEHOLDER = re.compile(
+    r"\[primary annex.*\]|(beaufort scale: )?unknown( \w{1,3})?|unspecified|not specified|not available - pcf", re.I
+)
 _NO_NARRATIVE = re.compile(
     r"(please )?((see|refer to) .{0,30}\breport|not available|to be provided)[^.]{0,120}\.?", re.I
 )
@@ -70,6 +72,16 @@ class Export:
         except ValueError:
             self.defect(row, f"{defect}, so it is left unknown", column)
         return None
+
+    def position(self, row: Row, *columns: str) -> dict[str, float] | None:
+        """From the columns of latitude and longitude. 0, 0 is a placeholder."""
+        latitude, longitude = (self.value(row, column, parse_coordinate, "not in degrees") for column in columns)
+        if latitude is None or longitude is None or latitude == longitude == 0:
+            return None
+        if abs(latitude) > 90 or abs(longitude) > 180:
+            self.defect(row, "not a valid position, so it is left unknown", columns[0])
+            return None
+        return {"latitude": latitude, "longitude": longitude}
 
     def prose(self, row: Row, column: str) -> str:
         """The same for a narrative, which may only point to one elsewhere."""

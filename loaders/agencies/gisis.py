@@ -1,4 +1,4 @@
-"""The casualty export of the IMO's Global Integrated Shipping Information System."""
+"""The older casualty export of the IMO's Global Integrated Shipping Information System, with narratives."""
 
 import re
 from collections.abc import Iterator
@@ -27,13 +27,15 @@ _NO_FLAG = ("", "ZZZ")
 def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
     """Each row with its case's fields."""
     moment = partial(parse_moment, order=export.date_order("IncidentDateTime"))
-    for row in filter(None, (repaired(export, row) for row in export.rows)):
+    for row in filter(None, (repaired(export, row, "IncidentDateTime") for row in export.rows)):
         date = export.value(row, "IncidentDateTime", moment, "not a date")
         summary = export.prose(row, "SummaryOfEvents")
         occurrence = Occurrence(export.text(row, "InitialEvent"), summary, export.file.options)
         names = _add_ships(export, row, occurrence)
-        _add_surroundings(export.text(row, "Location"), date or "", occurrence)
+        add_surroundings(export.text(row, "Location"), date or "", occurrence)
         _add_consequences(export, row, occurrence)
+        severity = export.text(row, "TypeOfCasualty").capitalize()
+        occurrence.apply_severity(severity)
         position = export.value(row, "Coordinates", parse_position, "not a valid position")
         fields = {
             "id": export.text(row, "Reference").upper() or export.fingerprint(row, _IDENTIFYING, date, position),
@@ -41,7 +43,7 @@ def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
             "date": date,
             "place": " ".join(export.text(row, "Location").split()),
             "position": position,
-            "severity": export.text(row, "TypeOfCasualty").capitalize(),
+            "severity": severity,
             "summary": summary,
         }
         yield row, fields | occurrence.fields()
@@ -52,9 +54,7 @@ def _add_ships(export: Export, row: Row, occurrence: Occurrence) -> list[str]:
     names, imo_numbers = parse_ships(export.text(row, "ShipsInvolved"))
     flags = [flag for flag in re.split(r"\W+", export.text(row, "FlagStates").upper()) if flag not in _NO_FLAG]
     for attribute, texts in (("Ship name", names), ("IMO number", imo_numbers), ("Flag", flags)):
-        occurrence.facts[attribute] = (
-            texts[0][:500] if len(texts) == 1 else [text[:500] for text in texts[:100]] or None
-        )
+        occurrence.facts[attribute] = one_or_list(texts)
 
     for attribute, column in (("Gross tonnage", "GrossTonnage1"), ("Deadweight", "Deadweight1")):
         occurrence.facts[attribute] = export.value(row, column, parse_tonnage, "not a tonnage")
@@ -70,7 +70,11 @@ def _add_ships(export: Export, row: Row, occurrence: Occurrence) -> list[str]:
     return names
 
 
-def _add_surroundings(location: str, date: str, occurrence: Occurrence) -> None:
+def one_or_list(texts: list[str]) -> str | list[str] | None:
+    return texts[0][:500] if len(texts) == 1 else [text[:500] for text in texts[:100]] or None
+
+
+def add_surroundings(location: str, date: str, occurrence: Occurrence) -> None:
     occurrence.facts["Month"] = int(date[5:7]) if date[5:7] else None
     occurrence.facts["Hour"] = int(date[11:13]) if date[11:13] else None
     waters = occurrence.term("Waters", location)

@@ -10,18 +10,18 @@ _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b")
 _NUMBER = re.compile(r"[\d.,]*")
 _MOST_SPLITS = 200
 _SHIPS = ("ShipsInvolved", "SOLASStatus")
-_TEXTS = ("Location", "SummaryOfEvents", "Cargo1")
+_TEXTS = ("Place", "Location", "SummaryOfEvents", "Cargo1")
 _NUMBERS = (
     *("NumberOfInvestigationReports", "NumberOfAnalyses", "GrossTonnage1", "Deadweight1", "CrewOnboard1"),
     *("DeadMissingCrew2", "SeriouslyInjuredOthers2"),
 )
 
 
-def repaired(export: Export, row: Row) -> Row | None:
+def repaired(export: Export, row: Row, date_column: str) -> Row | None:
     """The row with each cell under its column, or `None`, with a notice, if that cannot be done."""
-    whole = _with_ships_rejoined(export, row)
+    whole = _with_ships_rejoined(export, row, date_column)
     has_reference = _REFERENCE.fullmatch(export.written(row, "Reference")) and len(row.cells) >= export.width
-    if not has_reference and not any(map(str.isdigit, export.written(whole, "IncidentDateTime"))):
+    if not has_reference and not any(map(str.isdigit, export.written(whole, date_column))):
         export.defect(row, "left out: a note, or a fragment of a row")
         return None
     if len(whole.cells) > export.width and not _is_aligned(export, whole):
@@ -37,8 +37,8 @@ def repaired(export: Export, row: Row) -> Row | None:
     return whole
 
 
-def _with_ships_rejoined(export: Export, row: Row) -> Row:
-    ships, statuses, date = map(export.index, (*_SHIPS, "IncidentDateTime"))
+def _with_ships_rejoined(export: Export, row: Row, date_column: str) -> Row:
+    ships, statuses, date = map(export.index, (*_SHIPS, date_column))
     if ships is None or statuses != ships + 1 or date is None or date <= statuses:
         return row
     spare = range(min(len(row.cells) - export.width, _MOST_SPLITS) + 1)

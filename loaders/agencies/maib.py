@@ -1,20 +1,27 @@
-"""The occurrence export of the UK Marine Accident Investigation Branch, whole or with only some of its columns."""
+"""The UK Marine Accident Investigation Branch's tables of occurrences, vessels and persons, as one case an occurrence.
+
+Every coded cell becomes an attribute first, and the scenarios follow from those. So a case can be taken back to its
+record, joined with another table's and read again, and the order in which the tables come makes no difference.
+"""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
-from casegraph.graph.model.statements import said
-from casegraph.graph.model.values import Interval
+from casegraph.graph.model.case import Case, Source
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
+from casegraph.graph.model.statements import said, tolls_in
+from casegraph.graph.vocabulary.chains import EVENT_KIND
+from casegraph.loaders.agencies import maib_cells
+from casegraph.loaders.agencies.events import narrower_event
 from casegraph.loaders.agencies.export import Export
-from casegraph.loaders.agencies.occurrence import Occurrence
-from casegraph.loaders.parsing.cells import parse_coordinate, parse_truth
+from casegraph.loaders.agencies.maib_cells import SURROUNDINGS, TOLLS, Facts
+from casegraph.loaders.agencies.occurrence import OTHER_SHIP, Occurrence
+from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.parsing.dates import DateOrder, parse_date
 from casegraph.loaders.parsing.sheet import Row
-from casegraph.loaders.parsing.terms import match_term
-from casegraph.loaders.parsing.units import NAUTICAL_MILE
 
 _IDENTIFYING = (
     *("Short_Description", "Description", "Main_Event_L1", "Occurrence_Location"),
@@ -22,25 +29,52 @@ _IDENTIFYING = (
 )
 _DATE = "Local_Date_Main_Event"
 _PLACES = ("Port_Of_Accident_L2", "National_Location_L2", "National_Location_L1", "Coastal_State_Affected")
-_FIGURE = re.compile(r"(?<![\d.])\d{1,3}(?:\.\d{1,3})?")
+_FIELDS = ("id", "name", "date", "place", "position", "severity", "summary")
+# The MAIB files what nearly happened, and what was found unsafe, under the event that it might have become.
+_NEAR_MISS, _UNSAFE = "Near miss", "Unsafe condition"
+_MEETINGS = {"collision": "Vessel Collision", "contact": "Contact", "grounding": "Grounding"}
+_NEARLY = re.compile(
+    r"near[- ]?(miss|colli|ground)|close[- ](quarter|pass|encounter|call)|narrowly|nearly|almost|risk of colli"
+    r"|(avoid|prevent)\w* (a |the )?(colli|ground)|(avoiding|evasive) action"
+)
+_REALLY = re.compile(r"(?<!nearly )(?<!almost )(collided|made contact|struck|\bhit\b|grounded|aground)|^collision")
+_BOARDING_GEAR = re.compile(
+    r"pilot('?s)? (ladder|transfer|boarding)|(combination|boarding) (ladder|arrang)|heaving line"
+)
+_BROKE = re.compile(r"parted|parting|broke|snapped|failed|failure|collaps|crush|(was|were|became) damaged|\bfell\b")
+
+
+@dataclass
+class _Record:
+    parts: set[str]
+    """The tables that it comes from."""
+    fields: dict[str, Any]
+    event: str
+    facts: Facts
+    other_ship: Facts = field(default_factory=dict)
 
 
 def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
-    """Each row with its case's fields."""
+    """The first row of each occurrence, with its case's fields."""
+    marks = {"persons": ("Affected_Person_Id", "Physical_Condition_L1"), "vessels": ("Vessel_Profile_Id",)}
+    table = next(
+        (n for n, columns in marks.items() if any(export.index(c) is not None for c in columns)), "occurrences"
+    )
     day = partial(parse_date, order=export.date_order(_DATE) or _order_of_firsts(export))
+    groups: dict[object, list[Row]] = {}
     for row in filter(export.is_whole, export.rows):
+        shared_id = table != "occurrences" and export.text(row, "Occurrence_Id").lower()
+        groups.setdefault(shared_id or row.number, []).append(row)
+
+    for rows in groups.values():
+        row = rows[0]
         title, description = export.prose(row, "Short_Description"), export.prose(row, "Description")
         if not (title or description or export.text(row, "Main_Event_L1")):
             export.defect(row, "left out: the row has neither an event nor a description")
             continue
         # The MAIB rounds every date to the first of its month.
         date = re.sub(r"(?<=^.{7})-01$", "", export.value(row, _DATE, day, "not a date") or "")
-        # The title comes last, because it names the outcome first and would upset the order of events.
-        occurrence = Occurrence(_event(export, row), f"{description}\n\n{title}".strip(), export.file.options)
-        occurrence.facts["Month"] = int(date[5:7]) if date[5:7] else None
-        _add_surroundings(export, row, occurrence)
-        _add_outcomes(export, row, occurrence)
-        position = _position(export, row)
+        position = export.position(row, "Latitude", "Longitude")
         fields = {
             "id": export.text(row, "Occurrence_Id").lower() or export.fingerprint(row, _IDENTIFYING, date, position),
             "name": " ".join(title.split()).rstrip(".")[:500],
@@ -51,7 +85,100 @@ def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
             "summary": description or title,
             "source": {"url": export.text(row, "Published_Report_Website_Link")},
         }
-        yield row, fields | occurrence.fields()
+        record = _Record({table}, fields, _event(export, row, title), maib_cells.surroundings(export, row))
+        if table != "occurrences":
+            ship, *others = maib_cells.ships(export, rows)
+            tolls = maib_cells.tolls_of_persons if table == "persons" else maib_cells.tolls_of_vessels
+            record.facts |= ship | tolls(export, rows)
+            record.other_ship = others[0] if others else {}
+        yield row, _case_fields(record, export.file.options)
+
+
+def joined(earlier: Case, later: Case, options: ReadOptions) -> Case | None:
+    """Each fact from the table that knows it best, and from the later case where both have that table."""
+    if earlier.date and not later.date and earlier.id != later.id:  # A copy that lost its id and date.
+        earlier, later = later, earlier
+    old, new = _record(earlier), _record(later)
+    if earlier.id == later.id and old.parts <= new.parts:
+        return None
+    parts = old.parts | new.parts
+
+    def best(*tables: str) -> _Record:
+        return new if next((table for table in tables if table in parts), "") in new.parts else old
+
+    ships = best("vessels", "persons")
+    facts = {name: value for name, value in ships.facts.items() if name not in (*SURROUNDINGS, *TOLLS)}
+    facts |= {name: best("occurrences").facts.get(name) for name in SURROUNDINGS}
+    facts |= {name: best("persons", "vessels").facts.get(name) for name in TOLLS}
+    fields = {name: value or old.fields[name] for name, value in new.fields.items()}
+    fields["place"] = max(new.fields["place"] or "", old.fields["place"] or "", key=lambda place: (len(place), place))
+    fields["source"] = old.fields["source"] | new.fields["source"]
+    record = _Record(parts, fields, new.event or old.event, facts, ships.other_ship)
+    return Case.model_validate({"kind": "accident", "collection": later.collection} | _case_fields(record, options))
+
+
+def _record(case: Case) -> _Record:
+    """What the columns said: the attributes without a quotation."""
+    source = case.source or Source()
+    fields = {name: getattr(case, name) for name in _FIELDS} | {"source": source.model_dump(exclude_none=True)}
+    record = _Record(set((source.parts or "occurrences").split("+")), fields, "", {})
+    for _, member in case.all_objects():
+        coded = {name: value for name, value in member.attributes.items() if name not in member.evidence}
+        (record.other_ship if member.reference == OTHER_SHIP else record.facts).update(coded)
+    record.event = str(record.facts.pop(EVENT_KIND, "") or "")
+    return record
+
+
+def _case_fields(record: _Record, options: ReadOptions) -> dict[str, Any]:
+    title, description, date = (record.fields[name] or "" for name in ("name", "summary", "date"))
+    # The title comes last, because it names the outcome first and would upset the order of events.
+    text = description if not title or description.rstrip(".") == title else f"{description}\n\n{title}."
+    occurrence = Occurrence(record.event, text, options)
+    occurrence.facts |= record.facts | {"Month": int(date[5:7]) if date[5:7] else None}
+    occurrence.other_ship = record.other_ship
+    if record.facts.get("Rescue measures"):
+        told = occurrence.told_texts("Rescue measures")
+        occurrence.facts["Rescue measures"] = list(dict.fromkeys([*told, "SAR operations"]))
+    if record.event == _NEAR_MISS:
+        occurrence.rule_out(*_MEETINGS.values())
+    _add_tolls(occurrence)
+    # The table of persons has no ship on which nobody was harmed.
+    _add_outcomes(occurrence, every_ship="vessels" in record.parts or not occurrence.has("Vessel Collision"))
+    occurrence.apply_severity(record.fields["severity"] or "")
+    parts = None if record.parts == {"occurrences"} else "+".join(sorted(record.parts))
+    return record.fields | occurrence.fields() | {"source": record.fields["source"] | {"parts": parts}}
+
+
+def _add_tolls(occurrence: Occurrence) -> None:
+    if tolls := tolls_in(occurrence.facts):
+        counted = {toll.harm: toll.count for toll in tolls}
+        # The table of vessels does not tell the missing from the dead, nor serious injuries from slight ones.
+        told = occurrence.told_tolls("seriously injured") if counted.get("injured") else []
+        occurrence.add_tolls(tolls + [toll for toll in told if toll.harm not in counted])
+        if "missing" not in counted and not counted.get("dead"):
+            occurrence.rule_out(MISSING)
+            occurrence.untrue |= {"Number of missing", *(() if told else ["Number of serious injuries"])}
+    elif occurrence.has("Occupational Accident"):
+        occurrence.assumed += said("unknown", CASUALTY_SCENARIOS[0])
+
+
+def _add_outcomes(occurrence: Occurrence, every_ship: bool) -> None:
+    """Where no column holds a consequence the description does, and it leaves out what did not happen."""
+    facts = occurrence.facts
+    lost = None if facts.get("Type of loss") is None else facts["Type of loss"] == "Total loss"
+    if facts.get("Ship sank"):  # One that did not sink may still have capsized.
+        occurrence.overruling += said("stated", "Vessel Capsizing")
+    for scenario, happened in (("Abandon Ship", facts.get("Ship abandoned")), ("Total Loss", lost)):
+        if happened:
+            occurrence.overruling += said("stated", scenario)
+        elif happened is False and every_ship:
+            occurrence.rule_out(scenario)
+    if facts.get("Pollution reported") is False and occurrence.facts[EVENT_KIND] != "Pollution":
+        occurrence.rule_out(*LEAKAGE_SCENARIOS)
+    elif facts.get("Pollution reported") or any(map(occurrence.has, LEAKAGE_SCENARIOS)):
+        occurrence.add_leakage()
+    if occurrence.has("Vessel Capsizing"):
+        occurrence.assumed += said("unknown", "Total Loss")
 
 
 def _order_of_firsts(export: Export) -> DateOrder | None:
@@ -61,80 +188,16 @@ def _order_of_firsts(export: Export) -> DateOrder | None:
     return next((o for o, at in orders.items() if all(n[at].lstrip("0") == "1" for n in numbers if len(n) == 2)), None)
 
 
-def _event(export: Export, row: Row) -> str:
-    """The second level where it names an event, as "Foundering" does and "Drift" does not."""
-    first, second = export.text(row, "Main_Event_L1"), export.text(row, "Main_Event_L2")
-    kinds = export.file.options.vocabulary.attribute("accident", "Event kind")
-    return second if kinds and match_term(kinds, second) else first
-
-
-def _add_surroundings(export: Export, row: Row, occurrence: Occurrence) -> None:
-    weather = export.text(row, "Weather")
-    occurrence.set_term("Weather", "Cloudy" if weather.casefold() == "overcast" else weather)
-    occurrence.set_term("Natural light", export.text(row, "Natural_Light"))
-    occurrence.set_term("Waters", export.text(row, "Occurrence_Location"))
-    occurrence.facts |= {
-        "Wind strength": export.value(row, "Wind_Force", _beaufort, "not a wind force"),
-        "Wave height": export.value(row, "Sea_State", _wave_height, "not a sea state"),
-        "Visibility distance": export.value(row, "Visibility", _visibility, "not a visibility"),
-    }
-
-
-def _add_outcomes(export: Export, row: Row, occurrence: Occurrence) -> None:
-    """No column holds the consequences. The description does, and it leaves out what did not happen."""
-    if export.value(row, "SAR_Intervention", parse_truth, "neither yes nor no"):
-        occurrence.facts["Rescue measures"] = list(
-            dict.fromkeys([*occurrence.told_texts("Rescue measures"), "SAR operations"])
-        )
-    if any(map(occurrence.has, LEAKAGE_SCENARIOS)):
-        occurrence.add_leakage()
-    if occurrence.has("Vessel Capsizing"):
-        occurrence.assumed += said("unknown", "Total Loss")
-    if occurrence.has("Occupational Accident"):
-        occurrence.assumed += said("unknown", CASUALTY_SCENARIOS[0])
+def _event(export: Export, row: Row, title: str) -> str:
+    first, title = export.text(row, "Main_Event_L1"), title.casefold()
+    if first.casefold().startswith(tuple(_MEETINGS)) and _NEARLY.search(title) and not _REALLY.search(title):
+        return _NEAR_MISS
+    if first.casefold().startswith("damage") and _BOARDING_GEAR.search(title) and not _BROKE.search(title):
+        return _UNSAFE
+    return narrower_event(first, export.text(row, "Main_Event_L2"), export.file.options.vocabulary)
 
 
 def _place(export: Export, row: Row) -> str:
     names = (export.text(row, column) for column in _PLACES)
     known = [name.title() if name.isupper() else name for name in names if name and "withdrawn" not in name.casefold()]
     return ", ".join({name.casefold(): name for name in known}.values())
-
-
-def _position(export: Export, row: Row) -> dict[str, float] | None:
-    latitude, longitude = (export.value(row, c, parse_coordinate, "not in degrees") for c in ("Latitude", "Longitude"))
-    if latitude is None or longitude is None or latitude == longitude == 0:
-        return None
-    if abs(latitude) > 90 or abs(longitude) > 180:
-        export.defect(row, "not a valid position, so it is left unknown", "Latitude")
-        return None
-    return {"latitude": latitude, "longitude": longitude}
-
-
-def _beaufort(text: str) -> int:
-    """From "4 - Moderate Breeze - knot (11-16) m/s (6-8)"."""
-    if not (force := re.match(r"(1[0-2]|\d)\b", text)):
-        raise ValueError(text)
-    return int(force[1])
-
-
-def _wave_height(text: str) -> float | Interval:
-    """From "3 - Slight - (0.5 - 1.25 m)"."""
-    return _band(text.partition("(")[2], 1)
-
-
-def _visibility(text: str) -> float | Interval:
-    """From "Good - 5.0 <= Vis < 25.0 nm"."""
-    return _band(text, NAUTICAL_MILE)
-
-
-def _band(text: str, factor: float) -> float | Interval:
-    match [round(float(figure) * factor, 2) for figure in _FIGURE.findall(text)]:
-        case [low, high]:
-            return Interval(low=low, high=high)
-        case [low] if re.search(r">|\+|over", text, re.IGNORECASE):
-            return Interval(low=low)
-        case [high] if "<" in text:
-            return Interval(low=0, high=high)
-        case [exact]:
-            return exact
-    raise ValueError(text)

@@ -1,27 +1,47 @@
 """What happened in one row: the coded first event, what the narrative adds, and what nobody recorded."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from casegraph.graph.model.assembling import assemble, implied_by
 from casegraph.graph.model.case import ALL_OTHERS, CaseObject, Scenario, merge_objects
-from casegraph.graph.model.severity import LEAKAGE_SCENARIOS
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.statements import Harm, Stance, Statement, Toll, said
 from casegraph.graph.model.values import LONGEST_TEXT, Value
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.graph.vocabulary.chains import EVENT_KIND
-from casegraph.loaders.agencies.events import coded_events
+from casegraph.loaders.agencies.events import coded_events, linked
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.parsing.terms import match_term, texts
 from casegraph.loaders.reports import Narrative, read_narrative
+from casegraph.loaders.reports.causes import read_causes
 
 _FIRST_EVENT = "hazard/Initial event"
+OTHER_SHIP = "hazard/Other vessel"
 # Every case has these, however little is known of them, so that their presence says nothing about the outcome.
 _ALWAYS = (_FIRST_EVENT, "vulnerable/Vessel", "vulnerable/Crew", "environment/Environment")
 _KNOWN_AT_FIRST = (*_ALWAYS, "vulnerable/Cargo")
-_ENDINGS = ("Hull Flooding", "Listing", "Vessel Capsizing")
+_TO_A_PERSON = ("Occupational Accident", "Person Overboard")
 _ENGLISH_OR_CHINESE = re.compile(r"\b(?:the|was|were|and|of|with|had|while|whilst)\b|[一-鿿]", re.IGNORECASE)
+_MOST_REMEMBERED = 20_000
+_remembered: dict[str, tuple[ReadOptions, Narrative, dict[str, Any]]] = {}
+
+
+def narrative_in(text: str, options: ReadOptions) -> tuple[Narrative, dict[str, Any]]:
+    """What happened, and why. Each text is read once, though the MAIB repeats it in three tables."""
+    if len(_remembered) > _MOST_REMEMBERED:
+        _remembered.clear()
+    if text not in _remembered or _remembered[text][0] is not options:
+        _remembered[text] = options, read_narrative(text, options), read_causes(text, options)
+    return _remembered[text][1:]
+
+
+def told_fields(narrative: Narrative, causes: dict[str, Any], ruled_out: Collection[str]) -> dict[str, Any]:
+    """The fields that only prose gives, and the quotations for them and for what it rules out."""
+    fields = {"response": narrative.response, "during": narrative.during}
+    evidence = narrative.evidence | {name: quote for name, quote in narrative.denials.items() if name in ruled_out}
+    return fields | causes | {"evidence": evidence}
 
 
 class Occurrence:
@@ -29,7 +49,7 @@ class Occurrence:
 
     def __init__(self, event: str, text: str, options: ReadOptions) -> None:
         self._options = options
-        self._narrative = read_narrative(text, options) if text else Narrative()
+        self._narrative, self._causes = narrative_in(text, options)
         self._told = [s.scenario for s in self._narrative.statements if s.stance == "stated"]
         # A narrative that is missing, or in another language, cannot rule anything out by its silence.
         self._silence_counts = bool(self._told or _ENGLISH_OR_CHINESE.search(text))
@@ -37,6 +57,7 @@ class Occurrence:
         kind, self._coded, undecided = coded_events(event, self._told, options.vocabulary)
         self.facts: dict[str, Value | None] = {EVENT_KIND: kind}
         """Coded values by attribute, which overrule the narrative's."""
+        self.other_ship: dict[str, Value | None] = {}
         self.untrue: set[str] = set()
         """Attributes for which the narrative's value contradicts a coded column."""
         self.assumed = said("unknown", *undecided)
@@ -73,6 +94,19 @@ class Occurrence:
     def add_tolls(self, tolls: Iterable[Toll], otherwise: Stance = "denied") -> None:
         self.overruling += implied_by(tolls, self._options.thresholds, otherwise)
 
+    def apply_severity(self, severity: str) -> None:
+        """The IMO's classes, which the MAIB uses too. Very serious is a total loss, a death or severe pollution."""
+        severity, sank = severity.casefold(), self.has("Vessel Capsizing")
+        if severity.startswith("very serious"):
+            if not self.has("Total Loss") and self._coded and {*self._coded} <= {*_TO_A_PERSON} and not self._has_toll:
+                self.add_tolls(self.told_tolls("dead", "missing") or [Toll("dead or missing")], "absent")
+        elif severity.startswith(("serious", "less serious", "marine casualty", "marine incident")) and not sank:
+            self.assumed += said("denied", "Total Loss")
+
+    @property
+    def _has_toll(self) -> bool:
+        return any(statement.scenario in CASUALTY_SCENARIOS for statement in self.overruling)
+
     def add_leakage(self) -> None:
         """Only a quantity can say whether a leakage was major, and only a narrative gives one."""
         self.add_tolls(self.told_tolls("spilt") or [Toll("spilt")], "absent")
@@ -83,7 +117,7 @@ class Occurrence:
         acts_on = {_FIRST_EVENT: ["vulnerable/Vessel", "vulnerable/Crew"]}
         shared = [_acting(m, acts_on.get(m.reference, [])) for m in members if m.reference in _KNOWN_AT_FIRST]
         assembled, ruled_out, unrecorded = assemble(self._statements())
-        leads_to = _linked(assembled) if self._coded or self._told else {}
+        leads_to = linked(assembled) if self._coded or self._told else {}
         scenarios: list[Scenario] = []
         for told in assembled:
             own = {member.reference: self._believed(member) for member in told.objects}
@@ -98,47 +132,30 @@ class Occurrence:
             "scenarios": scenarios,
             "ruled_out": ruled_out,
             "unrecorded": unrecorded if self._silence_counts and scenarios else [ALL_OTHERS],
-            "response": self._narrative.response,
-            "during": self._narrative.during,
-            "evidence": self._narrative.evidence,
-        }
+        } | told_fields(self._narrative, self._causes, ruled_out)
 
     def _all_objects(self) -> list[CaseObject]:
         coded: dict[str, dict[str, Value]] = {reference: {} for reference in _ALWAYS}
         for name, value in self.facts.items():
             if value is not None and (known := builtin_vocabulary().attribute("accident", name)) and known.object:
                 coded.setdefault(known.object, {})[name] = value
+        if other_ship := {name: value for name, value in self.other_ship.items() if value is not None}:
+            coded[OTHER_SHIP] = other_ship
         members = [CaseObject(role=r.split("/")[0], name=r.split("/")[1], attributes=a) for r, a in coded.items()]
         return merge_objects([*members, *map(self._believed, self._narrative.objects)])
 
     def _believed(self, told: CaseObject) -> CaseObject:
         """Without what the coded columns overrule."""
-        kept = [name for name in told.attributes if name not in self.untrue and self.facts.get(name) is None]
-        parts = {"attributes": told.attributes, "evidence": told.evidence}
-        return told.model_copy(update={part: {n: old[n] for n in kept if n in old} for part, old in parts.items()})
+        coded = self.other_ship if told.reference == OTHER_SHIP and self.other_ship else self.facts
+        return without(told, self.untrue | {name for name, value in coded.items() if value is not None})
+
+
+def without(told: CaseObject, attributes: Collection[str]) -> CaseObject:
+    kept = {name: value for name, value in told.attributes.items() if name not in attributes}
+    return told.model_copy(
+        update={"attributes": kept, "evidence": {n: q for n, q in told.evidence.items() if n in kept}}
+    )
 
 
 def _acting(member: CaseObject, acts_on: list[str]) -> CaseObject:
     return member.model_copy(update={"acts_on": acts_on})
-
-
-def _linked(scenarios: list[Scenario]) -> dict[str, list[str]]:
-    """The narrative's own links. What it leaves unlinked follows from the first event."""
-    leads_to: dict[str, list[str]] = {}
-    for scenario in scenarios:
-        first = scenarios[0].type
-        # Agencies code a sinking as the first event, and pass over an engine's failure. Otherwise the code wins.
-        may_precede = first in _ENDINGS or scenario.type == "Machinery Failure"
-        leads_to[scenario.type] = [later for later in scenario.leads_to if may_precede or later != first]
-
-    def reaches(start: str, end: str) -> bool:
-        seen = [start]
-        for name in seen:
-            seen += [later for later in leads_to[name] if later not in seen]
-        return end in seen
-
-    for name in leads_to:
-        cause = "Vessel Capsizing" if name == "Total Loss" and "Vessel Capsizing" in leads_to else first
-        if not any(name in later for later in leads_to.values()) and not reaches(name, cause):
-            leads_to[cause].append(name)
-    return leads_to

@@ -6,13 +6,16 @@ Each parser raises `ValueError` with a message for the user.
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from typing import Literal, TypeAlias
 
 from casegraph.graph.errors import CasegraphError, Remedy
 from casegraph.graph.model.values import LARGEST_NUMBER, Interval
+from casegraph.graph.tracks.strength import wind_force
+from casegraph.loaders.parsing.chinese import simplified
 from casegraph.loaders.parsing.sheet import StoredNumber
-from casegraph.loaders.parsing.units import NO_UNIT, Unit, convert, parse_unit
+from casegraph.loaders.parsing.units import NO_UNIT, Unit, convert, convertible, parse_unit
 
 DecimalMark: TypeAlias = Literal["point", "comma"]
 
@@ -35,8 +38,14 @@ _QUANTITY = re.compile(
     rf"(?P<plus>[+余多])? ?(?P<unit>{_UNIT}) ?"
     r"(?:(?P<or_more>\+|及?以上|or more)|(?P<or_less>及?以下|以内|or less)|左右)?"
 )
+_SIGN_FIRST = re.compile(r"^([a-z]{0,2}[$€£₱]|usd|eur|gbp) ?(\d.*)")
 _LONGEST_QUANTITY = 100
+_FARTHEST_IN_MILES = 50
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
+_POSITION = re.compile(
+    r"(.+?[ns])[ ,;/]*([-+]?\d.*[ew])|([ns北南].+?)[ ,;/]*([ew东西].+)"
+    r"|(.+?)(?:, |; ?| ?/ ?)(.+)|(\S+) (\S+)|([^,]+),([^,]+)"
+)
 _MARK_NAMES: dict[str, DecimalMark] = {".": "point", ",": "comma"}
 _COORDINATE = re.compile(
     r"([nsew]|[东西]经|[南北]纬)? ?([-+]?\d{1,3}(?:[.,]\d+)?)"
@@ -50,7 +59,9 @@ class AmbiguityError(CasegraphError, ValueError):
 
 
 def _match_quantity(text: str) -> re.Match[str] | None:
-    return _QUANTITY.fullmatch(plain(text)) if len(text) <= _LONGEST_QUANTITY else None
+    if len(text) > _LONGEST_QUANTITY:
+        return None
+    return _QUANTITY.fullmatch(_SIGN_FIRST.sub(r"\2 \1", plain(text)))
 
 
 def is_unknown(text: str) -> bool:
@@ -58,8 +69,8 @@ def is_unknown(text: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """Lower case, with ordinary forms of full-width characters, spaces and minus signs."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("−", "-").split())
+    """Lower case, with ordinary forms of full-width characters, spaces and minus signs, and simplified Chinese."""
+    return " ".join(simplified(unicodedata.normalize("NFKC", text)).casefold().replace("−", "-").split())
 
 
 def header_key(text: str) -> str:
@@ -139,6 +150,10 @@ def parse_quantity(
         if own is None:
             raise ValueError(f"{shown(text)} is not a number or a range in a known unit")
         number = parse_decimal(digits, "point" if isinstance(text, StoredNumber) else decimal)
+        if own.name == "m" and target == "km" and text.endswith("M") and number < _FARTHEST_IN_MILES:
+            own = Unit("nautical_mile")  # As on a chart. "500 M" is metres in capitals.
+        if target == "Beaufort" and own.name not in ("", target) and convertible(own, "m/s"):
+            return wind_force(float(convert(number, own, "m/s")))
         exact = convert(number, own if own.name else Unit(unit.name, own.power or unit.power), target)
         if abs(exact) > LARGEST_NUMBER:
             raise ValueError(f"{shown(text)} is too large")
@@ -170,3 +185,17 @@ def parse_coordinate(text: str) -> float:
     size = abs(degrees) + minutes / 60 + seconds / 3600
     negative = match[2].startswith("-") or (match[1] or match[5]) in ("s", "w", "南纬", "西经")
     return round(-size if negative else size, 7)
+
+
+def parse_position(text: str) -> dict[str, float]:
+    """A latitude and a longitude in one cell.
+
+    >>> parse_position("54°30'N, 10°W")
+    {'latitude': 54.5, 'longitude': -10.0}
+    """
+    if match := _POSITION.fullmatch(plain(text[:100]).strip("()[]")):
+        with suppress(ValueError):
+            latitude, longitude = map(parse_coordinate, filter(None, match.groups()))
+            if abs(latitude) <= 90 and abs(longitude) <= 180:
+                return {"latitude": latitude, "longitude": longitude}
+    raise ValueError(f"{shown(text)} is not a position such as 54.36, -10.06 or 54°21.6'N 10°03.6'W")

@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
@@ -10,6 +12,7 @@ from itertools import chain, islice
 
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.sheet import Row, Sheet, StoredNumber
+from casegraph.loaders.parsing.stray_cells import without_stray_cells
 from casegraph.loaders.parsing.text import LARGEST_FILE, read_bytes, read_text
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -71,28 +74,32 @@ def _rows(file: InputFile, records: Iterable[list[str]]) -> list[Row]:
 
 
 def _read_workbook(file: InputFile) -> list[Sheet]:
-    import zipfile
-
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     data, sheets = io.BytesIO(read_bytes(file)), []
     try:
-        if zipfile.is_zipfile(data) and sum(p.file_size for p in zipfile.ZipFile(data).infolist()) > LARGEST_FILE:
-            raise file.refusal(f"unpacked, the workbook is over the limit of {LARGEST_FILE // 2**20} MB; split it")
+        if zipfile.is_zipfile(data):
+            if sum(part.file_size for part in zipfile.ZipFile(data).infolist()) > LARGEST_FILE:
+                raise file.refusal(f"unpacked, the workbook is over the limit of {LARGEST_FILE // 2**20} MB; split it")
+            data = without_stray_cells(file, data)
         data.seek(0)
-        workbook = CalamineWorkbook.from_filelike(data)
+        workbook, has_merges = CalamineWorkbook.from_filelike(data), file.path.suffix.lower() != ".ods"
         for about in workbook.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:
                 file.notice("left out, because it is hidden", f"sheet {about.name}")
             elif about.typ == SheetTypeEnum.WorkSheet:
-                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=has_merges)
                 rows, columns = (last + 1 for last in sheet.end or (0, 0))
                 if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
                     limits = f"{MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells"
                     raise file.refusal(f"over the limit of {limits}", f"sheet {about.name}")
                 records = sheet.to_python(skip_empty_area=False)
+                # A cell merged down a column holds for each of its rows. One merged across is a title.
+                for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else []:
+                    for record in records[top + 1 : bottom + 1] if left < columns else []:
+                        record[left] = records[top][left] if any(cell != "" for cell in record) else ""
                 sheets.append(Sheet(about.name, _rows(file, (list(map(_cell_text, row)) for row in records))))
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, ValueError) as error:
         raise file.refusal(f"not a workbook that can be opened: {error}") from None
     return sheets
 

@@ -33,7 +33,7 @@ class Sheet:
         return f"sheet {self.name}, row {row.number}" if self.name else f"row {row.number}"
 
 
-def name_rows(numbers: list[int]) -> str:
+def name_rows(numbers: list[int], noun: str = "row") -> str:
     """Such as "rows 2, 3, 5, 8, 9 and 40 more"."""
-    more = f" and {len(numbers) - _ROWS_NAMED} more" if len(numbers) > _ROWS_NAMED else ""
-    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_ROWS_NAMED]))}{more}"
+    more = f" and {len(numbers) - _ROWS_NAMED:,} more" if len(numbers) > _ROWS_NAMED else ""
+    return f"{noun}{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_ROWS_NAMED]))}{more}"

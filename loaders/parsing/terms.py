@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from casegraph.graph.model.values import Value
 from casegraph.graph.vocabulary import AttributeType
+from casegraph.loaders.parsing.chinese import simplified
 
 _WORD = re.compile(r"[a-z0-9]+|[^\W_]")  # Chinese has no spaces, so each character is a word.
 _DENIALS = frozenset({"no", "not", "non", "without", "无", "未", "非"})
@@ -89,4 +90,4 @@ def _index(attribute: AttributeType) -> _Index:
 
 def _words(text: str) -> list[str]:
     """Lower-case words without a plural's s."""
-    return _WORD.findall(re.sub(r"(?<=[a-z]{2}[a-rt-z])s\b", "", re.sub(r"ies\b", "y", text.casefold())))
+    return _WORD.findall(re.sub(r"(?<=[a-z]{2}[a-rt-z])s\b", "", re.sub(r"ies\b", "y", simplified(text.casefold()))))

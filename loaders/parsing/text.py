@@ -1,11 +1,14 @@
 """A file's bytes as text."""
 
+import logging
+
 from casegraph.graph.errors import Remedy
 from casegraph.loaders.context import InputFile
 
 LARGEST_FILE = 500 * 2**20
 _UNMISTAKABLE = ["utf-8", "gb2312"]  # Text in another encoding is hardly ever valid in these, however short.
 _NAME_IT = Remedy("name its encoding", "encoding", ("NAME",))
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # Its one warning is a refusal here.
 
 
 def read_bytes(file: InputFile) -> bytes:

@@ -1,40 +1,95 @@
-"""Accident tables with one row a case."""
+"""Accident tables with one row a case, or a ship."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from casegraph.graph.model.case import Case
+from casegraph.graph.model.case import Case, CaseObject, merge_objects
+from casegraph.graph.model.values import Value
+from casegraph.graph.vocabulary.chains import EVENT_KIND
+from casegraph.loaders.parsing.terms import match_term
+from casegraph.loaders.tables.columns import Headers, completed
 from casegraph.loaders.tables.description import NamelessIds, describe
 from casegraph.loaders.tables.facts import CellValue, TableReader
+from casegraph.loaders.tables.prose import Prose
 from casegraph.loaders.tables.scenarios import scenario_fields
+from casegraph.loaders.tables.several_rows import Line, one_line_a_case
 from casegraph.loaders.tables.table import Table
 
 
 def read_accidents(table: Table) -> Iterator[Case]:
-    reader, nameless = TableReader(table), NamelessIds()
-    for row in table.data_rows():
-        if (facts := reader.facts(row)) is None:
-            continue
-        flags = {column.scenario: value for column, value in facts if column.scenario and not column.attribute}
-        values = {c.attribute: value for c, value in facts if c.attribute and c.object != "Other vessel"}
+    reader, ids, prose = TableReader(table), _Ids(table), Prose(table)
+    lines = (Line(row, facts) for row in table.data_rows() if (facts := reader.facts(row)) is not None)
+    for line in one_line_a_case(table, lines):
         try:
-            fields = describe(table, row, facts)
-            fields |= scenario_fields(fields, flags, values, table.file.options)
+            fields = _fields(table, line, prose)
         except ValueError as error:
-            table.error(error, row)
+            table.error(error, line.row)
             continue
-
-        scenarios = {scenario.type: dict(scenario) for scenario in fields["scenarios"]}
-        fields["scenarios"] = list(scenarios.values())
-        fields["objects"] = objects_of(fact for fact in facts if fact.column.scenario not in scenarios)
-        for name, scenario in scenarios.items():
-            scenario["objects"] = objects_of(fact for fact in facts if fact.column.scenario == name)
-
-        name = fields.setdefault("name", values.get("Ship name"))
         if "id" not in fields:
-            fields["id"] = f"{fields['date']}-{name}" if name and "date" in fields else nameless.make(facts)
-        if case := table.file.case(fields, table.sheet.place(row)):
+            fields["id"] = ids.make(line)
+        if case := table.file.case(fields, table.sheet.place(line.row)):
             yield case
+
+
+def _fields(table: Table, line: Line, prose: Prose) -> dict[str, Any]:
+    facts = _with_event_detail(table, line.facts)
+    flags = {column.scenario: value for column, value in facts if column.scenario and not column.attribute}
+    values = _values(facts)
+    fields = describe(table, line.row, facts)
+    told = prose.read(fields, values)
+    fields |= scenario_fields(fields, flags, values, table.file.options, told)
+    fields.setdefault("name", values.get("Ship name"))
+
+    scenarios = {scenario.type: dict(scenario) for scenario in fields["scenarios"]}
+    shared = objects_of(fact for fact in facts if fact.column.scenario not in scenarios)
+    for name, scenario in scenarios.items():
+        scenario["objects"] = _over(scenario["objects"], objects_of(f for f in facts if f.column.scenario == name))
+    fields |= told.fields | {"scenarios": list(scenarios.values()), "objects": _over(told.objects, shared)}
+    quotes = fields.get("evidence", {})
+    return fields | {"evidence": {name: quotes[name] for name in quotes if name in (*fields, *fields["ruled_out"])}}
+
+
+def _values(facts: list[CellValue]) -> dict[str, Value]:
+    return {c.attribute: value for c, value in facts if c.attribute and not (c.object or "").startswith("Other vessel")}
+
+
+def _over(told: list[CaseObject], coded: list[dict[str, Any]]) -> list[Any]:
+    return merge_objects([*told, *map(CaseObject.model_validate, coded)]) if told else coded
+
+
+def _with_event_detail(table: Table, facts: list[CellValue]) -> list[CellValue]:
+    """A "Collision" that another column says was "with object" is a contact."""
+    values, kinds = _values(facts), table.file.options.vocabulary.attribute("accident", EVENT_KIND)
+    if not (kinds and values.get(EVENT_KIND) == "Collision" and "Event detail" in values):
+        return facts
+    kind = match_term(kinds, f"Collision {values['Event detail']}")
+    return [CellValue(fact.column, kind) if fact.column.name == EVENT_KIND else fact for fact in facts]
+
+
+class _Ids:
+    """Ids for rows with none. They rest on the headers alone, so that a better guess at a column changes no id."""
+
+    def __init__(self, table: Table) -> None:
+        headers, self._nameless = Headers(table.file.options.vocabulary, "accident"), NamelessIds()
+        titled = [index for index in table.columns if table.title(index)]
+        columns = {i: table.by_header["accident"].get(i) or headers.as_written(table.title(i)) for i in titled}
+        self._table = replace(table, columns={})
+        for index, column in columns.items():
+            with suppress(ValueError):
+                self._table.columns[index] = completed(column, headers)
+        self._readers = TableReader(self._table).columns
+
+    def make(self, line: Line) -> str:
+        facts: list[CellValue] = []
+        for index, reader in self._readers.items():
+            with suppress(ValueError):
+                facts += reader.read(line.row.cell(index))
+        naming = [fact for fact in facts if fact.column.field not in ("latitude", "longitude")]
+        fields = describe(self._table, line.row, naming)
+        name = fields.get("name", _values(facts).get("Ship name"))
+        return f"{fields['date']}-{name}" if name and "date" in fields else self._nameless.make(facts)
 
 
 def objects_of(facts: Iterable[CellValue]) -> list[dict[str, Any]]:

@@ -5,59 +5,19 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any
 
-from pydantic import Field, model_validator
-
-from casegraph.graph.model.case import FLAT_FIELDS, PROSE_FIELDS, Kind, Name, Role
-from casegraph.graph.model.values import Record
+from casegraph.graph.model.case import PROSE_FIELDS, Kind
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
 from casegraph.graph.vocabulary.chains import scenario_named
-from casegraph.loaders.parsing.cells import DecimalMark, header_key, is_truth, is_unknown, written_unit
-from casegraph.loaders.parsing.units import convertible, parse_unit
+from casegraph.loaders.mapping import READ_FOR_CAUSES, UNIT_IN_DOUBT, CellType, Column
+from casegraph.loaders.parsing.cells import header_key, is_truth, is_unknown, written_unit
+from casegraph.loaders.parsing.units import convertible, is_currency, parse_unit
 
-_PARTS_OF_FIELDS = ("time", "year", "month", "day", "latitude", "longitude", "scenarios")
-COLUMN_FIELDS = (*(name for name in FLAT_FIELDS if name != "status"), *_PARTS_OF_FIELDS)
-CellType: TypeAlias = Literal["number", "text", "boolean"]
-JOINED_FIELDS = (*PROSE_FIELDS, "place")
+JOINED_FIELDS = (*PROSE_FIELDS, *READ_FOR_CAUSES, "place", "hemisphere")
 """Several columns may give one of these, a line each."""
 _LONGEST_HEADER = 200
 _BRACKETED = re.compile(r"(.+?)[(\[（【]([^()\[\]（）【】]*)[)\]）】]\W*", re.DOTALL)
-
-
-class Column(Record):
-    """One line of a mapping file. docs/tables.md describes each key."""
-
-    field: str | None = None
-    attribute: Name | None = None
-    outcome: Name | None = None
-    parts: list[Name] = Field(default_factory=list)
-    scenario: Name | None = None
-    ignore: bool = False
-    role: Role | None = None
-    object: Name | None = None
-    unit: str | None = None
-    type: CellType | None = None
-    decimal: DecimalMark | None = None
-    hindsight: bool = False
-    identifier: bool = False
-    values: dict[str, str] = Field(default_factory=dict)
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        uses = [self.field, self.attribute or self.scenario, self.outcome, self.parts]
-        if not self.ignore and sum(map(bool, uses)) != 1:
-            raise ValueError("give one of field, attribute, outcome, scenario, parts and ignore")
-        if bool(self.role) != bool(self.object):
-            raise ValueError("give role and object together")
-        if self.field and self.field not in COLUMN_FIELDS:
-            raise ValueError(f"{self.field!r} is not one of the fields {', '.join(COLUMN_FIELDS)}")
-        return self
-
-    @property
-    def name(self) -> str | None:
-        """Of the attribute or outcome."""
-        return self.attribute or self.outcome
 
 
 @cache
@@ -78,6 +38,16 @@ def cell_type(texts: Sequence[str]) -> CellType:
     if not is_code and sum(written_unit(text) is not None for text in known) >= 0.8 * len(known):
         return "number"
     return "boolean" if all(map(is_truth, known)) else "text"
+
+
+def described(vocabulary: Vocabulary, kind: Kind, name: str) -> AttributeType | None:
+    """The vocabulary's entry, unless it holds only the marks that an earlier load gave a column kept as written."""
+    entry = vocabulary.attribute(kind, name)
+    return entry if entry and _says_more(entry) else None
+
+
+def _says_more(entry: AttributeType) -> bool:
+    return any((entry.type, entry.unit, entry.terms, entry.aliases, entry.range, entry.object, entry.outcome))
 
 
 def usual_object(entry: AttributeType | None) -> tuple[str, str]:
@@ -101,7 +71,7 @@ class Headers:
         common, own = known_headers(), known_headers()[self.kind]
         groups = [(common["counters"], Column(ignore=True)), (common["id_or_number"], Column(field="id"))]
         groups += [([name, *more], Column(field=name)) for t in (common, own) for name, more in t["fields"].items()]
-        attributes = [entry for entry in self.vocabulary.attributes if entry.kind == self.kind]
+        attributes = [entry for entry in self.vocabulary.attributes if entry.kind == self.kind and _says_more(entry)]
         groups += [([entry.name], self.column_for(entry.name)) for entry in attributes]
         groups += [(compound["headers"], Column(parts=compound["parts"])) for compound in own.get("compound", [])]
         groups += [(entry.aliases, self.column_for(entry.name)) for entry in attributes]
@@ -130,12 +100,23 @@ class Headers:
                 return column.model_copy(update={"role": role, "object": parts[2]})
         for name, unit in [(header, ""), *split_unit(header)]:
             # "Visibility" is the paper's scale over plain numbers, and a distance over cells such as "2 nm".
-            for column in sorted(self._columns.get(header_key(name), []), key=lambda c: self._misfits(c, filled)):
-                if not unit or column.field in ("date", "time", "latitude", "longitude") or self.fits(column, unit):
-                    return column.model_copy(update={"unit": unit or None})
+            for column in sorted(self._columns.get(header_key(name), []), key=lambda c: self.misfits(c, filled)):
+                if measured := self.measured(column, unit, filled):
+                    return measured
         return None
 
-    def _misfits(self, column: Column, filled: list[str]) -> bool:
+    def measured(self, column: Column, written: str, texts: Sequence[str] = ()) -> Column | None:
+        """The column in the header's unit, if that fits it. Money is not converted, but named by its currency."""
+        entry = self.vocabulary.attribute(self.kind, column.name or "")
+        if entry and entry.unit == "yuan":
+            units = [parse_unit(written)] if written else map(written_unit, texts)
+            if currency := next((u.name for u in units if u and is_currency(u.name) and u.name != entry.unit), None):
+                return Column(outcome=f"{entry.name} ({currency})", unit=written or None)
+        if not written or column.field in ("date", "time", "latitude", "longitude") or self.fits(column, written):
+            return column.model_copy(update={"unit": written or None})
+        return None
+
+    def misfits(self, column: Column, filled: list[str]) -> bool:
         entry = self.vocabulary.attribute(self.kind, column.name or "")
         if not entry or entry.type != "number":
             return False
@@ -174,3 +155,25 @@ def split_unit(header: str) -> Iterator[tuple[str, str]]:
     for gap in re.finditer(r"\s+in\s+|[\s_,/，]+", header):
         if header[gap.end() :] and parse_unit(header[gap.end() :]):
             yield header[: gap.start()], header[gap.end() :]
+
+
+def completed(column: Column, headers: Headers) -> Column:
+    """The column under the vocabulary's names, with the object in which its attribute usually stands."""
+    vocabulary, is_accident = headers.vocabulary, headers.kind == "accident"
+    if column.outcome if is_accident else column.scenario or column.object:
+        raise ValueError("only a typhoon has outcomes, and only an accident has scenarios and objects")
+    update: dict[str, str | None] = {"scenario": column.scenario and vocabulary.scenario_name(column.scenario)}
+    if column.name:
+        entry = described(vocabulary, headers.kind, column.name)
+        if column.unit == UNIT_IN_DOUBT:
+            units = '"Wind (kt)", or under `unit` in a mapping'
+            raise ValueError(f"are these figures in kt, m/s, km/h or mph? Give the unit in the header, as in {units}")
+        if column.unit and not (headers.fits(column, column.unit) if entry else parse_unit(column.unit)):
+            raise ValueError(f"{column.unit!r} is not a known unit of {column.name}")
+        is_outcome = not is_accident and (column.outcome or (entry and entry.outcome))
+        name = entry.name if entry else column.name
+        update |= {"attribute": None, "outcome": name} if is_outcome else {"attribute": name}
+        if is_accident:
+            role, usual = usual_object(entry)
+            update |= {"role": column.role or role, "object": vocabulary.object_name(column.object or usual)}
+    return column.model_copy(update=update)

@@ -30,11 +30,14 @@ def describe(table: Table, row: Row, facts: Iterable[CellValue]) -> dict[str, An
         fields["date"] += time
 
     latitude, longitude = fields.pop("latitude", None), fields.pop("longitude", None)
-    if (latitude is None) != (longitude is None):
-        raise ValueError("a position needs both a latitude and a longitude")
-    if latitude or longitude:  # 0, 0 is a placeholder.
-        east = longitude - 360 if longitude and 180 < longitude <= 360 else longitude
-        fields["position"] = {"latitude": latitude, "longitude": east}
+    hemispheres = fields.pop("hemisphere", "")
+    if latitude is None or longitude is None:
+        lenient = any(c.lenient for c in table.columns.values() if c.field in ("latitude", "longitude"))
+        if (latitude or longitude) and not lenient:
+            raise ValueError("a position needs both a latitude and a longitude")
+    elif latitude or longitude:  # 0, 0 is a placeholder.
+        east = -abs(longitude) if "W" in hemispheres else longitude - 360 if longitude > 180 else longitude
+        fields["position"] = {"latitude": -abs(latitude) if "S" in hemispheres else latitude, "longitude": east}
     return fields
 
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from casegraph.graph.model.limits import beyond, limits_of
-from casegraph.graph.model.values import fold, format_value
+from casegraph.graph.model.values import fold, midpoint
 from casegraph.graph.vocabulary import AttributeType
+from casegraph.loaders.context import explained
+from casegraph.loaders.mapping import CellType, Column
 from casegraph.loaders.parsing import cells, dates
 from casegraph.loaders.parsing.cells import DecimalMark, shown
 from casegraph.loaders.parsing.sheet import Row
 from casegraph.loaders.parsing.units import NO_UNIT, Unit, convertible, parse_unit
-from casegraph.loaders.tables.columns import CellType, Column, cell_type, split_unit
+from casegraph.loaders.tables.columns import cell_type, described, split_unit
 from casegraph.loaders.tables.table import Table
 from casegraph.loaders.tables.values import FIELD_PARSERS, Notation, known_type, parse_cell
 
@@ -35,15 +36,16 @@ class TableReader:
         valid = True
         for index, reader in self.columns.items():
             try:
-                found = reader.read(row.cell(index))
+                facts += reader.read(row.cell(index))
             except ValueError as error:
-                self.table.error(error, row, index)
-                valid = False
-            else:
-                facts += found
-                for doubt in filter(None, map(reader.doubt, found)):
-                    self.table.file.notice(doubt, self.table.sheet.place(row), self.table.title(index))
-        return facts if valid else None
+                if reader.column.lenient:
+                    message, remedies = explained(error)
+                    place = self.table.sheet.place(row)
+                    self.table.file.notice(f"left unknown: {message}", place, self.table.title(index), *remedies)
+                else:
+                    self.table.error(error, row, index)
+                    valid = False
+        return _summed(facts) if valid else None
 
     @cached_property
     def _marks(self) -> set[DecimalMark]:
@@ -64,6 +66,16 @@ class TableReader:
         return dates.settled_order(texts, self.table.file.options.date_order)
 
 
+def _summed(facts: list[CellValue]) -> list[CellValue]:
+    """With one total for columns such as the crew's deaths and the passengers'."""
+    parts: dict[str | None, list[CellValue]] = {}
+    for fact in facts:
+        if fact.column.summed:
+            parts.setdefault(fact.column.name, []).append(fact)
+    totals = [CellValue(own[0].column, sum(midpoint(part.value) or 0 for part in own)) for own in parts.values()]
+    return [fact for fact in facts if not fact.column.summed] + totals if totals else facts
+
+
 class ColumnReader:
     def __init__(self, owner: TableReader, index: int, column: Column) -> None:
         self.owner, self.table, self.index, self.column = owner, owner.table, index, column
@@ -74,7 +86,7 @@ class ColumnReader:
         self._seen: dict[tuple[type, str], list[CellValue]] = {}
 
     def _entry(self, name: str) -> AttributeType | None:
-        return self.table.file.options.vocabulary.attribute(self.table.kind or "accident", name)
+        return described(self.table.file.options.vocabulary, self.table.kind or "accident", name)
 
     def _replaced(self, text: str) -> str:
         return self._replacements.get(fold(text), text)
@@ -85,11 +97,15 @@ class ColumnReader:
             self._seen[key] = [fact for fact in self._facts(self._replaced(text)) if fact.value is not None]
         return self._seen[key]
 
-    def doubt(self, fact: CellValue) -> str | None:
-        entry = self._entry(fact.column.name or "")
-        if entry and beyond(fact.value, limits_of(entry.name, entry.unit)):
-            return f"kept, but {format_value(fact.value)} is implausible; check the figure and its unit"
-        return None
+    def unreadable(self) -> dict[str, ValueError]:
+        """Each different cell that cannot be read, and why."""
+        found = {}
+        for text in dict.fromkeys(self.table.texts(self.index)):
+            try:
+                self.read(text)
+            except ValueError as error:
+                found[text] = error
+        return found
 
     def _facts(self, text: str) -> Iterator[CellValue]:
         column = self.column
@@ -131,8 +147,8 @@ class ColumnReader:
         if self.entry:
             return parse_unit(self.column.unit or self.entry.unit or "") or NO_UNIT, self.entry.unit
         in_name = (unit for _, unit in split_unit(self.column.name or "") if parse_unit(unit))
-        written = self.column.unit or next(in_name, None)
-        return parse_unit(written or "") or NO_UNIT, written
+        named = next(in_name, None)
+        return parse_unit(self.column.unit or named or "") or NO_UNIT, named or self.column.unit
 
     @cached_property
     def _notation(self) -> Notation:

@@ -10,11 +10,12 @@ from casegraph.graph.model.case import Case
 from casegraph.graph.model.values import Interval, Value, fold
 from casegraph.graph.vocabulary import AttributeType
 from casegraph.graph.vocabulary.chains import listed, scenario_named, scenario_names
+from casegraph.loaders.mapping import CellType
 from casegraph.loaders.parsing.cells import header_key, is_unknown, parse_quantity, plain, shown
 from casegraph.loaders.parsing.sheet import Row
 from casegraph.loaders.parsing.units import NO_UNIT, parse_unit
 from casegraph.loaders.tables.accidents import objects_of
-from casegraph.loaders.tables.columns import CellType, cell_type, names_by_key, usual_object
+from casegraph.loaders.tables.columns import cell_type, names_by_key, usual_object
 from casegraph.loaders.tables.description import describe
 from casegraph.loaders.tables.facts import CellValue, TableReader
 from casegraph.loaders.tables.table import Table
@@ -55,11 +56,13 @@ def read_layered(table: Table) -> Iterator[Case]:
     reader = _LayerReader(table)
     ids = [index for index, column in table.columns.items() if column.field == "id"]
     ids = ids or [index for index, column in table.columns.items() if column.field == "name"]
-    accidents: dict[str, tuple[str, _Accident]] = {}
-    case_id = Path(table.file.name).stem
+    collections = [index for index, column in table.columns.items() if column.field == "collection"]
+    accidents: dict[tuple[str, str], tuple[str, _Accident]] = {}
+    case_id, collection = Path(table.file.name).stem, ""
     for row in table.data_rows():
         case_id = (ids and row.cell(ids[0])) or case_id
-        reader.add(accidents.setdefault(fold(case_id), (case_id, _Accident(row)))[1], row)
+        collection = (collections and row.cell(collections[0])) or collection
+        reader.add(accidents.setdefault((collection, fold(case_id)), (case_id, _Accident(row)))[1], row)
     for case_id, accident in accidents.values():
         if not (accident.scenarios or any(accident.objects.values())) and accident.valid:
             table.file.notice("left out: it has no scenario or object", table.sheet.place(accident.first_row))

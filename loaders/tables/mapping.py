@@ -2,26 +2,18 @@
 
 import tomllib
 
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.model.case import Kind, problems_in
-from casegraph.graph.model.values import Record
+from casegraph.graph.model.case import problems_in
 from casegraph.loaders.context import InputFile, ReadOptions
+from casegraph.loaders.mapping import Mapping
 from casegraph.loaders.parsing.text import read_text
-from casegraph.loaders.tables.columns import Column
-
-
-class Mapping(Record):
-    kind: Kind | None = None
-    unknown: list[str] = Field(default_factory=list)
-    """More ways in which this table's cells say that a value is not known."""
-    columns: dict[str, Column] = Field(default_factory=dict)
 
 
 def read_mapping(options: ReadOptions) -> Mapping:
-    if options.mapping is None:
-        return Mapping()
+    if options.mapping is None or isinstance(options.mapping, Mapping):
+        return options.mapping or Mapping()
     file = InputFile(options.mapping)
     try:
         return Mapping.model_validate(tomllib.loads(read_text(file)))

@@ -7,13 +7,15 @@ from casegraph.graph.model.case import KINDS, Case
 from casegraph.graph.model.values import fold
 from casegraph.graph.vocabulary import AttributeType
 from casegraph.loaders.context import InputFile
+from casegraph.loaders.mapping import UNIT_IN_DOUBT
 from casegraph.loaders.parsing.grid import split
 from casegraph.loaders.parsing.sheet import Sheet
-from casegraph.loaders.parsing.units import parse_unit
 from casegraph.loaders.tables.accidents import read_accidents
-from casegraph.loaders.tables.columns import JOINED_FIELDS, Column, Headers, usual_object
+from casegraph.loaders.tables.columns import JOINED_FIELDS, Headers, completed
+from casegraph.loaders.tables.guessing import Judge
 from casegraph.loaders.tables.layered import read_layered
 from casegraph.loaders.tables.mapping import read_mapping
+from casegraph.loaders.tables.measures import evident_units
 from casegraph.loaders.tables.table import Table, find_table
 from casegraph.loaders.tables.templates import GUIDE
 from casegraph.loaders.tables.typhoons import read_typhoons
@@ -23,9 +25,10 @@ def read_tables(file: InputFile, sheets: list[Sheet], beside_others: bool = Fals
     """Beside a sheet of cases, one that is not recognised is only left out: workbooks have notes and sums."""
     mapping = read_mapping(file.options)
     tables = [find_table(file, sheet, mapping) for sheet in sheets if sheet.name != GUIDE]
+    judges = list(map(Judge, tables))
     beside_others |= any(table.recognised for table in tables)
     cases: list[Case] = []
-    for table in tables:
+    for table, judge in zip(tables, judges, strict=True):
         place = table.sheet.place(table.header)
         if not table.recognised:
             report, fate = (file.notice, "left out: ") if beside_others else (file.error, "")
@@ -34,7 +37,7 @@ def read_tables(file: InputFile, sheets: list[Sheet], beside_others: bool = Fals
             report(f"{fate}the headers are not recognised", place, "", suggest, use)
         elif table.kind is None:
             file.error("the headers fit accidents and typhoons alike", place, "", Remedy("say which", "kind", KINDS))
-        elif _settle_columns(table, Headers(file.options.vocabulary, table.kind)):
+        elif _settle_columns(table, judge, Headers(file.options.vocabulary, table.kind)):
             read = read_layered if table.layers else read_typhoons if table.kind == "typhoon" else read_accidents
             cases += read(table)
     return cases
@@ -53,23 +56,29 @@ def is_table(file: InputFile, text: str) -> bool:
     return table.recognised and len(table.header.cells) > 2 and (bool(table.layers) or 2 * alike > len(table.rows))
 
 
-def _settle_columns(table: Table, headers: Headers) -> bool:
+def _settle_columns(table: Table, judge: Judge, headers: Headers) -> bool:
     """Keep the other columns as written, and check that no two give the same fact."""
     errors_before = len(table.file.errors)
+    place = table.sheet.place(table.header)
+    guessed = _adopt_guesses(table, judge)
     if extra := [index for index in table.unexplained if table.texts(index)]:
-        table.columns |= {index: headers.as_written(table.title(index)) for index in extra}
+        table.columns |= {index: judge.as_written(index, headers) for index in extra}
         titles = ", ".join(repr(table.title(index)) for index in extra)
-        table.file.notice(f"not in the vocabulary, and kept as written: {titles}", table.sheet.place(table.header))
+        table.file.notice(f"not in the vocabulary, and kept as written: {titles}", place)
+    for index, (unit, reason) in evident_units(table, guessed).items():
+        table.columns[index] = table.columns[index].model_copy(update={"unit": unit})
+        if unit != UNIT_IN_DOUBT:
+            table.file.notice(f"has no unit, and is read in {unit}: {reason}", place, table.title(index))
     givers: dict[tuple[str | None, ...], int] = {}
     for index, column in table.columns.items():
         if column.ignore:
             continue
         try:
-            column = table.columns[index] = _completed(column, headers)
+            column = table.columns[index] = completed(column, headers)
         except ValueError as error:
             table.error(error, table.header, index)
         fact = (column.field, fold(column.name or ""), column.role, column.object, column.scenario, *column.parts)
-        if givers.setdefault(fact, index) != index and column.field not in JOINED_FIELDS:
+        if givers.setdefault(fact, index) != index and column.field not in JOINED_FIELDS and not column.summed:
             table.error(f"says the same as the column {table.title(givers[fact])!r}; remove one", table.header, index)
         if column.name and (column.hindsight or column.identifier):
             known = headers.vocabulary.attribute(headers.kind, column.name)
@@ -79,20 +88,16 @@ def _settle_columns(table: Table, headers: Headers) -> bool:
     return len(table.file.errors) == errors_before
 
 
-def _completed(column: Column, headers: Headers) -> Column:
-    """The column under the vocabulary's names, with the object in which its attribute usually stands."""
-    vocabulary, is_accident = headers.vocabulary, headers.kind == "accident"
-    if column.outcome if is_accident else column.scenario or column.object:
-        raise ValueError("only a typhoon has outcomes, and only an accident has scenarios and objects")
-    update: dict[str, str | None] = {"scenario": column.scenario and vocabulary.scenario_name(column.scenario)}
-    if column.name:
-        entry = vocabulary.attribute(headers.kind, column.name)
-        if column.unit and not (headers.fits(column, column.unit) if entry else parse_unit(column.unit)):
-            raise ValueError(f"{column.unit!r} is not a known unit of {column.name}")
-        is_outcome = not is_accident and (column.outcome or (entry and entry.outcome))
-        name = entry.name if entry else column.name
-        update |= {"attribute": None, "outcome": name} if is_outcome else {"attribute": name}
-        if is_accident:
-            role, usual = usual_object(entry)
-            update |= {"role": column.role or role, "object": vocabulary.object_name(column.object or usual)}
-    return column.model_copy(update=update)
+def _adopt_guesses(table: Table, judge: Judge) -> set[int]:
+    """A guess that nobody has checked never stops a load, and never changes the ids that a table had without it."""
+    adopted = {
+        index: column.model_copy(update={"lenient": True})
+        for index, column in judge.guesses.items()
+        if column.field != "id" or judge.profile(index).distinct < 1
+        if not (index in table.columns and table.columns[index].field)
+    }
+    if adopted:
+        table.columns = dict(sorted((table.columns | adopted).items()))
+        read_as = ", ".join(f"{table.title(index)!r} as {column.meaning}" for index, column in sorted(adopted.items()))
+        table.file.notice(f"judged by their cells, and read so: {read_as}", table.sheet.place(table.header))
+    return set(adopted)

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from casegraph.graph.model.case import KINDS, Kind
 from casegraph.graph.model.values import fold
 from casegraph.loaders.context import InputFile
+from casegraph.loaders.mapping import Column, Mapping
 from casegraph.loaders.parsing.cells import header_key, is_unknown, plain
 from casegraph.loaders.parsing.sheet import Row, Sheet
 from casegraph.loaders.parsing.units import parse_unit
-from casegraph.loaders.tables.columns import JOINED_FIELDS, Column, Headers, known_headers, names_by_key
-from casegraph.loaders.tables.mapping import Mapping
+from casegraph.loaders.tables.columns import JOINED_FIELDS, Headers, known_headers, names_by_key
 
 HEADER_WITHIN_ROWS = 30
 _BRACKETS = "()（）[]"
 _TOTAL = re.compile(r"(grand |sub ?)?totals?:?|sum|average|mean|合计|总计|小计|平均")
+_FIGURES = re.compile(r"[-+]?\d[-\d.,:/ T]*")
 _CAPTION = re.compile(r"(table|表) ?a?\d+\b.+")
 
 
@@ -32,6 +33,9 @@ class Table:
     layers: dict[str, int] = field(default_factory=dict)
     """The positions of role, object, attribute, value and so on, in a table with one row an attribute."""
     mapping: Mapping | None = None
+    by_header: dict[Kind, dict[int, Column]] = field(default_factory=dict)
+    """For each kind of case, the columns as the mapping and the headers alone explain them."""
+    stated_kind: Kind | None = None
 
     def texts(self, index: int) -> list[str]:
         return [text for row in self.rows if (text := row.cell(index))]
@@ -51,8 +55,15 @@ class Table:
     @property
     def recognised(self) -> bool:
         """A third of the headers are known. With fewer, keeping the rest as written would hide what they mean."""
-        known = sum(not column.ignore for column in self.columns.values())
-        return bool(self.layers or self.mapping) or (known >= 2 and 2 * known >= len(self.unexplained))
+        columns = self.by_header[self.kind or "accident"]
+        known = sum(not column.ignore for column in columns.values())
+        others = sum(map(bool, self.header.cells)) - len(columns)
+        return bool(self.layers or self.mapping) or (known >= 2 and 2 * known >= others)
+
+    @property
+    def is_export(self) -> bool:
+        """Whether it names its cases' kind or collection, as casegraph's own tables do. Nothing is guessed in those."""
+        return any(column.field in ("kind", "collection") for column in self.by_header["accident"].values())
 
     def data_rows(self) -> list[Row]:
         """The rows that describe cases. Each of the others is reported."""
@@ -94,10 +105,11 @@ def find_table(file: InputFile, sheet: Sheet, mapping: Mapping) -> Table:
         table.mapping = mapping
     else:
         explicit = {}
-    readings = {kind: _match_columns(table, headers[kind], explicit) for kind in KINDS}
-    stated = (table.mapping and table.mapping.kind) or file.options.kind
-    table.kind = "accident" if table.layers else stated or _likelier_kind(table, readings)
-    table.columns = readings[table.kind or "accident"]
+    table.by_header = {kind: _match_columns(table, headers[kind], explicit) for kind in KINDS}
+    stated = (table.mapping and table.mapping.kind) or file.options.kind or _kind_in_column(table)
+    table.stated_kind = "accident" if table.layers else stated
+    table.kind = table.stated_kind or likelier_kind({kind: weight_of(table.by_header[kind]) for kind in KINDS})
+    table.columns = dict(table.by_header[table.kind or "accident"])
     return table
 
 
@@ -109,24 +121,64 @@ def _flat_table(file: InputFile, sheet: Sheet, headers: list[Headers], mapped: d
 
     top = sheet.rows[:HEADER_WITHIN_ROWS]
     widths = [sum(map(bool, row.cells)) for row in top]
-    at = max((position for position, width in enumerate(widths) if 2 * width > max(widths)), key=known_count)
+    wide = [position for position, width in enumerate(widths) if 2 * width > max(widths)]
+    # Below the first row of figures are only data, however many of their words could be headers.
+    first_data = next((position for position in wide[1:] if _holds_figures(top[position])), len(top))
+    at = max(
+        (position for position in wide if position < first_data or _is_surely_header(top[position], headers)),
+        key=known_count,
+    )
     header, rows = top[at], sheet.rows[at + 1 :]
     rows = [row for row in rows if row.cells != header.cells]
-    cells = header.cells
-    if at and widths[at - 1] > 1:  # Some cells of a two-line header are merged with those below them.
-        cells = [text or top[at - 1].cell(index) for index, text in enumerate(cells)]
-    if rows and _is_units_row(rows[0]):
+    upper = top[at - 1] if at and widths[at - 1] > 1 else Row(0, [])
+    if rows and _continues_header(header, rows[0]):
+        upper, header = header, rows.pop(0)
+    # Some cells of a two-line header are merged with those below them.
+    cells = _told_apart([text or upper.cell(index) for index, text in enumerate(header.cells)], upper, headers)
+    if rows and _is_units_row(rows[0], header):
         units = rows.pop(0)
-        cells = [_with_unit(title, units.cell(index).strip(_BRACKETS)) for index, title in enumerate(cells)]
+        own = ["" if units.cell(index) == title else units.cell(index) for index, title in enumerate(header.cells)]
+        cells = [_with_unit(title, unit.strip(_BRACKETS)) for title, unit in zip(cells, own, strict=True)]
     return Table(file, sheet, Row(header.number, cells), rows)
+
+
+def _holds_figures(row: Row) -> bool:
+    return sum(bool(_FIGURES.fullmatch(text)) for text in row.cells) >= max(1, sum(map(bool, row.cells)) / 5)
+
+
+def _is_surely_header(row: Row, headers: list[Headers]) -> bool:
+    """Even under a title with a date in it."""
+    return not _holds_figures(row) and 3 * sum(any(known.knows(t) for known in headers) for t in row.cells if t) >= sum(
+        map(bool, row.cells)
+    )
+
+
+def _continues_header(header: Row, row: Row) -> bool:
+    """Whether a row is a header's second line, which repeats the cells that are merged down over both."""
+    repeats = any(text and text == header.cell(index) for index, text in enumerate(row.cells))
+    return repeats and not _holds_figures(row) and not _is_units_row(row, header) and "" in header.cells[1:]
+
+
+def _told_apart(titles: list[str], upper: Row, headers: list[Headers]) -> list[str]:
+    """A title that stands twice takes its group's from the line above, as in "Ship 2 Name", or else a number."""
+    counts, group, told = Counter(titles), "", list[str]()
+    for index, title in enumerate(titles):
+        group = upper.cell(index) or group
+        if title and counts[title] > 1 and group not in ("", title):
+            title = f"{group} {title}"
+        elif title and title in told and not any(known.knows(title) for known in headers):
+            title = f"{title} (column {index + 1})"
+        told.append(title)
+    return told
 
 
 def _with_unit(title: str, unit: str) -> str:
     return title if is_unknown(unit) or title.endswith(f"({unit})") else f"{title} ({unit})"
 
 
-def _is_units_row(row: Row) -> bool:
-    units = [parse_unit(text.strip(_BRACKETS)) for text in row.cells if not is_unknown(text)]
+def _is_units_row(row: Row, header: Row) -> bool:
+    own = [text for index, text in enumerate(row.cells) if not is_unknown(text) and text != header.cell(index)]
+    units = [parse_unit(text.strip(_BRACKETS)) for text in own]
     return all(units) and any(unit and unit.name for unit in units)
 
 
@@ -161,6 +213,10 @@ def _match_columns(table: Table, headers: Headers, explicit: dict[int, Column]) 
         for index in table.unexplained
         if index not in explicit and (column := headers.match(table.title(index), [r.cell(index) for r in sample]))
     }
+    if any(column.field == "collection" for column in found.values()):
+        found |= {
+            i: Column(field="country") for i in table.unexplained if table.title(i) == "Country" and i not in explicit
+        }
     vague = [i for i in found if header_key(table.title(i)) in map(header_key, known_headers()["id_or_number"])]
     columns = dict(explicit)
     for index in sorted(found, key=lambda index: index in vague):
@@ -182,12 +238,15 @@ def _are_storm_numbers(texts: list[str]) -> bool:
     return 2 * sum(bool(re.fullmatch(r"(\d{1,2}|\d{4})(0[1-9]|[1-4]\d)", text)) for text in numbers) > len(numbers)
 
 
-def _likelier_kind(table: Table, readings: dict[Kind, dict[int, Column]]) -> Kind | None:
-    for index, column in readings["accident"].items():
-        for kind in KINDS:
-            if column.field == "kind" and kind in map(fold, table.texts(index)):
-                return kind
-    known = {
-        kind: len(columns) + any(c.field == "number" for c in columns.values()) for kind, columns in readings.items()
-    }
-    return None if known["accident"] == known["typhoon"] else max(KINDS, key=known.__getitem__)
+def _kind_in_column(table: Table) -> Kind | None:
+    indexes = [index for index, column in table.by_header["accident"].items() if column.field == "kind"]
+    return next((kind for index in indexes for kind in KINDS if kind in map(fold, table.texts(index))), None)
+
+
+def weight_of(columns: dict[int, Column]) -> int:
+    """How strongly known columns speak for their kind of case."""
+    return len(columns) + any(column.field == "number" for column in columns.values())
+
+
+def likelier_kind(weights: dict[Kind, int]) -> Kind | None:
+    return None if weights["accident"] == weights["typhoon"] else max(KINDS, key=weights.__getitem__)

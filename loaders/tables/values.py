@@ -4,17 +4,18 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from pydantic import ValidationError
 
 from casegraph.graph.model.values import Distribution, Interval, Value
 from casegraph.graph.vocabulary import AttributeType
+from casegraph.loaders.mapping import CellType
 from casegraph.loaders.parsing import cells, dates
 from casegraph.loaders.parsing.cells import DecimalMark, shown
 from casegraph.loaders.parsing.sheet import StoredNumber
 from casegraph.loaders.parsing.terms import match_term
 from casegraph.loaders.parsing.units import Unit
-from casegraph.loaders.tables.columns import CellType
 
 _NEVER_NEGATIVE = ("person", "person/km2", "room", "yuan", "Beaufort", "hPa", "m/s", "km", "hectare", "tonne")
 _ZERO_IS_UNKNOWN = ("Gross tonnage", "Length", "Year built", "Central pressure", "Landfall pressure")
@@ -32,6 +33,7 @@ class Notation:
 
     def number(self, text: str, unit: Unit, target: str | None) -> int | float | Interval:
         mark = self.decimal or ("point" if self.point_is_decimal and "," not in text else None)
+        mark = "point" if "$" in text or "£" in text else mark
         is_count = target in ("person", "room") and not unit.power and not isinstance(text, StoredNumber)
         if is_count and mark == "comma" and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
             raise ValueError(f"{shown(text)} is a count, but commas start decimals here; write it without the comma")
@@ -67,10 +69,14 @@ def parse_cell(
 
 def _text(text: str, entry: AttributeType | None) -> Value:
     if entry and entry.type == "grade":
-        return _grade(text, entry)
+        return parse_grade(text, entry)
     if entry is None or entry.identifier:
         return str(text)
-    items = [item for part in re.split("[;；、]", text) if (item := part.strip())]
+    items = [
+        item
+        for part in re.split("[;；、|]" if entry.name in _FREELY_SPELT else "[;；、]", text)
+        if (item := part.strip())
+    ]
     if entry.name in _FREELY_SPELT:
         items = [match_term(entry, item) or item for item in items]
     terms = [entry.term(item) or entry.term(cells.plain(item).rstrip(".")) for item in items]
@@ -78,7 +84,7 @@ def _text(text: str, entry: AttributeType | None) -> Value:
     return names[0] if len(names) == 1 else names
 
 
-def _grade(text: str, entry: AttributeType) -> Value:
+def parse_grade(text: str, entry: AttributeType) -> Value:
     def name(written: str) -> str:
         bare = " ".join(re.sub(r"\(.*|[-_.]", " ", cells.plain(written)).split())
         for spelling in (written, bare, bare.removesuffix("级"), bare.replace(" ", ""), f"Level {bare}"):
@@ -113,6 +119,18 @@ def _label(text: str) -> str:
     return re.sub(r"^(\d+)\.0$", r"\1", text)
 
 
+def _degrees(text: str, most: int) -> float:
+    if abs(degrees := cells.parse_coordinate(text)) > most:
+        raise ValueError(f"{shown(text)} is beyond {most} degrees")
+    return degrees
+
+
+def _hemisphere(text: str) -> str:
+    if not re.fullmatch("[nsew]|north|south|east|west", cells.plain(text)):
+        raise ValueError(f"{shown(text)} is none of N, S, E and W")
+    return text[0].upper()
+
+
 FIELD_PARSERS: dict[str, Callable[[str], object]] = {
     "id": _label,
     "number": _ungrouped,
@@ -120,7 +138,9 @@ FIELD_PARSERS: dict[str, Callable[[str], object]] = {
     "year": _whole_number,
     "month": _month,
     "day": _whole_number,
-    "latitude": cells.parse_coordinate,
-    "longitude": cells.parse_coordinate,
+    "position": cells.parse_position,
+    "latitude": partial(_degrees, most=90),
+    "longitude": partial(_degrees, most=360),
+    "hemisphere": _hemisphere,
     "invented": cells.parse_truth,
 }

@@ -72,9 +72,8 @@ def test_units_convert_exactly(text, unit, target, value):
     assert parse_quantity(text, "point", parse_unit(unit), target) == value
 
 
-def test_a_speed_is_no_wind_force():
-    with pytest.raises(ValueError, match="m/s cannot be converted to Beaufort"):
-        parse_quantity("12 m/s", None, target="Beaufort")
+def test_a_speed_becomes_a_wind_force():
+    assert [parse_quantity(text, None, target="Beaufort") for text in ("12 m/s", "45 kn", "7")] == [6, 9, 7]
 
 
 def test_unknown():

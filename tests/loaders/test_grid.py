@@ -110,12 +110,16 @@ def test_sizes_are_checked_before_reading(tmp_path, monkeypatch):
     assert ["over the limit of 1 MB" in problem.message for problem in found] == [True, True]
 
 
-def test_a_stray_cell_in_the_far_corner(tmp_path):
+@pytest.mark.parametrize("far", ["A1048576", "XFD1048576"])
+def test_a_stray_cell_far_below_the_table(tmp_path, clean, far):
     with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
         sheet = book.add_worksheet()
-        sheet.write("A1", "ID")
-        sheet.write("XFD1048576", "x")
-    assert "limit" in str(problems(tmp_path / "t.xlsx")[0])
+        for number, row in enumerate(ROWS):
+            sheet.write_row(number, 0, row)
+        sheet.write(far, "x")
+    reading = read(tmp_path / "t.xlsx")
+    assert contents(reading) == clean
+    assert [(notice.place, "stray cell" in notice.message) for notice in reading.notices] == [("row 1048576", True)]
 
 
 def test_what_is_no_workbook(tmp_path):

@@ -3,7 +3,6 @@
 import pytest
 from table_samples import ACCIDENTS, attributes, problems, read, write
 
-from casegraph.graph.errors import InputError
 from casegraph.graph.vocabulary import Vocabulary, builtin_vocabulary
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.parsing.dates import parse_date, parse_time
@@ -43,18 +42,6 @@ def test_first_reports(text, attribute, value):
 )
 def test_large_amounts_with_no_figure(text, scenario):
     assert scenario in types(case_from_text(text, ReadOptions()))
-
-
-@pytest.mark.parametrize(
-    ("text", "option"),
-    [
-        ("Tanker aground on 03/04/2020", "day or the month first"),
-        ("Tanker aground, 2.500 tonnes of oil spilled", "separate thousands"),
-    ],
-)
-def test_an_ambiguous_first_report_is_refused(text, option):
-    with pytest.raises(InputError, match=option):
-        case_from_text(text, ReadOptions())
 
 
 def test_a_renamed_report_is_one_case(tmp_path):
