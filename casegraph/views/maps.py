@@ -1,20 +1,32 @@
-"""Positions on a map that needs no network. templates/parts/map.html draws it, in tenths of a degree."""
+"""Positions and tracks on a map that needs no network. templates/parts/map.html draws it, in tenths of a degree."""
 
-import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.resources import files
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from casegraph.graph.geography.land import coasts
+from casegraph.graph.geography.sphere import Numbers, legs, points_at
+from casegraph.graph.geography.towns import Town, towns_within
 from casegraph.graph.model.columns import Floats
+from casegraph.graph.model.track import Fix, Landfall, east_of_greenwich
+from casegraph.graph.results.answers import Result
+from casegraph.graph.tracks.passage import Passage
+from casegraph.views.storms import landfall_words, storm_title
 
-_NARROWEST = 300  # The outlines are too coarse for a closer look.
+Path: TypeAlias = Sequence[tuple[float, float]]
+"""Latitudes and longitudes."""
+
+_NARROWEST = 200  # The outlines are too coarse for a closer look.
+_FINE_UP_TO = 900
 _WORLD = 3600
 _CELLS_ACROSS = 70
 _KM_IN_A_TENTH = 11.12
+_TOWNS = 9
+_TRACK_MARGIN = 1.5
+_VOTERS_DRAWN = 5
 
 
 class Spot(NamedTuple):
@@ -23,19 +35,33 @@ class Spot(NamedTuple):
     x: float
     y: float
     radius: float
-    cases: int
-    first: int
-    """The index of one of its positions."""
+    members: list[int]
+    """The indexes of its positions."""
     near: str
-    """A circle that holds them all, as `--near` takes it."""
+    """A circle that holds them all, as `near` takes it."""
+
+    @property
+    def cases(self) -> int:
+        return len(self.members)
+
+    @property
+    def first(self) -> int:
+        return self.members[0]
+
+
+class Line(NamedTuple):
+    steps: str
+    """SVG path data."""
+    title: str
+    role: Literal["target", "voter", "close"]
 
 
 class Map:
     """A view twice as wide as it is high, fitted to at least one position."""
 
-    def __init__(self, latitudes: Sequence[float], longitudes: Sequence[float]) -> None:
+    def __init__(self, latitudes: Sequence[float], longitudes: Sequence[float], margin: float = 1.15) -> None:
         x, y = _together(10 * np.array(longitudes, dtype=float)), -10 * np.array(latitudes, dtype=float)
-        self.width = float(np.clip(1.15 * max(np.ptp(x), 2 * np.ptp(y)), _NARROWEST, _WORLD))
+        self.width = float(np.clip(margin * max(np.ptp(x), 2 * np.ptp(y)), _NARROWEST, _WORLD))
         self.height = self.width / 2
         self.left = float(x.min() + x.max() - self.width) / 2
         if self.width == _WORLD:
@@ -46,13 +72,73 @@ class Map:
     @property
     def land(self) -> str:
         """SVG path data of the outlines in view, repeated across the date line."""
-        return "".join(
-            f"M{x + shift} {y}{steps}"
-            for shift in (-_WORLD, 0, _WORLD)
-            for (x, y), steps, (west, north), (east, south) in _rings()
-            if west < self.left + self.width - shift and east > self.left - shift
-            if north < self.top + self.height and south > self.top
+        outlines, corners = _outlines("fine" if self.width <= _FINE_UP_TO else "coarse")
+        low, high = np.array([self.left, self.top]), np.array([self.left + self.width, self.top + self.height])
+        rings = []
+        for shift in np.array([[-_WORLD, 0], [0, 0], [_WORLD, 0]]):
+            for index in np.flatnonzero(((corners[:, 0] + shift < high) & (corners[:, 1] + shift > low)).all(axis=1)):
+                # What lies outside the view is pressed against its edge, where it takes few points.
+                ring = np.clip(outlines[index] + shift, low - 1, high + 1)
+                straight = (ring == np.roll(ring, 1, axis=0)) & (ring == np.roll(ring, -1, axis=0))
+                if len(ring := ring[~straight.any(axis=1)]) > 2:
+                    rings.append(_steps(ring) + "z")
+        return "".join(rings)
+
+    @property
+    def towns(self) -> list[tuple[float, float, str]]:
+        """The largest in view whose names have room, if the view is close enough."""
+        placed: list[tuple[float, float, str]] = []
+        west, south = self.left / 10, -(self.top + self.height) / 10
+        inset = self.width / 300
+        found: Iterable[Town] = towns_within(
+            south + inset, west + inset, self.height / 10 - 2 * inset, self.width / 11.5
         )
+        for town in found if self.width <= _FINE_UP_TO else ():
+            x, y = self.at(town.latitude, town.longitude)
+            if all(abs(x - other) > self.width / 8 or abs(y - down) > self.height / 9 for other, down, _ in placed):
+                placed.append((x, y, town.name))
+            if len(placed) == _TOWNS:
+                break
+        return placed
+
+    def at(self, latitude: float, longitude: float) -> tuple[float, float]:
+        """On whichever side of the date line is nearer the view."""
+        middle = self.left + self.width / 2
+        return round(middle + (10 * longitude - middle + _WORLD / 2) % _WORLD - _WORLD / 2, 1), round(-10 * latitude, 1)
+
+    def steps(self, path: Path) -> str:
+        """SVG path data of a track, broken at its gaps."""
+        latitudes, longitudes = np.transpose(path)
+        x = 10 * np.unwrap(longitudes, period=360)
+        middle = len(x) // 2
+        points = np.column_stack([x + self.at(*path[middle])[0] - x[middle], -10 * latitudes])
+        lengths, moved = legs(points_at(latitudes, longitudes))[:-1], np.diff(points, axis=0).any(axis=1)
+        return "".join(map(_steps, np.split(points, np.flatnonzero((lengths == 0) & moved) + 1)))
+
+
+class TrackMap(Map):
+    """A view fitted to one storm's track, with other storms' beneath it."""
+
+    def __init__(self, track: Sequence[Fix], title: str, landfalls: Sequence[Landfall] | None = None) -> None:
+        path = [(fix.latitude, fix.longitude) for fix in track]
+        super().__init__(*np.transpose(path).tolist(), margin=_TRACK_MARGIN)
+        self.lines = [Line(self.steps(path), title, "target")]
+        self.start = self.at(*path[0])
+        ashore = Passage(track).landfalls if landfalls is None else landfalls
+        self.landfalls = [(*self.at(each.latitude, each.longitude), landfall_words(each)) for each in ashore]
+
+    @classmethod
+    def of(cls, result: Result) -> "TrackMap | None":
+        """The target, the storms with the most say and the closest tracks; `None` if the target has no track."""
+        if not result.track:
+            return None
+        view, paths = cls(result.track, result.name or "The target", result.landfalls), result.paths or {}
+        voters = [match for match in result.matches if match.share and match.key in paths][:_VOTERS_DRAWN]
+        view.lines[:0] = [
+            *(Line(view.steps(paths[c.key]), storm_title(c), "close") for c in result.closest_tracks or ()),
+            *(Line(view.steps(paths[match.key]), storm_title(match), "voter") for match in voters),
+        ]
+        return view
 
 
 def _together(x: Floats) -> Floats:
@@ -64,26 +150,27 @@ def _together(x: Floats) -> Floats:
 
 def _gather(x: Floats, y: Floats, cell: float) -> list[Spot]:
     cells = np.floor(x / cell) * 10_000 + np.floor(y / cell)
-    _, firsts, members, counts = np.unique(cells, return_index=True, return_inverse=True, return_counts=True)
-    across, down = (np.bincount(members, axis) / counts for axis in (x, y))
+    _, own, counts = np.unique(cells, return_inverse=True, return_counts=True)
+    across, down = (np.bincount(own, axis) / counts for axis in (x, y))
     radii = cell * (0.3 + 0.5 * np.sqrt((counts - 1) / counts.max()))
+    members = np.split(np.argsort(own, kind="stable"), np.cumsum(counts)[:-1])
     reach = math.ceil(1.5 * cell * _KM_IN_A_TENTH)
     return [
-        Spot(round(x, 1), round(y, 1), round(radius, 1), count, first, f"{-y / 10:.2f},{_degrees(x):.2f},{reach}")
-        for x, y, radius, count, first in zip(*(a.tolist() for a in (across, down, radii, counts, firsts)), strict=True)
+        Spot(
+            round(x, 1), round(y, 1), round(r, 1), m.tolist(), f"{-y / 10:.2f},{east_of_greenwich(x / 10):.2f},{reach}"
+        )
+        for x, y, r, m in zip(across.tolist(), down.tolist(), radii.tolist(), members, strict=True)
     ]
 
 
-def _degrees(x: float) -> float:
-    return (x / 10 + 180) % 360 - 180
+def _steps(points: Numbers) -> str:
+    tenths = np.round(10 * points)
+    first, *others = (f"{x:g} {y:g}" for x, y in (np.diff(tenths, axis=0, prepend=0) / 10).tolist())
+    return f"M{first}l{' '.join(others) or '0 0'}".replace(" -", "-")
 
 
 @cache
-def _rings() -> list[tuple[list[int], str, list[int], list[int]]]:
-    """Each outline's first point, its steps from there, and its two corners."""
-    rings = []
-    for flat in json.loads((files("casegraph") / "static" / "land.json").read_bytes())["rings"]:
-        points = np.array(flat).reshape(-1, 2) * [1, -1]
-        steps = " ".join(map(str, np.diff(points, axis=0).ravel())).replace(" -", "-")
-        rings.append((points[0].tolist(), f"l{steps}z", points.min(axis=0).tolist(), points.max(axis=0).tolist()))
-    return rings
+def _outlines(detail: Literal["coarse", "fine"]) -> tuple[list[Numbers], Numbers]:
+    """In the map's units, with each one's two corners."""
+    rings = [ring.T * [10, -10] for ring in coasts(detail)]
+    return rings, np.array([(ring.min(axis=0), ring.max(axis=0)) for ring in rings])

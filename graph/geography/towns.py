@@ -2,8 +2,10 @@
 
 import gzip
 import re
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from casegraph.graph.geography.land import SEA, land_at, settlements_near
 from casegraph.graph.geography.sphere import EARTH_RADIUS_KM, Points, km_of, points_at
 
 _AROUND_KM = 50
+_LARGE = 100_000
 _CITY = re.compile(r"(?<=\w\w)(city|[市县縣区區])$")
 
 
@@ -73,6 +76,12 @@ def find_town(text: str) -> Town:
     names = dict.fromkeys("{}, {}".format(*_by_name()[key][0]) for key, _, _ in alike)
     hint = f"did you mean {' or '.join(map(repr, names))}?" if names else "give a larger town, or a position"
     raise UsageError(f"no town of 15,000 people or more is called {text.strip()[:60]!r}; {hint}")
+
+
+def towns_within(south: float, west: float, height: float, width: float) -> Iterator[Town]:
+    """Those of 100,000 people or more in a box of degrees, largest first."""
+    large = map(_town, takewhile(lambda row: int(row[4]) >= _LARGE, _rows()))
+    return (town for town in large if 0 <= town.latitude - south <= height and (town.longitude - west) % 360 <= width)
 
 
 @cache

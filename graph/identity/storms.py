@@ -35,7 +35,7 @@ _SPELLINGS_TRIED = 6  # A number has one name and a few misspellings; the bound 
 _NAMESAKES_TRIED = 12
 _MARGIN_DAYS = 2  # Tracks are dated in UTC, and a storm's seas outlast it.
 _USUAL_LIFE_DAYS = 14
-_LONGEST_LIFE_DAYS = 31
+LONGEST_LIFE_DAYS = 31
 _AFTERMATH_DAYS = 10
 
 
@@ -172,7 +172,7 @@ def _are_contemporary(one: Storm, other: Storm) -> bool:
     track, other = (one, other) if one.last_day else (other, one)
     if not track.last_day:
         (first, last), (other_first, other_last) = _days(track.date or ""), _days(other.date or "")
-        return max(first - other_last, other_first - last) <= _LONGEST_LIFE_DAYS
+        return max(first - other_last, other_first - last) <= LONGEST_LIFE_DAYS
     if other.last_day:
         return track.overlaps(other.date or "") or other.overlaps(track.date or "")
     return track.overlaps(other.date or "", _AFTERMATH_DAYS)

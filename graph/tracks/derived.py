@@ -1,5 +1,7 @@
 """The attributes that follow from a track. Each is marked as derived, and a stated value always wins over it."""
 
+from collections.abc import Collection
+
 from casegraph.graph.geography.countries import countries
 from casegraph.graph.geography.sphere import degrees_of
 from casegraph.graph.geography.towns import density_around, town_near
@@ -21,8 +23,11 @@ def derived_names(case: Case) -> set[str]:
 
 
 def without_derived(case: Case) -> Case:
-    if not (names := derived_names(case)):
-        return case
+    """The case as its source states it."""
+    return without_attributes(case, names) if (names := derived_names(case)) else case
+
+
+def without_attributes(case: Case, names: Collection[str]) -> Case:
     parts = {part: getattr(case, part).items() for part in ("attributes", "evidence")}
     return case.model_copy(update={part: {n: v for n, v in items if n not in names} for part, items in parts.items()})
 
@@ -54,10 +59,12 @@ def with_derived(case: Case, passage: Passage | None = None) -> Case:
 
 
 def _peak(case: Case) -> dict[str, Value | None]:
-    wind = midpoint(case.attributes.get(PEAK_WIND, "")) or max((fix.wind or 0 for fix in case.track), default=0)
+    """A warning that gives only the present pressure does not tell the lowest."""
+    peak = max(case.track, key=lambda fix: (fix.wind or 0, bool(fix.pressure)))
+    wind = midpoint(case.attributes.get(PEAK_WIND, "")) or peak.wind or 0
     return {
         "Grade": grade_of(wind),
-        PEAK_PRESSURE: min((fix.pressure for fix in case.track if fix.pressure), default=None),
+        PEAK_PRESSURE: peak.pressure and min(fix.pressure for fix in case.track if fix.pressure),
         PEAK_WIND: wind or None,
         "Wind force": wind_force(wind) or None,
     }

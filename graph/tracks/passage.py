@@ -117,6 +117,9 @@ class Passage:
         last = min(max(step, _HEADING_STEPS), len(self.path) - 1)
         return round(bearing(self.path[max(last - _HEADING_STEPS, 0)], self.path[last])) % 360 if last else None
 
+    def crosses(self, country: str) -> bool:
+        return bool((land_at(self.path) == countries()[country].number).any())
+
     def km_from(self, point: Points) -> float:
         return float(km_of((self.path @ point).max()))
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from casegraph.graph.errors import Problem
-from casegraph.graph.identity.storms import LAST_DAY
+from casegraph.graph.identity.storms import BEST_TRACK, LAST_DAY
 from casegraph.graph.model.case import PROSE_FIELDS, QUOTED_FIELDS, Case, Quotation
 from casegraph.graph.model.values import Interval, Value, fold, format_value
+from casegraph.graph.tracks.derived import with_derived, without_derived
 from casegraph.graph.tracks.landfalls import LANDFALL, merge_landfalls
+from casegraph.graph.tracks.ties import is_best_track, tie_summary, tied, with_tracks
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.loaders.parsing.terms import texts
 from casegraph.loaders.tracks.matching import NoMatchError, StoredStorms
@@ -21,6 +23,8 @@ _PROSE = ("place", "severity", *PROSE_FIELDS)
 class Joined:
     cases: list[Case] = field(default_factory=list)
     """The stored storms that gained something."""
+    added: list[Case] = field(default_factory=list)
+    """New records, for the countries that their storms had none of."""
     problems: list[Problem] = field(default_factory=list)
     """Each row that was not joined, and each value that was not taken."""
     matched: int = 0
@@ -34,34 +38,65 @@ class _Fact(NamedTuple):
 
 
 def join_storms(rows: Sequence[Case], stored: Sequence[Case], *, replace: bool = False) -> Joined:
-    """Each row goes to one record of its storm, a best track if there is one.
+    """Each row goes to one record of its storm: that of the row's country or, if it names none, a best track.
 
     A stored value that differs from the row's stays, unless an earlier join put it there and `replace` is set.
     """
     by_key, joined = {case.key: case for case in stored}, Joined()
-    rows_by_storm: dict[tuple[str, ...], list[Case]] = {}
-    for row, match in zip(rows, StoredStorms(stored).match(rows), strict=True):
+    storms, rows_by_storm = StoredStorms(stored), dict[tuple[str, ...], list[Case]]()
+    # A publisher's names may be local or misspelt, and most of its rows may be of other oceans.
+    published = {row.key: row for row in with_tracks([row for row in rows if _is_published(row)], stored)}
+    joined.problems += tie_summary(published.values())
+    for row, match in zip(rows, storms.match(rows), strict=True):
+        if _is_published(row):
+            if (key := published[row.key].attributes.get(BEST_TRACK)) not in by_key:
+                continue
+            match = storms.records_with(str(key))
         if isinstance(match, NoMatchError):
             joined.problems.append(_problem(row, f"not joined: {match}"))
-        else:
-            rows_by_storm.setdefault(tuple(record.key for record in match), []).append(row)
+        elif keys := [record.key for record in match if by_key[record.key].country == row.country]:
+            rows_by_storm.setdefault(tuple(keys), []).append(row)
             joined.matched += 1
+        elif row.country:
+            new = published[row.key] if _is_published(row) else _record_for(row, by_key[match[0].key])
+            by_key.setdefault(new.key, new)
+            rows_by_storm.setdefault((new.key,), []).append(row)
+            joined.matched += 1
+        else:
+            joined.problems.append(_problem(row, "not joined: the storm's records are by country, and it names none"))
 
-    for keys, own_rows in rows_by_storm.items():
-        storm, *others = (by_key[key] for key in keys)
-        own_rows = _with_landfalls_gathered(own_rows)
+    known = {case.key for case in stored}
+    for keys_of_storm, own_rows in rows_by_storm.items():
+        before, *others = (by_key[key] for key in keys_of_storm)
+        storm, own_rows = without_derived(before), _with_landfalls_gathered(own_rows)
         if replace:
             storm = _without_joined(storm, {fold(fact.name) for row in own_rows for fact in _facts(row)})
         for row in own_rows:
             storm, conflicts = _join(row, storm, others)
             joined.problems += [_problem(row, conflict) for conflict in conflicts]
-        if storm != by_key[storm.key]:
-            joined.cases.append(storm)
+        if before.key not in known:
+            joined.added.append(with_derived(storm))
+        elif storm != without_derived(before):
+            joined.cases.append(with_derived(storm))
     return joined
+
+
+def _is_published(row: Case) -> bool:
+    return bool(row.country and row.date and row.source and row.source.publisher)
+
+
+def _record_for(row: Case, storm: Case) -> Case:
+    """A country's record of a storm, with nothing of the row's in it yet."""
+    described = {name: getattr(storm, name) for name in ("kind", "name", "number", "date")}
+    storm_id = storm.id.removesuffix(f"-{storm.country}")
+    record = Case(id=f"{storm_id}-{row.country}", collection=row.collection, country=row.country, **described)
+    record = record.model_copy(update={"source": row.source})
+    return tied(record, storm, "a join") if is_best_track(storm) else record
 
 
 def _join(row: Case, storm: Case, others: list[Case]) -> tuple[Case, list[str]]:
     # Agencies differ over a storm's strength, but it has one death toll, whichever record holds it.
+    row = without_derived(row)
     held = {fold(f.name): (f.value, other) for other in others for f in _facts(other) if f.part == "outcomes"}
     held |= {fold(fact.name): (fact.value, storm) for fact in _facts(storm)}
     days, stored_days = ({day[:10] for day in texts(case.attributes.get("Landfall date"))} for case in (row, storm))

@@ -20,6 +20,7 @@ class StoredStorms:
     def __init__(self, cases: Sequence[Case]) -> None:
         storms = sorted((Storm.of(case) for case in cases if case.kind == "typhoon"), key=precedence)
         self._event = dict(zip(storms, events_of(storms), strict=True))
+        self._event_by_key = {storm.key: event for storm, event in self._event.items()}
         self._records: dict[int, list[Storm]] = {}
         self._by_number: dict[str, list[Storm]] = {}
         self._by_name: dict[str, list[Storm]] = {}
@@ -48,6 +49,10 @@ class StoredStorms:
                 for index in indexes:
                     matches[index] = doubt if isinstance(matches[index], list) else matches[index]
         return matches
+
+    def records_with(self, key: str) -> list[Storm]:
+        """Every record of the storm of which this is one."""
+        return self._records[self._event_by_key[key]]
 
     def _records_of(self, row: Case) -> list[Storm]:
         if row.kind != "typhoon":

@@ -1,15 +1,30 @@
-"""`gc`: an estimate of each outcome, from the nearest storms."""
+"""`gc`: an estimate of each outcome, from the nearest storms, for each country that a track threatens."""
 
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
-from casegraph.graph.model.values import format_value, midpoint
-from casegraph.graph.results.answers import Estimate, Result
+from casegraph.graph.errors import InputError
+from casegraph.graph.geography.countries import countries, country_name
+from casegraph.graph.geography.towns import towns_named
+from casegraph.graph.identity.storms import BEST_TRACK
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.columns import Mask
+from casegraph.graph.model.values import fold, format_value, midpoint
+from casegraph.graph.results.answers import CloseTrack, CountryAnswer, Estimate, Result
+from casegraph.graph.tracks.derived import APPROACH, PEOPLE_NEAR, derived_names, without_attributes
+from casegraph.graph.tracks.passage import Passage
+from casegraph.retrieval.index.features import features_of
+from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.tracks import TrackIndex
+from casegraph.retrieval.index.values import UNKNOWN
 from casegraph.retrieval.learned import course
 from casegraph.retrieval.learned.answer import closest, open_questions, result
 from casegraph.retrieval.learned.neighbourhood import Neighbourhood
+from casegraph.retrieval.learned.threats import Threat
 from casegraph.retrieval.published.base_rates import from_logs
 from casegraph.retrieval.query import Query
 
@@ -17,11 +32,152 @@ _WIND_PERIOD = "Wind averaging period"
 
 
 def answer(query: Query) -> Result:
-    precedents, nearby = query.precedents, Neighbourhood(query)
+    precedents, target = query.precedents, query.target
+    if len(query.left_out):  # Another country's record of the same storm would give the answer away.
+        query = replace(query, allowed=~np.isin(precedents.events, precedents.events[query.left_out]))
+    if not target.track:
+        found = _for_country(query, target)[0]
+        found.warnings = [*(found.warnings or ()), *_trackless(query)]
+        return found
+
+    threat = Threat(target)
+    answers = [_for_country(query, threat.to(country), threat) for country in threat.countries]
+    found = answers[0][0] if answers else _at_sea(query, threat)
+    found.countries = [_summary(own, share, threat.passage) for own, share in answers]
+    found.track, found.landfalls = target.track, threat.passage.landfalls
+    found.notes += threat.notes
+    _add_tracks(found, query)
+    return found
+
+
+def _for_country(query: Query, target: Case, threat: Threat | None = None) -> tuple[Result, float]:
+    """The answer, and the share of its vote that the country's own records hold."""
+    nearby = _voting(query, target)
+    found = _estimated(nearby)
+    if not (country := target.country):
+        return found, 0
+    own = np.array([nearby.precedents.columns.fields["country"][row] == country for row in nearby.rows.tolist()])
+    asked, name = open_questions(nearby), country_name(country)
+    foreign = [nearby.base.names[column] for column in asked if not nearby.shares[own, column].any()]
+    cautions = list(threat.cautions(country)) if threat else []
+    if foreign:
+        what = "The estimates rest" if len(foreign) == len(asked) else f"For {', '.join(foreign)}, the estimate rests"
+        cautions.insert(0, f"{what} on no record of {name}: only on other countries', or on those that name none.")
+    cautions += _within_population(found, country)
+    found.country, found.warnings = country, cautions + (found.warnings or [])
+    return found, float(nearby.overall_shares[own].sum())
+
+
+def _within_population(found: Result, country: str) -> list[str]:
+    """Larger countries' records can say more people than a small one has."""
+    people = known.people if (known := countries().get(country)) else 0
+    over = {n: e for n, e in (found.outcomes or {}).items() if e.unit == "person" and e.high > people > 0}
+    capped = [name for name, outcome in over.items() if outcome.estimate > people]
+    for outcome in over.values():
+        outcome.estimate, outcome.low, outcome.high = min(outcome.estimate, people), min(outcome.low, people), people
+    return (
+        [f"The vote on {', '.join(capped)} exceeds the country's population, which is given instead."] if capped else []
+    )
+
+
+def _voting(query: Query, target: Case, among: Mask | bool = True) -> Neighbourhood:
+    """The nearest of the records that have outcomes or, if none of those can be compared, of all."""
+    voters, recording = query.precedents.kept(_voters, lambda: _voters(query.precedents))
+    if (allowed := (query.allowed & among)[recording]).any():
+        with suppress(InputError):
+            return Neighbourhood(replace(query, target=_fitted_to(voters, target), precedents=voters, allowed=allowed))
+    return Neighbourhood(replace(query, target=_fitted_to(query.precedents, target)))
+
+
+def _voters(precedents: Precedents) -> tuple[Precedents, Mask]:
+    """The records of the events that have outcomes. Here an event is one storm in one country, with one vote."""
+    labels: dict[tuple[int, str | None], int] = {}
+    pairs = zip(precedents.events.tolist(), precedents.columns.fields["country"], strict=True)
+    events = np.array([labels.setdefault(pair, len(labels)) for pair in pairs])
+    voting = np.isin(events, events[precedents.columns.tables["outcomes"][0]], kind="table")
+    if not voting.any() or (voting.all() and len(labels) == precedents.event_count):
+        return precedents, np.ones(len(precedents), dtype=bool)
+    voters = Precedents(precedents.columns.select(voting), precedents.vocabulary)
+    voters.events = np.unique(events[voting], return_inverse=True)[1]
+    return voters, voting
+
+
+def _fitted_to(precedents: Precedents, target: Case) -> Case:
+    """Without the derived attributes that the base lacks: nobody stated them, so none need be warned of."""
+    features = features_of(precedents)
+    lacking = [name for name in derived_names(target) if precedents.is_compared(name) and fold(name) not in features]
+    return without_attributes(target, lacking) if lacking else target
+
+
+def _at_sea(query: Query, threat: Threat) -> Result:
+    """Only storms that stayed at sea too are comparable. Without their outcomes, no figure is given."""
+    precedents, target = query.precedents, threat.to(query.target.country)
+    tracked, nearing = (precedents.column("attributes", name) != UNKNOWN for name in (PEOPLE_NEAR, APPROACH))
+    # A country's record is there because harm was done, however far away the storm was.
+    at_sea = tracked & ~nearing & np.array([not country for country in precedents.columns.fields["country"]])
+    if not target.country and (at_sea & query.allowed)[precedents.columns.tables["outcomes"][0]].any():
+        found = _estimated(_voting(query, target, at_sea))
+        found.warnings = [f"{threat.why_none()} Only storms that stayed at sea vote.", *(found.warnings or ())]
+        return found
+    nearby = Neighbourhood(replace(query, target=_fitted_to(precedents, target)))
+    matches = [match.model_copy(update={"share": None}) for match in closest(nearby)[1]]
+    return query.result(matches, outcomes={}, country=target.country, warnings=[threat.why_none()], model=nearby.fit.id)
+
+
+def _summary(found: Result, own_share: float, passage: Passage) -> CountryAnswer:
+    country = found.country or ""
+    exposure = passage.exposure(country if country in countries() else None)
+    return CountryAnswer(
+        country=country,
+        name=country_name(country),
+        outcomes=found.outcomes or {},
+        people_near=exposure.people_near,
+        wind=exposure.wind,
+        own_share=own_share,
+        voters=[match.model_copy(update={"attributes": None}) for match in found.matches],
+        warnings=found.warnings or [],
+    )
+
+
+def _add_tracks(found: Result, query: Query) -> None:
+    """The closest track of each of the closest storms, and what a map needs of these and of the voters."""
+    precedents, tracks = query.precedents, TrackIndex.of(query.precedents)
+    fields, nearest = precedents.columns.fields, dict[int, CloseTrack]()
+    # A country's record has only a copy of its best track.
+    copies = precedents.kept(_add_tracks, lambda: _copies(precedents))
+    for row, distance in tracks.closest(query.target.track, query.allowed & ~copies):
+        described = {name: fields[name][row] for name in ("id", "key", "name", "date")}
+        nearest.setdefault(precedents.events.item(row), CloseTrack(**described, distance=round(distance, 1)))
+        if len(nearest) == query.options.top:
+            break
+    found.closest_tracks = list(nearest.values())
+    keys = [*(track.key for track in found.closest_tracks), *(match.key for match in found.matches)]
+    found.paths = {key: path for key in keys if (path := tracks.path(precedents.rows[key]))}
+
+
+def _copies(precedents: Precedents) -> Mask:
+    sources = precedents.attribute("attributes", BEST_TRACK).values.items
+    return np.array([source in precedents.rows for source in map(str, sources)])[
+        precedents.column("attributes", BEST_TRACK)
+    ]
+
+
+def _trackless(query: Query) -> Iterator[str]:
+    stated = query.target.attributes
+    if PEOPLE_NEAR in stated:
+        return
+    if isinstance(place := stated.get("Landfall place"), str) and not towns_named(place) and query.target.summary:
+        yield f"{place} is no town that is known, so where it will land plays no part: name a town, or give points."
+    elif query.precedents.code("attribute", APPROACH) >= 0:
+        yield "With no track, this answer is the same wherever it goes: give forecast points, or where it will land."
+
+
+def _estimated(nearby: Neighbourhood) -> Result:
+    precedents = nearby.precedents
     asked, (rows, matches) = open_questions(nearby), closest(nearby)
     for row, match in zip(rows, matches, strict=True):
         if precedents.event_sizes[event := precedents.events[row]] > 1:
-            # A best track has none of its storm's outcomes: its share is that of the records that do.
+            # A best track may have none of its storm's outcomes: its share is that of the records that do.
             voters = nearby.rows[nearby.events == event].tolist()
             match.outcomes = dict(ChainMap(*(precedents.values_of("outcomes", other) for other in [*voters, row])))
     # What responders did is told by the outcomes that are no amounts, such as a response level.
