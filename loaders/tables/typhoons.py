@@ -13,9 +13,9 @@ from casegraph.graph.identity.storms import LAST_DAY, LONGEST_LIFE_DAYS
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.values import Value, fold, format_value
 from casegraph.graph.tracks.landfalls import LANDFALL, merge_landfalls
+from casegraph.loaders.mapping import Column
 from casegraph.loaders.parsing.sheet import Row
 from casegraph.loaders.parsing.terms import texts
-from casegraph.loaders.tables.columns import Column
 from casegraph.loaders.tables.description import NamelessIds, describe
 from casegraph.loaders.tables.facts import CellValue, TableReader
 from casegraph.loaders.tables.table import Table

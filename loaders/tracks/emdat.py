@@ -72,6 +72,7 @@ class _Reader:
         names = reported_names(reported)
         name = next((name for name in names if is_official(storm_names(name)[0])), names[0] if names else None)
         outcomes = {outcome: self._number(row, column) for outcome, column in _COUNTS.items()}
+        layout = "2020" if export.index("Dis Mag Value") is not None else "2026"  # Of two exports, the later wins.
         loss, evidence = self._loss(row)
         return {
             "id": export.written(row, "DisNo."),
@@ -84,7 +85,7 @@ class _Reader:
             "attributes": {PEAK_WIND: self._wind(row), REPORTED_NAME: reported if reported != name else None},
             "outcomes": outcomes | {LOSS: loss},
             "evidence": evidence,
-            "source": {"file": export.file.name, "row": row.number, "publisher": PUBLISHER},
+            "source": {"file": export.file.name, "row": row.number, "publisher": PUBLISHER, "parts": layout},
         }
 
     def _value(self, row: Row, column: str, check: Callable[[float], bool], defect: str) -> float | None:

@@ -95,7 +95,7 @@ def _voters(precedents: Precedents) -> tuple[Precedents, Mask]:
     pairs = zip(precedents.events.tolist(), precedents.columns.fields["country"], strict=True)
     events = np.array([labels.setdefault(pair, len(labels)) for pair in pairs])
     voting = np.isin(events, events[precedents.columns.tables["outcomes"][0]], kind="table")
-    if not voting.any() or (voting.all() and len(labels) == precedents.event_count):
+    if not voting.any() or (voting.all() and len(labels) == np.count_nonzero(precedents.event_sizes)):
         return precedents, np.ones(len(precedents), dtype=bool)
     voters = Precedents(precedents.columns.select(voting), precedents.vocabulary)
     voters.events = np.unique(events[voting], return_inverse=True)[1]

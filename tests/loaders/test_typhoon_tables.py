@@ -30,7 +30,7 @@ def test_extra_columns_stay_as_written(tmp_path):
     content = "ID,Grade,Pressure,Eye (km),Economic loss (USD),Code\n1,TY,950,20-30,500,007\n"
     (case,) = read(write(tmp_path, content)).cases
     assert (case.attributes["Eye (km)"], case.attributes["Code"]) == (Interval(low=20, high=30), "007")
-    assert case.outcomes == {"Economic loss (USD)": 500}
+    assert case.outcomes == {"Direct economic loss (USD)": 500}
 
 
 def test_a_table_of_responses(tmp_path):
