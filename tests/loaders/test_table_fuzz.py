@@ -46,9 +46,13 @@ documents = st.recursive(
 
 
 def check_reading(path):
-    reading = read(path, skip_invalid=True)
+    try:
+        reading = read(path, skip_invalid=True)
+    except InputError as refusal:  # Nothing in it could be read.
+        assert refusal.problems and all(problem.file and str(problem).encode() for problem in refusal.problems)
+        return
     assert all(Case.model_validate(case.to_dict()).digest() == case.digest() for case in reading.cases)
-    assert all(problem.file and str(problem).encode() for problem in reading.notices)
+    assert all(str(problem).encode() for problem in reading.notices)
 
 
 @settings(fuzz, max_examples=500)
