@@ -82,13 +82,13 @@ def _find_files(paths: Sequence[Path], errors: list[Problem], notices: list[Prob
     for path in map(Path, paths):
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long.)
             for member in _walk(path, unreadable):
-                if _is_supported(member) and member.is_file():
+                if is_supported(member) and member.is_file():
                     found.append(member)
                 else:
                     notices.append(Problem(f"left out: {_unsupported(member)}", str(member)))
         elif not os.path.exists(path):  # noqa: PTH110
             errors.append(Problem("no such file or folder", str(path)))
-        elif _is_supported(path) or path.suffix.lower() == ".toml":
+        elif is_supported(path) or path.suffix.lower() == ".toml":
             found.append(path)
         else:
             errors.append(Problem(_unsupported(path), str(path)))
@@ -105,7 +105,7 @@ def _walk(folder: Path, unreadable: Callable[[OSError], None]) -> Iterator[Path]
         yield from (Path(parent, name) for name in visible(names) + links)
 
 
-def _is_supported(path: Path) -> bool:
+def is_supported(path: Path) -> bool:
     if path.suffix.lower() in (*json_cases.SUFFIXES, *grid.SUFFIXES, *_TRACK_SUFFIXES):
         return True
     from casegraph.loaders import reports
