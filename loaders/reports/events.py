@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from casegraph.loaders.reports.account import Account
-from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.lexicon import Event
 from casegraph.loaders.reports.mentions import Mention, Sentence
+from casegraph.loaders.reports.passages import Passage
 
+_AND = re.compile(r"(?:(?:, |and |、|并|和)(?:[a-z]+ ){0,2})?")
+_LONGEST_SUBJECT = 25  # Characters, as in "before the trawler sank".
 _LAST = "total loss"  # Nothing follows it.
 
 
@@ -57,20 +60,20 @@ def events_in(account: Account, anyone_harmed: bool) -> tuple[list[Happening], d
 def _told_backwards(sentence: Sentence, stated: list[Mention]) -> Iterator[tuple[str, str]]:
     """Each cause with its effect, in "burnt and sank after a collision" and "before sinking she had burnt"."""
     for marker in sentence.markers("because"):
-        later = [mention for mention in stated if mention.start >= marker.end - 4 and mention.end > marker.end]
-        # The cause runs to the end of its clause: in "sank after a collision, and oil caught fire" the fire is none.
-        causes = [
-            m for m in later[:2] if m is later[0] or sentence.folded[later[0].end : m.start] in ("and ", "and a ")
-        ]
-        clause = sentence.folded.rfind(";", 0, marker.start)
-        effects = [mention for mention in stated if clause < mention.start and mention.end <= marker.start]
-        if (causes and not re.search(r"[,;]| and ", sentence.folded[marker.end : causes[0].start][-25:])) or len(
-            effects
-        ) == 1:
-            yield from ((cause.label.name, effect.label.name) for cause in causes for effect in effects[-3:])
+        effects = _joined(sentence, [mention for mention in reversed(stated) if mention.end <= marker.start])
+        causes = _joined(sentence, [mention for mention in stated if mention.start >= marker.end])
+        yield from ((cause.label.name, effect.label.name) for cause in causes for effect in effects)
     for marker in sentence.markers("before", 0, stated[0].start):
-        if stated[0].start - marker.end < 25:
+        if stated[0].start - marker.end < _LONGEST_SUBJECT:
             yield from ((cause.label.name, stated[0].label.name) for cause in stated[1:])
+
+
+def _joined(sentence: Sentence, mentions: list[Mention]) -> list[Mention]:
+    """The first, and those that only an "and" parts from it."""
+    for count, (near, far) in enumerate(pairwise(mentions), 1):
+        if not _AND.fullmatch(sentence.folded, min(near.end, far.end), max(near.start, far.start)):
+            return mentions[:count]
+    return mentions
 
 
 def _ordered(mentioned: list[str], earlier_later: list[tuple[str, str]]) -> list[str]:

@@ -7,19 +7,31 @@ from typing import NamedTuple, TypeAlias
 from casegraph.graph.model.limits import limits_of
 from casegraph.graph.model.statements import TOLL_ATTRIBUTES
 from casegraph.graph.model.values import Interval, Value, midpoint
-from casegraph.loaders.parsing.units import wind_force
+from casegraph.graph.tracks.strength import wind_force
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.harm import Losses
-from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.mentions import Mention, Sentence
+from casegraph.loaders.reports.passages import Passage
 
 _TOLLS: dict[str, str] = {harm: attribute for attribute, harm in TOLL_ATTRIBUTES.items()}
 _HEADCOUNTS = ("Crew on board", "Passengers on board", "People on board")
 _SEVERAL = ("Rescue measures", "Cause", "Type of damage")
 _OF_A_SHIP = (*_HEADCOUNTS, "Gross tonnage", "Length", "Year built", "Cargo quantity")
-_FORECAST = ("Weather", "Wind strength", "Wind speed", "Wave height", "Visibility distance", "Air temperature")
+_FORECAST = (
+    "Weather",
+    "Natural light",
+    "Wind strength",
+    "Wind speed",
+    "Wave height",
+    "Visibility distance",
+    "Air temperature",
+)
 # After a count that is not the subject of a verb: "tanker aground, 22 crew", "with 22 crew and 3 riders".
 _NO_VERB = re.compile(r"$|[^a-z一-鿿]|(?:and|plus|in (?:all|total)|total|including|pob)\b")
+_BEFORE_THE_WHOLE = re.compile(
+    r"(?:\b(?:the|her|its|their|with|ha[dsv]e?|carr\w+|total\w*|of|passengers and)|'s) $|[载有共配]$"
+)
+_LONGEST_SUBHEADING = 40
 _CARGO_REACH = 50  # Characters from "laden with" to the cargo.
 
 
@@ -39,8 +51,9 @@ def amount_of(mention: Mention) -> Value:
 
 def facts_in(account: Account, harm: Losses, belongs: Belongs) -> dict[str, Particular]:
     """By attribute. A table outranks prose, and of two statements the first stands."""
-    facts = ship_facts_in(account, belongs) | _terms(account)
-    facts |= _numbers(_by_rank(account), lambda s, m: m.label.name not in _OF_A_SHIP and not _is_forecast(s, m))
+    sentences = sorted(_without_forecasts(_by_rank(account)), key=lambda sentence: not sentence.markers("established"))
+    facts = ship_facts_in(account, belongs) | _terms(account, sentences)
+    facts |= _numbers(sentences, lambda s, m: m.label.name not in _OF_A_SHIP and not _is_forecast(s, m))
     for kind, toll in (harm.denied | harm.stated).items():
         if kind in _TOLLS and toll.count is not None:
             facts[_TOLLS[kind]] = Particular(toll.count, toll.passage)
@@ -61,6 +74,17 @@ def ship_facts_in(account: Account, belongs: Belongs) -> dict[str, Particular]:
 
 def _by_rank(account: Account) -> list[Sentence]:
     return sorted(account.told, key=lambda sentence: not sentence.passage.label)
+
+
+def _without_forecasts(sentences: list[Sentence]) -> list[Sentence]:
+    """A line that only announces a forecast, as a subheading does, makes one of the next sentence."""
+    announced = {
+        sentence.passage.number + 1
+        for sentence in sentences
+        for marker in sentence.markers("forecast")[-1:]
+        if not sentence.folded[marker.end :].strip(": ") and len(sentence.folded) < _LONGEST_SUBHEADING
+    }
+    return [sentence for sentence in sentences if sentence.passage.number not in announced]
 
 
 def _is_forecast(sentence: Sentence, mention: Mention) -> bool:
@@ -106,7 +130,10 @@ def _numbers(sentences: Iterable[Sentence], wanted: Belongs) -> dict[str, Partic
 
 
 def _counts_everyone(sentence: Sentence, mention: Mention) -> bool:
-    if sentence.markers("all", mention.start - 8, mention.start):
+    before = sentence.markers("all", 0, mention.start) + sentence.markers("out_of_all", 0, mention.start)
+    if any(0 <= mention.start - marker.end < 5 for marker in before) or sentence.markers(
+        "complement", mention.start, mention.start + 1
+    ):
         return True
     aboard = sentence.passage.label or sentence.markers("aboard", mention.start - 12, mention.end + 25)
     return bool(aboard) and not _counts_some(sentence, mention)
@@ -114,9 +141,11 @@ def _counts_everyone(sentence: Sentence, mention: Mention) -> bool:
 
 def _may_count_everyone(sentence: Sentence, mention: Mention) -> bool:
     """ "Four crew went forward" were some of them; "her four crew went forward" were all."""
-    whole = any(0 <= mention.start - marker.end < 3 for marker in sentence.markers("whole", 0, mention.start))
+    if sentence.markers("rest", mention.start - 12, mention.start):
+        return False
+    whole = _BEFORE_THE_WHOLE.search(sentence.folded, max(0, mention.start - 20), mention.start)
     opens_with_label = sentence.folded[mention.start] in "cmp船配乘旅载"
-    if whole or opens_with_label or sentence.markers("all", mention.end, mention.end + 12):
+    if whole or opens_with_label or sentence.markers("as_one", mention.end, mention.end + 1):
         return True
     if sentence.lexicon.first_report:  # It has no room for what some of the crew did, unless that went wrong.
         return not any(map(mention.overlaps, (m for m in sentence.of("event") if m.label.name != "abandonment")))
@@ -125,15 +154,15 @@ def _may_count_everyone(sentence: Sentence, mention: Mention) -> bool:
 
 def _counts_some(sentence: Sentence, mention: Mention) -> bool:
     """That three crew were hurt, or were rescued, does not say how many were on board."""
-    return any(map(mention.overlaps, sentence.of("harm"))) or bool(
+    return any(mention.overlaps(harm) for harm in sentence.of("harm") if harm.label.use != "denials") or bool(
         sentence.markers("some_of", mention.end, mention.end + 1)
     )
 
 
-def _terms(account: Account) -> dict[str, Particular]:
+def _terms(account: Account, sentences: list[Sentence]) -> dict[str, Particular]:
     found: dict[str, dict[str, Passage]] = {}
     attributes, scene = account.lexicon.tables.term, account.scene
-    for sentence in _by_rank(account) + account.explained:
+    for sentence in sentences + account.explained:
         for attribute in sentence.mentions:
             if attribute not in attributes or attribute in ("Cargo type", "Ship type"):
                 continue

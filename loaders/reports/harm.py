@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from casegraph.graph.model.statements import Harm, Toll
 from casegraph.loaders.reports.account import Account
-from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.mentions import Mention, Sentence
+from casegraph.loaders.reports.passages import Passage
 
 PEOPLE: tuple[Harm, ...] = ("dead", "missing", "seriously injured", "injured", "dead or missing")
 _IMPLIED_DENIALS = {"anyone": PEOPLE[:-1], "injured": ("injured", "seriously injured"), "bodies": ()}
@@ -47,6 +47,7 @@ class Losses:
 def harm_in(account: Account) -> Losses:
     """The tolls and the spill that an account states, and those that it denies."""
     harm = Losses()
+    bodies_found = False
     for sentence in account.told:
         stated: dict[str, list[Mention]] = {}
         for mention in sentence.of("harm"):
@@ -57,7 +58,10 @@ def harm_in(account: Account) -> Losses:
             elif stance == "stated" and kind != "anyone":
                 stated.setdefault(kind, []).append(mention)
         counts = {kind: _total(sentence, mentions) for kind, mentions in stated.items()}
+        if bodies_found and sentence.passage.section == "title":  # It tells of the missing as they were at first.
+            counts.pop("missing", None)
         if "bodies" in counts and "missing" not in counts:
+            bodies_found = True
             _find_missing(harm, counts["bodies"])
         if "injured" in counts and "seriously injured" in counts and not sentence.markers("including"):
             counts["injured"] = (counts["injured"] or 0) + (counts["seriously injured"] or 0) or None

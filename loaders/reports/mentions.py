@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple, TypeAlias
 from casegraph.graph.errors import Problem
 from casegraph.loaders.parsing.cells import AmbiguityError, DecimalMark
 from casegraph.loaders.parsing.chinese import simplified
-from casegraph.loaders.reports.layout import LONGEST_SENTENCE, Passage, fold_prose
 from casegraph.loaders.reports.lexicon import Label, Lexicon
 from casegraph.loaders.reports.numerals import read_range
+from casegraph.loaders.reports.passages import LONGEST_SENTENCE, Passage, fold_prose
 from casegraph.loaders.reports.phrases import Phrase
 from casegraph.loaders.reports.times import CLOCK, DATE
 
@@ -22,6 +22,7 @@ _Match: TypeAlias = tuple[Phrase[Label], re.Match[str]]
 
 _WORD = re.compile(r"[a-z]+|\d+|[^\s\"'.()-]", re.ASCII)
 _REPEATED_IN_FIGURES = re.compile(r"(?<=[a-z] )\(\d{1,3}\)")  # As in "two (2) died".
+_FIGURE = re.compile("[0-9]")
 _VERB = re.compile(r"ed\b|\b(?:sank|sunk|ran|took|broke|aground)\b")
 _NEW_CLAUSE = re.compile(r"\b(?:was|were|is|are|[a-z]+ed)\b.*\b(?:and|but)\b")
 # How many words a marker reaches over within a clause.
@@ -88,7 +89,15 @@ class Sentence:
 
     def markers(self, name: str, start: int = 0, end: int = LONGEST_SENTENCE) -> list[Mention]:
         """Those that start in a stretch of the sentence."""
-        return [marker for marker in self._between(start, end) if marker.label.name == name]
+        named = self._markers.get(name)
+        return [marker for marker in named if start <= marker.start < end] if named else []
+
+    @cached_property
+    def _markers(self) -> dict[str, list[Mention]]:
+        by_name: dict[str, list[Mention]] = {}
+        for marker in self.of("marker"):
+            by_name.setdefault(marker.label.name, []).append(marker)
+        return by_name
 
     def _between(self, start: int, end: int) -> list[Mention]:
         markers = self.of("marker")
@@ -150,9 +159,10 @@ class Sentence:
 
 def read_sentence(passage: Passage, lexicon: Lexicon, decimal: DecimalMark | None) -> Sentence:
     folded = fold_prose(simplified(passage.text))
-    dates = [date[0] for date in DATE.finditer(folded)]
+    has_figures = _FIGURE.search(folded)
+    dates = [date[0] for date in DATE.finditer(folded)] if has_figures else []
     # Dates and times are blanked, so that "at 0815 crew mustered" counts no crew.
-    blanked = CLOCK.sub(_blank, DATE.sub(_blank, folded) if dates else folded)
+    blanked = CLOCK.sub(_blank, DATE.sub(_blank, folded) if dates else folded) if has_figures else folded
     if "(" in blanked:
         blanked = _REPEATED_IN_FIGURES.sub(lambda match: " " * len(match[0]), blanked)
     found: defaultdict[Label, list[Mention]] = defaultdict(list)

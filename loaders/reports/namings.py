@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from casegraph.loaders.reports.mentions import Sentence
+from casegraph.loaders.reports.passages import fold_prose
 
 WORD = r"(?!N[Oo]\b)(?:[a-z]-)?[A-Z][\w'’-]{0,30}+(?!/)"
 NAME = (
-    rf"{WORD}(?: (?:(?:of|de|la|van) (?:the )?)?{WORD}| No\. ?\d+"
+    rf"{WORD}(?: (?:(?:of|de|la|van) (?:the )?)?{WORD}| N[Oo]\. ?\d+| \d{{5}}\b(?! ?[GgDdTtMm])"
     r"| \d{1,3}\b(?! ?[A-Z:.,/°]?\d| [A-Z]|°| (?:crew|pax|pass|pe[or]|m\b|on ?board))){0,4}"
 )
 QUOTED = r"[\"“‘'「『]([^\"“”‘’'「」『』]{2,40})[\"”’'」』]"
@@ -18,12 +18,18 @@ _NAME_BEFORE = re.compile(
     rf"{QUOTED} ?[轮号]?$|({NAME})(?:, an? (?:[\w,-]+ ){{0,4}}| \(| (?:is|was) an? (?:[\w,-]+ ){{0,4}})$"
 )
 _DESIGNATED = re.compile(
-    rf"\b(?:[MF][./]?[VTS]|[mf]/[vt]|[Vv]essel|[Ss]hip|[Bb]oat|VESSEL)\b\.? ?(?:{QUOTED}|({NAME}))|{QUOTED} ?[轮船号]"
+    rf"(?=[MFVSBmfvsb])\b(?:[MF][./]?[VTS]|[mf]/[vt]|[Vv]essel|[Ss]hip|[Bb]oat|MOTOR VESSEL|M\.?F\.?V|VESSEL(?= ?[\"“‘']))\b\.? ?(?:{QUOTED}|({NAME}))"
 )
-_DESIGNATOR = re.compile(r",? ?[MF][./]?[VTS]\b")
+_DESIGNATED_IN_CHINESE = re.compile(rf"{QUOTED} ?[轮船号]")
+_DESIGNATOR = re.compile(r"^,? ?(?:[MF][./]?|M\.?F\.?)[VTS]\b", re.IGNORECASE)
+_ALPHANUMERIC = re.compile("[a-z0-9]")
 _PARTICIPLE = re.compile(r"[a-z]{3,}(?:ed|ing)|aground|ablaze|afire|adrift|s[au]nk|sinks|overboard")
 # What may stand between two words for the same ship: "MV Alba (bulker", "Alba, a 500 GT trawler".
-_SAME_SHIP = re.compile(r"[ ,/(:-]*+(?:(?:is |was )?an? (?:[\w.,-]+ ){0,4}|[系为是]一?艘?|[\d,.]+ ?[a-z]+,? )?")
+_SAME_SHIP = re.compile(
+    r"[ ,/(:-]*+(?:\w+\) ?)?(?:(?:is |was )?an? (?:[\w.,-]+ ){0,7}|[系为是]一?艘?|[\d,.]+ ?[a-z]+,? |[a-z]+ flag(?:ged)?,? )?"
+)
+_OF_A_TYPE = re.compile(r"[ (-]*(?:(?:passenger|cargo|freight|motor|ship|vessel|boat|type) )*")
+_INTRODUCED = re.compile(r"[\"”’'」』(轮号] ?$|(?:,| is| was) an? ")
 
 
 class Naming(NamedTuple):
@@ -38,9 +44,10 @@ def namings_in(sentence: Sentence, known_names: list[str]) -> list[Naming]:
     found = sorted(_found(sentence, known_names), key=lambda naming: (naming.start, -naming.end, not naming.type))
     namings: list[Naming] = []
     for naming in found:
-        if namings and naming.end <= namings[-1].end and namings[-1].name:
-            continue
-        if namings and (joined := _joined(sentence, namings[-1], naming)):
+        if namings and naming.end <= namings[-1].end and (name := namings[-1].name):
+            if not name.isascii() and not namings[-1].type:  # A Chinese fishing boat's name says that she is one.
+                namings[-1] = namings[-1]._replace(type=naming.type)
+        elif namings and (joined := _joined(sentence, namings[-1], naming)):
             namings[-1] = joined
         else:
             namings.append(naming)
@@ -57,43 +64,56 @@ def _found(sentence: Sentence, known_names: list[str]) -> Iterator[Naming]:
         start, end = mention.start, mention.start + len(text[mention.start : mention.end].rstrip(" -"))
         if named := proper_name(sentence, _NAME_AFTER.match(text, end)):
             yield Naming(start, named.end, kind, named.name)
-        elif named := proper_name(sentence, _NAME_BEFORE.search(text, max(0, start - 80), start), whole=True):
+        elif _INTRODUCED.search(text, *(window := (max(0, start - 80), start))) and (
+            named := proper_name(sentence, _NAME_BEFORE.search(text, *window), whole=True)
+        ):
             yield Naming(named.start, end, kind, named.name)
         else:
             yield Naming(start, end, kind)
-    for match in _DESIGNATED.finditer(text):
+    for match in [*_DESIGNATED.finditer(text), *(() if text.isascii() else _DESIGNATED_IN_CHINESE.finditer(text))]:
         if named := proper_name(sentence, match):
             yield named
     for name in known_names:
-        if name.lower() in sentence.folded or not name.isascii():
-            for match in _pattern(name).finditer(sentence.passage.text):
-                if not match[0].islower():
-                    yield Naming(*match.span(), name=match[0])
+        yield from _repeated(sentence, name)
 
 
-@lru_cache(maxsize=100)
-def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z\d])", re.IGNORECASE)
+def _repeated(sentence: Sentence, name: str) -> Iterator[Naming]:
+    """A name that is known needs no word before it, and may have lost its capitals or, in Chinese, its spaces."""
+    text, folded = sentence.passage.text, sentence.folded
+    for spelling in {fold_prose(name), fold_prose(name if name.isascii() else name.replace(" ", ""))}:
+        start = -1
+        while len(name) > 1 and (start := folded.find(spelling, start + 1)) >= 0:
+            end = start + len(spelling)
+            is_whole = not _ALPHANUMERIC.search(folded[max(0, start - 1) : start] + folded[end : end + 1])
+            if is_whole and not (name.isascii() and text[start:end].islower()):
+                yield Naming(start, end, name=text[start:end])
 
 
 def _joined(sentence: Sentence, first: Naming, then: Naming) -> Naming | None:
+    """The two as one, if they are of one ship."""
     between = sentence.folded[first.end : then.start]
-    if not _SAME_SHIP.fullmatch(between) or (first.name and then.name and first.end <= then.start):
+    adjacent = _OF_A_TYPE.fullmatch(between)
+    if not (adjacent or _SAME_SHIP.fullmatch(between)) or (first.name and then.name and first.end <= then.start):
         return None
-    kind = first.type or then.type
+    kind = then.type or first.type
     if first.type and then.type:
-        types = sentence.lexicon.vocabulary.attribute("accident", "Ship type")
-        if types and then.type in types.lineage(first.type):
+        if is_kind_of(sentence, first.type, then.type):
             kind = first.type
-        elif (types and first.type in types.lineage(then.type)) or not (
-            between.strip(" -(") or (first.name and "(" not in between)
-        ):
-            kind = then.type
-        else:
+        elif not (adjacent or is_kind_of(sentence, then.type, first.type)):
             return None
-    elif first.type and not first.name and between.strip():
+    elif first.type and not first.name and not adjacent and between != ", ":
         return None
     return Naming(first.start, max(first.end, then.end), kind, first.name or then.name)
+
+
+def is_kind_of(sentence: Sentence, narrow: str, broad: str) -> bool:
+    """Whether one type of ship is the other, or falls under it."""
+    types = sentence.lexicon.vocabulary.attribute("accident", "Ship type")
+    return broad in (types.lineage(narrow) if types else [narrow])
+
+
+def _is_type(sentence: Sentence, start: int) -> bool:
+    return any(mention.start == start for mention in sentence.of("Ship type"))
 
 
 def proper_name(sentence: Sentence, match: re.Match[str] | None, whole: bool = False) -> Naming | None:
@@ -103,15 +123,18 @@ def proper_name(sentence: Sentence, match: re.Match[str] | None, whole: bool = F
     start, end = match.span(match.lastindex)
     written = sentence.passage.text[start:end]
     if start and match.string[start - 1] in "\"“‘'「『":
-        return Naming(match.start(), match.end(), name=written.strip()) if written.strip() else None
+        name = _DESIGNATOR.sub("", written).strip(" .")
+        return Naming(match.start(), match.end(), name=name) if name and not name[0].islower() else None
     words = re.sub("['’][sS]$", "", written).split()
     stops = sentence.lexicon.words("not_names")
     designated = _DESIGNATOR.match(match[0])
+    if sentence.is_shouted and not (designated or sentence.lexicon.first_report or whole):
+        return None
     kept: list[str] = []
     at = start
     for word in words:
         lower = word.lower()
-        if lower in stops or (not kept and lower in ("a", "an", "of", "the")):
+        if lower in stops or (not kept and (lower in ("a", "an", "of", "the") or _is_type(sentence, at))):
             break
         if _PARTICIPLE.fullmatch(lower) and (at in sentence.telling or sentence.is_shouted):
             break

@@ -16,9 +16,10 @@ from casegraph.loaders.reports.documents import text_lines
 from casegraph.loaders.reports.events import Happening, events_in
 from casegraph.loaders.reports.facts import Particular, facts_in, ship_facts_in
 from casegraph.loaders.reports.harm import PEOPLE, Losses, harm_in
-from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.lexicon import Event
 from casegraph.loaders.reports.particulars import identity_of, storm_in
+from casegraph.loaders.reports.passages import Passage
+from casegraph.loaders.reports.responses import response_in
 from casegraph.loaders.reports.ships import Ships, ships_in
 
 _CREW, _ENVIRONMENT = "vulnerable/Crew", "environment/Environment"
@@ -55,6 +56,11 @@ class Narrative:
     @property
     def ruled_out(self) -> list[str]:
         return self._assembled.ruled_out
+
+    @property
+    def denials(self) -> dict[str, Quotation]:
+        """The words that deny each scenario that is ruled out."""
+        return {s.scenario: s.evidence for s in self.statements if s.evidence and s.scenario in self.ruled_out}
 
     @property
     def unsized(self) -> list[str]:
@@ -117,16 +123,15 @@ def narrative_of(account: Account, more_facts: dict[str, Particular] | None = No
         if event.scenario
     ]
     denials = [Statement(name, "denied", evidence=p.evidence) for name, p in (denied | _denied_harm(harm)).items()]
-    described = {
-        name: fact for name, fact in (("response", facts.get("Rescue measures")), ("during", storm_in(account))) if fact
-    }
+    response, storm = response_in(account), storm_in(account)
+    described = {"response": response, "during": storm.passage.evidence if storm else None}
     return Narrative(
-        denials + stated + [s for s in implied if s.stance == "unknown"],
+        denials + stated + [statement for statement in implied if statement.stance == "unknown"],
         tolls,
         objects,
-        described["response"].passage.text if "response" in described else None,
-        str(described["during"].value) if "during" in described else None,
-        {name: fact.passage.evidence for name, fact in described.items()},
+        response.quote if response else None,
+        str(storm.value) if storm else None,
+        {name: quotation for name, quotation in described.items() if quotation},
         ships,
     )
 

@@ -6,10 +6,10 @@ from casegraph.graph.model.case import Position
 from casegraph.loaders.parsing.cells import is_unknown
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.facts import Particular
-from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.lexicon import Label
 from casegraph.loaders.reports.mentions import Mention
 from casegraph.loaders.reports.namings import NAME, QUOTED, WORD, proper_name
+from casegraph.loaders.reports.passages import Passage
 from casegraph.loaders.reports.positions import positions_in
 from casegraph.loaders.reports.ships import Ship, Ships
 

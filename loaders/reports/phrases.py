@@ -9,7 +9,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from casegraph.loaders.reports import numerals
@@ -22,6 +23,8 @@ _TOKEN = re.compile(r"[a-z]+|\d[\d.,:/]*|[^\s,]", re.ASCII)
 _WORD_END = r"\b(?:'s)?[ -]*+"
 _ANY_WORD = r"(?:[a-z]++(?:'s)?|\d++(?:[.,]\d++)?+|[\"'/°%~\(\)]++)[ -]*+"
 _CHINESE = re.compile("[一-鿿]")
+
+_RANK = attrgetter("rank")
 
 _LabelT = TypeVar("_LabelT")
 
@@ -172,42 +175,80 @@ def _either(pieces: list[Piece]) -> Piece:
 class Phrase(Generic[_LabelT]):
     piece: Piece
     label: _LabelT
+    rank: int
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         return re.compile(self.piece.regex, re.ASCII)
 
 
+class _Word(NamedTuple, Generic[_LabelT]):
+    """What the index knows of one word of a text."""
+
+    keys: frozenset[str]
+    """The openings and endings that it counts as."""
+    opens: list[Phrase[_LabelT]]
+    always: list[Phrase[_LabelT]]
+    """Those of them that need no other word."""
+    by_ending: dict[str, list[Phrase[_LabelT]]]
+    """The rest."""
+
+
 class PhraseIndex(Generic[_LabelT]):
     def __init__(self) -> None:
         self._by_opening: defaultdict[str, list[Phrase[_LabelT]]] = defaultdict(list)
         self._keys: set[str] = set()
-        self._look_up = lru_cache(maxsize=100_000)(self._keys_and_phrases)
+        self._size = 0
+        self._look_up = lru_cache(maxsize=100_000)(self._word)
+        self._for_keys = cache(self._indexed)
 
     def add(self, piece: Piece, label: _LabelT) -> None:
-        phrase = Phrase(piece, label)
+        self._size += 1
+        phrase = Phrase(piece, label, self._size)
         self._keys |= piece.openings | piece.endings
         for opening in piece.openings:
             self._by_opening[opening].append(phrase)
 
     def find(self, folded: str) -> Iterator[tuple[Phrase[_LabelT], re.Match[str]]]:
         """Every match of every phrase in lower-case text, from left to right."""
-        tokens = [(token.start(), *self._look_up(token[0])) for token in _TOKEN.finditer(folded)]
-        present = {key for _, keys, _ in tokens for key in keys}
-        for start, _, phrases in tokens:
-            for phrase in phrases:
-                endings = phrase.piece.endings
-                if not (endings and present.isdisjoint(endings)) and (match := phrase.pattern.match(folded, start)):
+        tokens = _TOKEN.findall(folded)
+        words = {token: word for token in set(tokens) if (word := self._look_up(token))}
+        present = set().union(*[word.keys for word in words.values()])
+        possible = {}
+        for token, word in words.items():
+            phrases = word.always
+            if endings := word.by_ending.keys() & present:
+                phrases = sorted({*phrases}.union(*map(word.by_ending.__getitem__, endings)), key=_RANK)
+            if phrases:
+                possible[token] = phrases
+        end = 0
+        for token in tokens:
+            start = folded.find(token, end)
+            end = start + len(token)
+            for phrase in possible.get(token, ()):
+                if match := phrase.pattern.match(folded, start):
                     yield phrase, match
 
     def at_start(self, folded: str) -> Iterator[tuple[_LabelT, int]]:
         """The labels of the phrases with which the text starts, and where each ends."""
         token = _TOKEN.match(folded)
-        for phrase in self._look_up(token[0])[1] if token else []:
+        word = self._look_up(token[0]) if token else None
+        for phrase in word.opens if word else []:
             if match := phrase.pattern.fullmatch(folded) or phrase.pattern.match(folded):
                 yield phrase.label, match.end()
 
-    def _keys_and_phrases(self, token: str) -> tuple[list[str], list[Phrase[_LabelT]]]:
+    def _word(self, token: str) -> _Word[_LabelT] | None:
         stems = (f"{token[:end]}*" for end in range(1, min(len(token), 30) + 1))
-        keys = [key for key in ([token, *stems] if token.isalpha() else [token[0]]) if key in self._keys]
-        return keys, list(dict.fromkeys(phrase for key in keys for phrase in self._by_opening.get(key, ())))
+        keys = self._keys.intersection([token, *stems] if token.isalpha() else [token[0]])
+        return self._for_keys(frozenset(keys)) if keys else None
+
+    def _indexed(self, keys: frozenset[str]) -> _Word[_LabelT]:
+        opens = sorted({phrase for key in keys for phrase in self._by_opening.get(key, ())}, key=_RANK)
+        word: _Word[_LabelT] = _Word(keys, opens, [], {})
+        for phrase in opens:
+            if not phrase.piece.endings or not keys.isdisjoint(phrase.piece.endings):
+                word.always.append(phrase)
+                continue
+            for ending in phrase.piece.endings:
+                word.by_ending.setdefault(ending, []).append(phrase)
+        return word

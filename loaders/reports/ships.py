@@ -1,19 +1,19 @@
 """The ships that an account speaks of, which of them is its subject, and whose each fact is."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from itertools import zip_longest
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from casegraph.graph.vocabulary import AttributeType
 from casegraph.loaders.parsing.cells import is_unknown
 from casegraph.loaders.parsing.terms import match_term
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.facts import Particular
 from casegraph.loaders.reports.mentions import Mention, Sentence
-from casegraph.loaders.reports.namings import Naming, namings_in
+from casegraph.loaders.reports.namings import Naming, is_kind_of, namings_in
 
-Role = Literal["involved", "struck", "helper", "reporter"]
+Role: TypeAlias = Literal["involved", "reporter", "struck", "helper"]
+_ROLES = get_args(Role)  # Of ships in equal distress, the earlier is the subject.
 
 _MOST_SHIPS = 20  # Any more are taken for helpers, which bounds the work on a list of ships.
 _ANOTHER = re.compile(r"(?:\b(?:another|other|second) (?:[\w-]+ ){0,2}|另一?[艘条]?.{0,3})$")
@@ -62,6 +62,9 @@ class Ships:
     def named_owner(self, sentence: Sentence, mention: Mention) -> Ship | None:
         references, folded = self.references.get(sentence, []), sentence.folded
         before = [reference for reference in references if reference.naming.start <= mention.start]
+        within = [r for r in references if mention.start < r.naming.start < mention.end and not r.is_object]
+        if within and not mention.label.name.endswith("collision"):
+            return within[0].ship
         if following := next((r for r in references if r.naming.start > mention.start), None):
             between = folded[mention.end : following.naming.start]
             leads = not before or _ARTICLE.search(folded, 0, mention.start)
@@ -80,45 +83,54 @@ class Ships:
 
 def ships_in(account: Account) -> Ships:
     """A report is about the first ship that it names; a first report about the one in most distress."""
-    types = account.options.vocabulary.attribute("accident", "Ship type")
     ships = Ships()
-    _from_tables(account, ships, types)
-    # A ship first named long after the event came to help.
+    _from_tables(account, ships)
     last = account.told[account.opening].passage.number + 1 if account.told else 0
     topic: Ship | None = None
-    for sentence in account.told:
-        if sentence.passage.label in ("Ship name", "Ship type"):
+    for sentence, following in zip_longest(account.told, account.told[1:]):
+        is_late = not (account.lexicon.first_report or sentence.passage.label) and sentence.passage.number > last
+        matters = not is_late or sentence.of("event") or _has_particulars(sentence) or _has_particulars(following)
+        if not matters or sentence.passage.label in ("Ship name", "Ship type"):
+            topic = None
             continue
-        late = not account.lexicon.first_report and not sentence.passage.label and sentence.passage.number > last
-        references: list[Reference] = []
-        for naming in namings_in(sentence, [str(ship.name.value) for ship in ships.all if ship.name]):
-            role = _role(sentence, naming, references)
-            ship = _known(ships, sentence, naming, role, references, types, account.lexicon.first_report)
-            if not ship:
-                ship = Ship("helper" if late and role == "involved" else role)
-                ships.all += [ship] if len(ships.all) < _MOST_SHIPS else []
-            if not late or (not ship.times_named and ship.role != "involved") or (naming.name and ship.name):
-                _learn(ship, sentence, naming, types)
-            references.append(Reference(naming, ship, role == "struck" or "helper" in (role, ship.role)))
-        if references:
-            ships.references[sentence] = references
+        references = _references(ships, sentence, is_late)
         if topic and _PRONOUN.match(sentence.folded) and not (references and references[0].naming.start < 5):
             ships.topics.setdefault(sentence, topic)
         elif ships.all and ships.all[0].role == "reporter" and _SPEAKER.match(sentence.folded):
             ships.topics[sentence] = ships.all[0]
-        elif references:
-            topic = next((r.ship for r in reversed(references) if not r.is_object), None)
         else:
-            topic = None
-    _choose(account, ships)
+            topic = next((reference.ship for reference in reversed(references) if not reference.is_object), None)
+    choose = _most_distressed if account.lexicon.first_report else _first_named
+    ships.subject = choose(account, ships) or ships.subject
+    ships.other = _collided_with(ships)
     return ships
 
 
-def _from_tables(account: Account, ships: Ships, types: AttributeType | None) -> None:
+def _has_particulars(sentence: Sentence | None) -> bool:
+    return bool(sentence and (sentence.of("number") or sentence.of("Cargo type") or "imo" in sentence.folded))
+
+
+def _references(ships: Ships, sentence: Sentence, is_late: bool) -> list[Reference]:
+    references: list[Reference] = []
+    for naming in namings_in(sentence, [str(ship.name.value) for ship in ships.all if ship.name]):
+        role = _role(sentence, naming, references[-1].naming.end if references else 0, is_first=not ships.all)
+        ship = _known(ships, sentence, naming, role, [reference.ship for reference in references], is_late)
+        if not ship:
+            # A ship first named long after the event came to help.
+            ship = Ship("helper" if is_late and role != "struck" else role)
+            ships.all += [ship] if len(ships.all) < _MOST_SHIPS else []
+        _learn(ship, sentence, naming)
+        references.append(Reference(naming, ship, role == "struck" or "helper" in (role, ship.role)))
+        ships.references[sentence] = references
+    return references
+
+
+def _from_tables(account: Account, ships: Ships) -> None:
     """A table of particulars has a column, or a part, for each ship."""
+    types = account.options.vocabulary.attribute("accident", "Ship type")
     columns: dict[int, Ship] = {}
     for sentence in account.told:
-        passage, column = sentence.passage, getattr(sentence.passage, "ship", None)
+        passage, column = sentence.passage, sentence.passage.ship
         if column is None and passage.label not in ("Ship name", "Ship type"):
             continue
         ship = ships.topics[sentence] = columns.setdefault(column or 0, Ship("struck" if column else "involved"))
@@ -131,137 +143,112 @@ def _from_tables(account: Account, ships: Ships, types: AttributeType | None) ->
     ships.all += [columns[column] for column in sorted(columns)]
 
 
-def _role(sentence: Sentence, naming: Naming, earlier: list[Reference]) -> Role:
+def _role(sentence: Sentence, naming: Naming, previous: int, is_first: bool) -> Role:
+    """`previous` is where the sentence last spoke of a ship."""
     start, end = naming.start, naming.end
-    previous = earlier[-1].naming.end if earlier else 0
-    if any(event.label.name.endswith("collision") for event in sentence.of("event")):
-        against = sentence.markers("against")
-        if any(previous <= marker.end and 0 <= start - marker.end < 30 for marker in against):
-            return "struck"
+
+    def follows(name: str, reach: int) -> list[Mention]:
+        return [m for m in sentence.markers(name, 0, start + 1) if previous <= m.end and start - m.end < reach]
+
+    if _collides(sentence) and any(marker.end <= start for marker in follows("against", 30)):
+        return "struck"
+    if follows("helped_by", 25):
+        return "helper"
     # In "ferry capsized, 40 rescued" the ferry is no helper, nor is the boat in "patrol boat aground".
-    own_event = min((event.start for event in sentence.of("event") if event.start >= start), default=end + 60)
-    stricken = len(sentence.folded[end:own_event].split()) < 3 and own_event < end + 20
-    if any(
-        previous <= marker.end and start - marker.end < 25 for marker in sentence.markers("helped_by", 0, start + 1)
-    ):
-        return "helper"
-    if stricken and not sentence.markers("reports", end, own_event):
+    event = min((event.start for event in sentence.of("event") if event.start >= start), default=None)
+    if sentence.markers("reports", end, min(end + 12, event or end + 12)):
+        return "reporter"
+    if event is not None and event < end + 20 and len(sentence.folded[end:event].split()) < 3:
         return "involved"
-    beside = (sentence.folded[marker.end : start] for marker in sentence.markers("bystander", previous, start + 1))
-    if any(len(between) < 16 and "," not in between for between in beside):
+    stands_by = any("," not in sentence.folded[marker.end : start] for marker in follows("bystander", 16))
+    if sentence.markers("helping", end, min(end + 30, event or end + 30)) or (stands_by and not (is_first and event)):
         return "helper"
-    if sentence.markers("helping", end, min(end + 30, own_event)):
-        return "helper"
-    return (
-        "reporter"
-        if sentence.markers("reports", end, end + 12) or (sentence.markers("relay", 0, start) and not earlier)
-        else "involved"
-    )
+    return "reporter" if is_first and sentence.markers("relay", 0, start) else "involved"
+
+
+def _collides(sentence: Sentence) -> bool:
+    return any(event.label.name.endswith("collision") for event in sentence.of("event"))
 
 
 def _known(
-    ships: Ships,
-    sentence: Sentence,
-    naming: Naming,
-    role: Role,
-    earlier: list[Reference],
-    types: AttributeType | None,
-    first_report: bool,
+    ships: Ships, sentence: Sentence, naming: Naming, role: Role, here: list[Ship], is_late: bool
 ) -> Ship | None:
-    """The ship already spoken of that is meant, if any is."""
-    if naming.name:
-        for ship in ships.all:
-            if ship.name and _same_name(str(ship.name.value), naming.name):
-                return ship
-    before = sentence.folded[max(0, naming.start - 40) : naming.start]
-    indefinite = _INDEFINITE.search(before)
+    """The ship already spoken of that is meant, if any is. `here` holds those of this sentence."""
+    named = (ship for ship in ships.all if naming.name and ship.name and _same_name(str(ship.name.value), naming.name))
+    if ship := next(named, None):
+        return ship
+    before_all = sentence.folded[: naming.start]
+    before = before_all[-40:]
     if _ANOTHER.search(before):
-        return next(
-            (ship for ship in ships.all if ship.role == "struck" and not naming.name and "the " in before), None
-        )
-    here = [reference.ship for reference in earlier]
+        struck = (ship for ship in ships.all if ship.role == "struck" and not naming.name and "the " in before)
+        return next(struck, None)
+    is_new = _INDEFINITE.search(before) and (sentence.lexicon.first_report or role == "helper")
 
     def may_be(ship: Ship) -> bool:
-        if naming.name and ship.name:
+        if naming.name and (ship.name or ship in here or ship.role in ("reporter", "helper") or role == "helper"):
             return False
         if role == "struck":
             return ship not in here and (bool(here) or ship.role == "struck")
-        if role == "helper" or (indefinite and first_report) or (naming.name and ship in here):
-            return role == "helper" and not indefinite and not naming.name and bool(ship.type)
-        return not (ship.role == "reporter" and naming.name) and not (ship.role == "helper" and naming.name)
+        return not is_new
 
-    candidates = list(filter(may_be, ships.all))
-    if not naming.type:
-        return next((ship for ship in candidates if ship.role == ("struck" if role == "struck" else "involved")), None)
-    exact = (ship for ship in candidates if ship.type and ship.type.value == naming.type)
-    akin = (ship for ship in candidates if ship.type and _akin(types, str(ship.type.value), naming.type))
-    untyped = (
-        ship
-        for ship in candidates
-        if not ship.type and ship not in here and ship.role == ("struck" if role == "struck" else "involved")
-    )
-    return next(exact, None) or next(akin, None) or next(untyped, None)
+    def closeness(ship: Ship) -> int:
+        if not (ship.type and naming.type):
+            in_that_role = ship.role == ("struck" if role == "struck" else "involved") and role != "helper"
+            # In "MV Alba (Panama, 4,259 GT, bulk carrier)" the type is among her particulars.
+            in_brackets = ship in here[-1:] and not naming.name and before_all.rfind("(") > before_all.rfind(")")
+            return in_brackets or (in_that_role and ship not in here and not (is_late and role != "struck"))
+        own = str(ship.type.value)
+        akin = is_kind_of(sentence, own, naming.type) or is_kind_of(sentence, naming.type, own)
+        return 3 if own == naming.type else 2 * akin
+
+    return max(filter(closeness, filter(may_be, ships.all)), key=closeness, default=None)
 
 
 def _same_name(first: str, second: str) -> bool:
     first, second = sorted((first.casefold(), second.casefold()), key=len)
-    return first == second or (second.startswith(f"{first} ") and not second[-1].isdigit())
+    return first.replace(" ", "") == second.replace(" ", "") or (
+        second.startswith(f"{first} ") and not second[-1].isdigit()
+    )
 
 
-def _akin(types: AttributeType | None, first: str, second: str) -> bool:
-    return bool(types and (first in types.lineage(second) or second in types.lineage(first)))
-
-
-def _learn(ship: Ship, sentence: Sentence, naming: Naming, types: AttributeType | None) -> None:
+def _learn(ship: Ship, sentence: Sentence, naming: Naming) -> None:
     """The first type named, or a narrower one named soon after: "the tanker ... a chemical tanker"."""
     if naming.name and not ship.name:
         ship.name = Particular(naming.name, sentence.passage)
     if naming.type:
         ship.times_named += 1
-        narrower = ship.type and types and ship.type.value in types.lineage(naming.type)[1:]
-        if not ship.type or (narrower and ship.times_named <= 3):
+        known = str(ship.type.value) if ship.type else None
+        if not known or (ship.times_named <= 3 and known != naming.type and is_kind_of(sentence, naming.type, known)):
             ship.type = Particular(naming.type, sentence.passage)
 
 
-def _choose(account: Account, ships: Ships) -> None:
-    involved = [ship for ship in ships.all if ship.role != "helper"]
-    if account.lexicon.first_report:
-        distress = dict.fromkeys(involved, 0)
-        for ship, gravity in _misfortunes(account, ships):
-            if ship in distress:
-                distress[ship] = max(distress[ship], gravity)
-        unnamed = any(True for s in account.told for m in s.stated("event") if not ships.named_owner(s, m))
-        first = next((ship for ship in involved if ship.role == "involved"), None)
-        if first and unnamed:  # What befell no ship by name befell the one that the message is about.
-            distress[first] = max(distress[first], *(g for ship, g in _misfortunes(account, ships) if not ship))
-        order = {"involved": 0, "reporter": 1, "struck": 2}
-        ships.subject = min(involved, key=lambda ship: (-distress[ship], order[ship.role]), default=ships.subject)
-    else:
-        # A title may name two ships in either order, but it passes over those that only came by.
-        titled = [r.ship for s, named in ships.references.items() if s.passage.section == "title" for r in named]
-        own = [ship for ship in involved if ship.role != "struck"]
-        ships.subject = min(
-            own,
-            key=lambda ship: not (ship.name and ship in titled) and not (ship.type and ship.type.passage.label),
-            default=ships.subject,
-        )
-    others = [ship for ship in involved if ship is not ships.subject]
-    struck = [ship for ship in others if ship.role == "struck"]
-    if ships.subject.role == "struck" or not struck:
-        in_collision = [
-            reference.ship
-            for sentence, references in ships.references.items()
-            if any(event.label.name.endswith("collision") for event in sentence.stated("event"))
-            for reference in references
-        ]
-        struck = [ship for ship in others if ship in in_collision and ship.role != "reporter"]
-    ships.other = next(iter(struck), None)
+def _first_named(account: Account, ships: Ships) -> Ship | None:
+    """A title may name two ships in either order, but it passes over those that only came by."""
+    titled = [r.ship for s in account.told if s.passage.section == "title" for r in ships.references.get(s, [])]
+
+    def is_headed(ship: Ship) -> bool:
+        return any(fact and fact.passage.label for fact in (ship.type, ship.name)) or bool(ship.name and ship in titled)
+
+    return max((ship for ship in ships.all if ship.role == "involved"), key=is_headed, default=None)
 
 
-def _misfortunes(account: Account, ships: Ships) -> Iterator[tuple[Ship | None, int]]:
+def _most_distressed(account: Account, ships: Ships) -> Ship | None:
+    involved = sorted((ship for ship in ships.all if ship.role != "helper"), key=lambda ship: _ROLES.index(ship.role))
+    if not involved:
+        return None
     events = account.lexicon.tables.event
+    distress = dict.fromkeys(ships.all, 0)
     for sentence in account.told:
-        for mention in sentence.stated("event"):
-            yield ships.named_owner(sentence, mention), events[mention.label.name].gravity
-        for mention in sentence.stated("harm"):
-            yield ships.named_owner(sentence, mention), 1
+        for mention in (*sentence.stated("event"), *sentence.stated("harm")):
+            # What befell no ship by name befell the one that the message is about.
+            ship = ships.named_owner(sentence, mention) or involved[0]
+            gravity = events[mention.label.name].gravity if mention.label.family == "event" else 1
+            distress[ship] = max(distress.get(ship, 0), gravity)
+    return max(involved, key=distress.__getitem__)
+
+
+def _collided_with(ships: Ships) -> Ship | None:
+    in_collision = [r.ship for sentence, named in ships.references.items() if _collides(sentence) for r in named]
+    others = [ship for ship in ships.all if ship is not ships.subject]
+    struck = [ship for ship in others if ship.role == "struck"]
+    return next(iter(struck + [ship for ship in others if ship.role == "involved" and ship in in_collision]), None)

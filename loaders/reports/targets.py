@@ -8,17 +8,17 @@ from typing import Any
 from pydantic import ValidationError
 
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model.case import DEFAULT_COLLECTION, Case, CaseObject, merge_objects, problems_in
+from casegraph.graph.model.case import DEFAULT_COLLECTION, Case, CaseObject, Quotation, merge_objects, problems_in
 from casegraph.graph.model.statements import TOLL_ATTRIBUTES
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.documents import Line
 from casegraph.loaders.reports.drafts import accident_in, digest
 from casegraph.loaders.reports.facts import Particular, amount_of
-from casegraph.loaders.reports.layout import Passage
 from casegraph.loaders.reports.lexicon import Label, lexicon_for
 from casegraph.loaders.reports.narrative import Narrative
 from casegraph.loaders.reports.particulars import storm_in
+from casegraph.loaders.reports.passages import Passage
 from casegraph.loaders.reports.wording import Wording, in_plain_words
 
 LONGEST_TYPED_TEXT = 100_000
@@ -126,15 +126,12 @@ def target_of(report: FirstReport) -> tuple[Case, Narrative]:
         raise InputError([Problem('the text gives no grade, pressure or wind; try "Super typhoon, 920 hPa, 58 m/s"')])
     else:
         ruled_out = _ruled_out(account, narrative)
-        fields["evidence"] = {
-            name: quotation
-            for name, quotation in fields["evidence"].items()
-            if name in ruled_out or name not in narrative.ruled_out
-        }
+        quoted = {name: words for name, words in fields["evidence"].items() if name not in narrative.ruled_out}
         fields |= {
             "objects": _objects(narrative, is_over=_is_over(account)),
             "scenarios": [scenario.model_copy(update={"objects": []}) for scenario in narrative.scenarios],
-            "ruled_out": ruled_out,
+            "ruled_out": list(ruled_out),
+            "evidence": quoted | ruled_out,
         }
     summary = _printable(report.text)
     fields |= {"id": f"text-{digest(' '.join(summary.casefold().split()))[:10]}", "summary": summary}
@@ -160,13 +157,12 @@ def _is_over(account: Account) -> bool:
     )
 
 
-def _ruled_out(account: Account, narrative: Narrative) -> list[str]:
+def _ruled_out(account: Account, narrative: Narrative) -> dict[str, Quotation]:
     """ "Not yet" is not "never": a denial rules a scenario out only once the emergency is over."""
     if not _is_over(account):
-        return []
+        return {}
     for_now = {sentence.passage.evidence.quote for sentence in account.told if sentence.markers("for_now")}
-    provisional = {s.scenario for s in narrative.statements if s.evidence and s.evidence.quote in for_now}
-    return [name for name in narrative.ruled_out if name not in provisional]
+    return {name: words for name, words in narrative.denials.items() if words.quote not in for_now}
 
 
 def _objects(narrative: Narrative, is_over: bool) -> list[CaseObject]:

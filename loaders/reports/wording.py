@@ -7,8 +7,8 @@ from functools import cache, lru_cache, partial
 
 from casegraph.loaders.parsing.chinese import simplified
 from casegraph.loaders.reports import numerals
-from casegraph.loaders.reports.layout import fold_prose
 from casegraph.loaders.reports.lexicon import Lexicon
+from casegraph.loaders.reports.passages import fold_prose
 from casegraph.loaders.reports.positions import positions_in
 from casegraph.loaders.reports.sitreps import sitrep_as_prose
 
