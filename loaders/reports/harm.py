@@ -58,8 +58,12 @@ def harm_in(account: Account) -> Losses:
             elif stance == "stated" and kind != "anyone":
                 stated.setdefault(kind, []).append(mention)
         counts = {kind: _total(sentence, mentions) for kind, mentions in stated.items()}
-        if bodies_found and sentence.passage.section == "title":  # It tells of the missing as they were at first.
-            counts.pop("missing", None)
+        if sentence.passage.section == "title":
+            # It tells of the missing as they were at first, and its "loss of 2 lives" counts them among the dead.
+            if bodies_found:
+                counts.pop("missing", None)
+            if "missing" in harm.stated and (counts.get("dead") or 0) <= harm.count("dead", "missing"):
+                counts.pop("dead", None)
         if "bodies" in counts and "missing" not in counts:
             bodies_found = True
             _find_missing(harm, counts["bodies"])

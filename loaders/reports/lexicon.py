@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -28,6 +28,11 @@ class Entry(Record):
     """A match that overlaps one of these does not count."""
     denials: list[str] = Field(default_factory=list)
     """Phrases that say it did not happen without a word such as "no"."""
+
+
+class Marker(Entry):
+    seldom: bool = False
+    """It is looked for only in the sentences that ask for it, which saves time if it is common and they are few."""
 
 
 class Event(Entry):
@@ -62,7 +67,7 @@ class Tables(Record):
     acts_on: dict[str, Name]
     heading: dict[Section, Entry]
     field: dict[str, Entry]
-    marker: dict[str, Entry]
+    marker: dict[str, Marker]
     event: dict[str, Event]
     harm: dict[Literal["dead", "bodies", "missing", "injured", "seriously injured", "anyone", "leakage"], Entry]
     number: dict[str, Entry]
@@ -86,12 +91,16 @@ class Lexicon:
         self.vocabulary = vocabulary
         self.prose: PhraseIndex[Label] = PhraseIndex()
         self.layout: PhraseIndex[Label] = PhraseIndex()
+        self.seldom: PhraseIndex[Label] = PhraseIndex()
+        self.seldom_names = {name for name, entry in tables.marker.items() if entry.seldom}
         self._grammar = Grammar(tables.lists, tables.units)
         self._file = file
         self._words: dict[str, frozenset[str]] = {}
         for family in ("heading", "field"):
             self._add(self.layout, family, getattr(tables, family))
-        for family in ("marker", "event", "harm", "number", "typhoon"):
+        self._add(self.seldom, "marker", {name: entry for name, entry in tables.marker.items() if entry.seldom})
+        self._add(self.prose, "marker", {name: entry for name, entry in tables.marker.items() if not entry.seldom})
+        for family in ("event", "harm", "number", "typhoon"):
             self._add(self.prose, family, getattr(tables, family))
         for attribute, terms in tables.term.items():
             self._add(self.prose, attribute, terms)
@@ -122,7 +131,7 @@ class Lexicon:
             self._words[name] = frozenset("|".join(self.tables.lists[name]).split("|"))
         return self._words[name]
 
-    def _add(self, index: PhraseIndex[Label], family: str, entries: dict[str, Entry]) -> None:
+    def _add(self, index: PhraseIndex[Label], family: str, entries: Mapping[str, Entry]) -> None:
         for name, entry in entries.items():
             for use in Entry.model_fields:
                 for phrase in getattr(entry, use):

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -89,15 +88,17 @@ class Sentence:
 
     def markers(self, name: str, start: int = 0, end: int = LONGEST_SENTENCE) -> list[Mention]:
         """Those that start in a stretch of the sentence."""
-        named = self._markers.get(name)
+        named = (self._seldom_markers if name in self.lexicon.seldom_names else self._markers).get(name)
         return [marker for marker in named if start <= marker.start < end] if named else []
 
     @cached_property
     def _markers(self) -> dict[str, list[Mention]]:
-        by_name: dict[str, list[Mention]] = {}
-        for marker in self.of("marker"):
-            by_name.setdefault(marker.label.name, []).append(marker)
-        return by_name
+        return _by_name(self.of("marker"))
+
+    @cached_property
+    def _seldom_markers(self) -> dict[str, list[Mention]]:
+        found = (Mention(*match.span(), phrase.label, []) for phrase, match in self.lexicon.seldom.find(self.folded))
+        return _by_name(_without_exceptions(list(found)))
 
     def _between(self, start: int, end: int) -> list[Mention]:
         markers = self.of("marker")
@@ -165,8 +166,7 @@ def read_sentence(passage: Passage, lexicon: Lexicon, decimal: DecimalMark | Non
     blanked = CLOCK.sub(_blank, DATE.sub(_blank, folded) if dates else folded) if has_figures else folded
     if "(" in blanked:
         blanked = _REPEATED_IN_FIGURES.sub(lambda match: " " * len(match[0]), blanked)
-    found: defaultdict[Label, list[Mention]] = defaultdict(list)
-    ambiguities = []
+    found, ambiguities = [], []
     for phrase, match in _each_figure_once(lexicon.prose.find(blanked)):
         try:
             amount = _amount(phrase, match, lexicon, decimal) if match.lastindex else []
@@ -174,23 +174,44 @@ def read_sentence(passage: Passage, lexicon: Lexicon, decimal: DecimalMark | Non
             amount = []
             if isinstance(error, AmbiguityError) and phrase.label.family in ("number", "harm", "typhoon"):
                 ambiguities.append(Problem(error.message, remedies=error.remedies))
-        found[phrase.label].append(Mention(*match.span(), phrase.label, amount))
-    mentions: defaultdict[str, list[Mention]] = defaultdict(list)
-    for label, candidates in found.items():
-        if label.use != "unless":
-            exceptions = found.get(Label(label.family, label.name, "unless"), [])
-            if exceptions:
-                candidates = [candidate for candidate in candidates if not any(map(candidate.overlaps, exceptions))]
-            if label.family == "harm":
-                candidates = _within_clauses(candidates, blanked)
-            mentions[label.family] += (
-                candidates if label.family == "marker" or len(candidates) == 1 else _longest(candidates)
-            )
+        found.append(Mention(*match.span(), phrase.label, amount))
+    mentions: dict[str, list[Mention]] = {}
+    for mention in _without_exceptions(found):
+        mentions.setdefault(mention.label.family, []).append(mention)
     for family, members in mentions.items():
-        members.sort()
-        if family in ("Ship type", "Cargo type", "Grade"):
-            members[:] = _longest(members)
-    return Sentence(passage, folded, dates, mentions, lexicon, sum(map(len, found.values())), ambiguities)
+        if family != "marker" and members[1:]:
+            members[:] = _distinct(family, members, blanked)
+    return Sentence(passage, folded, dates, mentions, lexicon, len(found), ambiguities)
+
+
+def _without_exceptions(found: list[Mention]) -> list[Mention]:
+    exceptions = [mention for mention in found if mention.label.use == "unless"]
+    if not exceptions:
+        return found
+    by_entry: dict[tuple[str, str], list[Mention]] = {}
+    for exception in exceptions:
+        by_entry.setdefault(exception.label[:2], []).append(exception)
+    return [mention for mention in found if not any(map(mention.overlaps, by_entry.get(mention.label[:2], ())))]
+
+
+def _distinct(family: str, members: list[Mention], folded: str) -> list[Mention]:
+    """Where phrases for one thing overlap, one stands."""
+    by_label: dict[Label, list[Mention]] = {}
+    for mention in members:
+        by_label.setdefault(mention.label, []).append(mention)
+    kept = sorted(
+        mention
+        for alike in by_label.values()
+        for mention in _longest(_within_clauses(alike, folded) if family == "harm" else alike)
+    )
+    return _longest(kept) if family in ("Ship type", "Cargo type", "Grade") else kept
+
+
+def _by_name(markers: list[Mention]) -> dict[str, list[Mention]]:
+    by_name: dict[str, list[Mention]] = {}
+    for marker in markers:
+        by_name.setdefault(marker.label.name, []).append(marker)
+    return by_name
 
 
 def _each_figure_once(matches: Iterable[_Match]) -> Iterator[_Match]:
@@ -223,6 +244,8 @@ def _within_clauses(mentions: list[Mention], folded: str) -> list[Mention]:
 
 def _longest(mentions: list[Mention]) -> list[Mention]:
     """Of those that overlap, one with a number, or else the first and longest."""
+    if len(mentions) == 1:
+        return mentions
     kept: list[Mention] = []
     ranked = sorted(mentions, key=lambda m: (not m.amount, m.start, -m.end))
     for rank, mention in enumerate(ranked):

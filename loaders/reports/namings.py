@@ -17,16 +17,16 @@ _NAME_AFTER = re.compile(rf",? ?(?:named |called |the )?(?:[MF][./]?[VTS]\.? )?(
 _NAME_BEFORE = re.compile(
     rf"{QUOTED} ?[轮号]?$|({NAME})(?:, an? (?:[\w,-]+ ){{0,4}}| \(| (?:is|was) an? (?:[\w,-]+ ){{0,4}})$"
 )
-_DESIGNATED = re.compile(
-    rf"(?=[MFVSBmfvsb])\b(?:[MF][./]?[VTS]|[mf]/[vt]|[Vv]essel|[Ss]hip|[Bb]oat|MOTOR VESSEL|M\.?F\.?V|VESSEL(?= ?[\"“‘']))\b\.? ?(?:{QUOTED}|({NAME}))"
-)
+_BEFORE_A_NAME = r"[MF][./]?[VTS]|M\.?F\.?V|[mf]/[vt]|[Vv]essel|[Ss]hip|[Bb]oat|MOTOR VESSEL|VESSEL(?= ?[\"“‘'])"
+_DESIGNATED = re.compile(rf"(?=[MFVSBmfvsb])\b(?:{_BEFORE_A_NAME})\b\.? ?(?:{QUOTED}|({NAME}))")
 _DESIGNATED_IN_CHINESE = re.compile(rf"{QUOTED} ?[轮船号]")
 _DESIGNATOR = re.compile(r"^,? ?(?:[MF][./]?|M\.?F\.?)[VTS]\b", re.IGNORECASE)
 _ALPHANUMERIC = re.compile("[a-z0-9]")
 _PARTICIPLE = re.compile(r"[a-z]{3,}(?:ed|ing)|aground|ablaze|afire|adrift|s[au]nk|sinks|overboard")
 # What may stand between two words for the same ship: "MV Alba (bulker", "Alba, a 500 GT trawler".
 _SAME_SHIP = re.compile(
-    r"[ ,/(:-]*+(?:\w+\) ?)?(?:(?:is |was )?an? (?:[\w.,-]+ ){0,7}|[系为是]一?艘?|[\d,.]+ ?[a-z]+,? |[a-z]+ flag(?:ged)?,? )?"
+    r"[ ,/(:-]*+(?:\w+\) ?)?(?:(?:is |was )?an? (?:[\w.,-]+ ){0,7}|[系为是]一?艘?"
+    r"|[\d,.]+ ?[a-z]+,? |[a-z]+ flag(?:ged)?,? )?"
 )
 _OF_A_TYPE = re.compile(r"[ (-]*(?:(?:passenger|cargo|freight|motor|ship|vessel|boat|type) )*")
 _INTRODUCED = re.compile(r"[\"”’'」』(轮号] ?$|(?:,| is| was) an? ")

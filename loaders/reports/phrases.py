@@ -7,7 +7,7 @@ opening words and compiled when a text first holds both an opening and an ending
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from operator import attrgetter
@@ -38,7 +38,7 @@ class Piece(NamedTuple):
     readers: tuple[int | str, ...] = ()
     ways: int = 1
     endings: frozenset[str] = frozenset()
-    """Every match holds one of these words, which stand late in the phrase. Empty if there are no such words."""
+    """Every match holds one of these words, if possible after its opening. Empty if there are no such words."""
 
 
 @dataclass
@@ -105,7 +105,9 @@ class Grammar:
             raise ValueError(f"there is no table of units named {table!r}")
         spellings = "|".join(map(re.escape, sorted(self.units[table], key=len, reverse=True)))
         regex = rf"({numerals.AMOUNT})[ -]?[余多]?({spellings})(?:(?<![a-z])|(?![a-z/]))[ -]*+"
-        return Piece(regex, numerals.OPENINGS, readers=(table, table))
+        units = [_TOKEN.match(spelling) for spelling in self.units[table]]
+        endings = frozenset(unit[0] for unit in units if unit) if all(units) else frozenset()
+        return Piece(regex, numerals.OPENINGS, readers=(table, table), endings=endings)
 
     def _list(self, name: str) -> Piece:
         if name not in self.lists:
@@ -136,8 +138,8 @@ def _not_before(piece: Piece) -> str:
 
 
 def _sequence(pieces: list[Piece]) -> Piece:
-    if len(pieces) == 1:
-        return pieces[0]
+    if len(pieces) < 2:
+        return pieces[0] if pieces else Piece("", optional=True)
     first = next((index for index, piece in enumerate(pieces) if not piece.optional), len(pieces))
     return Piece(
         "".join(piece.regex for piece in pieces),
@@ -145,8 +147,13 @@ def _sequence(pieces: list[Piece]) -> Piece:
         first == len(pieces),
         tuple(reader for piece in pieces for reader in piece.readers),
         math.prod(piece.ways for piece in pieces),
-        next((piece.endings for piece in reversed(pieces) if piece.endings), frozenset()),
+        max((piece.endings for piece in reversed(pieces[1:])), key=_rarity) or pieces[0].endings,
     )
+
+
+def _rarity(words: frozenset[str]) -> int:
+    """Short words are common, so the best to look for are those of which even the shortest is long."""
+    return min((len(word) if word.isascii() else 4 for word in words), default=0)
 
 
 def _either(pieces: list[Piece]) -> Piece:
@@ -190,8 +197,10 @@ class _Word(NamedTuple, Generic[_LabelT]):
     opens: list[Phrase[_LabelT]]
     always: list[Phrase[_LabelT]]
     """Those of them that need no other word."""
-    by_ending: dict[str, list[Phrase[_LabelT]]]
-    """The rest."""
+    endings: frozenset[str]
+    """The words that the rest need."""
+    possible: Callable[[frozenset[str]], list[Phrase[_LabelT]]]
+    """Those that may match, given some of these words."""
 
 
 class PhraseIndex(Generic[_LabelT]):
@@ -212,15 +221,14 @@ class PhraseIndex(Generic[_LabelT]):
     def find(self, folded: str) -> Iterator[tuple[Phrase[_LabelT], re.Match[str]]]:
         """Every match of every phrase in lower-case text, from left to right."""
         tokens = _TOKEN.findall(folded)
-        words = {token: word for token in set(tokens) if (word := self._look_up(token))}
+        words = {token: word for token, word in zip(tokens, map(self._look_up, tokens), strict=True) if word}
         present = set().union(*[word.keys for word in words.values()])
         possible = {}
         for token, word in words.items():
-            phrases = word.always
-            if endings := word.by_ending.keys() & present:
-                phrases = sorted({*phrases}.union(*map(word.by_ending.__getitem__, endings)), key=_RANK)
-            if phrases:
-                possible[token] = phrases
+            if word.endings and not word.endings.isdisjoint(present):
+                possible[token] = word.possible(word.endings & present)
+            elif word.always:
+                possible[token] = word.always
         end = 0
         for token in tokens:
             start = folded.find(token, end)
@@ -244,11 +252,12 @@ class PhraseIndex(Generic[_LabelT]):
 
     def _indexed(self, keys: frozenset[str]) -> _Word[_LabelT]:
         opens = sorted({phrase for key in keys for phrase in self._by_opening.get(key, ())}, key=_RANK)
-        word: _Word[_LabelT] = _Word(keys, opens, [], {})
-        for phrase in opens:
-            if not phrase.piece.endings or not keys.isdisjoint(phrase.piece.endings):
-                word.always.append(phrase)
-                continue
-            for ending in phrase.piece.endings:
-                word.by_ending.setdefault(ending, []).append(phrase)
-        return word
+
+        @lru_cache(maxsize=1_000)
+        def possible(endings: frozenset[str]) -> list[Phrase[_LabelT]]:
+            held = keys | endings
+            return [phrase for phrase in opens if not phrase.piece.endings or not held.isdisjoint(phrase.piece.endings)]
+
+        always = possible(frozenset())
+        endings = frozenset().union(*(phrase.piece.endings for phrase in opens if phrase not in always))
+        return _Word(keys, opens, always, endings, possible)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from casegraph.graph.model.case import Position
 
-_FIGURE = r"\d{1,7}+(?:\.\d\d\.\d{1,3}+|[.,]\d{1,8}+(?![.,]\d)|',\d(?= ?[nsew]\b)|(?:['°]\.|\.')\d{1,4}+| (?:decimal|point) \d{1,6}+)?+"
+_POINT = r"['°]\.|\.'|'?,| (?:decimal|point) "  # The sign for minutes may stand at the decimal point: 18'.5
+_FIGURE = rf"\d{{1,7}}+(?:\.\d\d\.\d{{1,3}}+|(?:\.|{_POINT})\d{{1,15}}+(?![.,]\d))?+"
 _FIGURES = re.compile(_FIGURE, re.ASCII)
 _UNIT = r"(?:°|\*|度|分|秒|''|['\"`´]|deg(?:ree)?s?\b\.?|min(?:ute)?s?\b\.?|sec(?:ond)?s?\b\.?|[dmo](?= ?\d))"
 _ANGLE = rf"{_FIGURE}(?:(?: ?{_UNIT},? ?(?:and )?| ?[-:] ?| ){_FIGURE}){{0,2}}(?: ?{_UNIT})?"
@@ -88,7 +89,7 @@ def _position(match: re.Match[str], north: list[str], east: list[str]) -> Positi
 
 
 def _degrees(figures: list[str], packed: int) -> float:
-    parts = [re.sub(r"'?,|['°]\.|\.'| (?:decimal|point) ", ".", figure) for figure in figures]
+    parts = [re.sub(_POINT, ".", figure) for figure in figures]
     whole, point, fraction = parts[0].partition(".")
     if packed:
         degrees, rest = whole[:-packed], whole[-packed:] + point + fraction
