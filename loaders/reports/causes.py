@@ -6,6 +6,7 @@ from typing import Any
 
 from casegraph.graph.model.case import Quotation
 from casegraph.loaders.context import ReadOptions
+from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.documents import text_lines
 from casegraph.loaders.reports.factors import Claim, factors_in
 from casegraph.loaders.reports.layout import LISTED, passages_in
@@ -27,10 +28,15 @@ def read_causes(text: str, options: ReadOptions, section: Section = "account") -
     """
     lexicon = lexicon_for(options)
     passages = passages_in(text_lines(text), lexicon, section)
-    return causes_in(passages, [p for p in passages if p.section not in ("skipped", "background")], lexicon)
+    return _causes(passages, [p for p in passages if p.section not in ("skipped", "background")], lexicon)
 
 
-def causes_in(passages: list[Passage], own: Iterable[Passage], lexicon: Lexicon) -> dict[str, Any]:
+def causes_in(account: Account) -> dict[str, Any]:
+    """The same, of a text that has been read already."""
+    return _causes(account.passages, (sentence.passage for sentence in account.told), account.lexicon)
+
+
+def _causes(passages: list[Passage], own: Iterable[Passage], lexicon: Lexicon) -> dict[str, Any]:
     """`own` are the sentences that tell of this accident. They give the factors if there is no chapter of findings."""
 
     def claims(section: str) -> list[Claim]:

@@ -1,10 +1,10 @@
 """Documents that need another program to give up their text: scans, and Word's and WPS's old formats."""
 
-import logging
 import os
 import shutil
 import subprocess
 import tempfile
+import threading
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,6 +19,12 @@ CONVERSION_SECONDS = 120
 _SCAN_PIXELS = 2_000  # Along a page's longer side, which for A4 is about 170 dots an inch.
 # Their installers leave these off the search path.
 _OFFICE_FOLDERS = ("/Applications/LibreOffice.app/Contents/MacOS", r"C:\Program Files\LibreOffice\program")
+_OFFICE_SETTINGS = (
+    ("Common/Security/Scripting", "DisableMacrosExecution", "true"),
+    ("Common/Security/Scripting", "BlockUntrustedRefererLinks", "true"),
+    ("Writer/Content/Update", "Link", "2"),  # Never.
+)
+_ONE_OFFICE = threading.Lock()  # A profile serves one process at a time.
 _FILTER = "MS Word 97"  # Left to guess, LibreOffice would take a damaged file for plain text.
 
 
@@ -30,8 +36,7 @@ def can_read_scans() -> bool:
 def _recogniser() -> Any:
     from rapidocr import RapidOCR
 
-    logging.getLogger("RapidOCR").disabled = True
-    return RapidOCR(params={"Global.log_level": "critical", "Global.use_cls": False})
+    return RapidOCR(params={"Global.log_level": "critical", "Global.use_cls": False, "Det.limit_type": "max"})
 
 
 def scanned_text(page: Any) -> str:
@@ -55,14 +60,31 @@ def office_program() -> str | None:
     return shutil.which("soffice", path=folders) or shutil.which("libreoffice", path=folders)
 
 
+@cache
+def _profile() -> tempfile.TemporaryDirectory[str]:
+    """Settings of our own, so that an open LibreOffice takes no part, no macro runs and no link is followed."""
+    profile = tempfile.TemporaryDirectory()
+    items = "".join(
+        f'<item oor:path="/org.openoffice.Office.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>'
+        for path, name, value in _OFFICE_SETTINGS
+    )
+    Path(profile.name, "user").mkdir()
+    Path(profile.name, "user", "registrymodifications.xcu").write_text(
+        f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>', encoding="utf-8"
+    )
+    return profile
+
+
+def office_command(program: str) -> list[str]:
+    return [program, f"-env:UserInstallation={Path(_profile().name).as_uri()}", "--headless"]
+
+
 def as_docx(file: InputFile, data: bytes, program: str) -> bytes:
-    """Converted under a profile of its own, so that neither an open LibreOffice nor the user's macros take part."""
-    with tempfile.TemporaryDirectory() as folder:
+    with _ONE_OFFICE, tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "report.doc")
         source.write_bytes(data)
-        profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"
         kind = "Rich Text Format" if data.startswith(rb"{\rtf") else _FILTER
-        command = [program, profile, "--headless", f"--infilter={kind}", "--convert-to", "docx", source.name]
+        command = [*office_command(program), f"--infilter={kind}", "--convert-to", "docx", source.name]
         quiet = subprocess.DEVNULL
         with psutil.Popen(command, cwd=folder, stdin=quiet, stdout=quiet, stderr=quiet) as office:
             try:

@@ -105,7 +105,7 @@ def _narrated(told: list[Sentence], days: list[list[Day]], opening: int) -> Date
     for index, (sentence, own) in enumerate(zip(told[: opening + 3], days, strict=False)):
         if sentence.passage.label or sentence.passage.section == "title" or (reached and index > opening):
             continue
-        now = hour_in(sentence.folded, in_table=False)
+        now = hour_in(sentence.folded, in_table=False) if own or reached else None
         if own:
             day = own[-1].iso if index < opening else _day_of_event(sentence, own)
             reached = day, sentence.passage
@@ -128,6 +128,12 @@ def _day_of_event(sentence: Sentence, days: list[Day]) -> str:
     return days[0].iso
 
 
+def _describes(sentence: Sentence) -> bool:
+    """Whether its date is one of a ship's particulars."""
+    built = any(mention.label.name == "Year built" for mention in sentence.of("number"))
+    return built or sentence.passage.label in ("built", "other")
+
+
 def of_earlier_times(told: list[Sentence], days: list[list[Day]], day: str | None) -> set[Sentence]:
     """The sentences about other accidents or times long before `day`, with those that go on from them."""
     earliest = (date.fromisoformat(day + "0000-01-01"[len(day) :]) - _LONGEST_VOYAGE).isoformat() if day else ""
@@ -136,14 +142,15 @@ def of_earlier_times(told: list[Sentence], days: list[list[Day]], day: str | Non
     for sentence, own in zip(told, days, strict=True):
         passage = sentence.passage
         times = [day.iso for day in own] or list(map(str, years_in(sentence.folded)))
-        builds = passage.label in ("built", "other") or any(m.label.name == "Year built" for m in sentence.of("number"))
-        long_ago = times and not builds and all(time < earliest[: len(time)] for time in times)
+        long_ago = times and all(time < earliest[: len(time)] for time in times) and not _describes(sentence)
         if long_ago or sentence.markers("elsewhere"):
             earlier.add(sentence)
             aside = passage if any(sentence.stated("event")) else aside
-        elif times or CLOCK.search(sentence.folded) or _THIS_ACCIDENT.search(sentence.folded):
+        elif not aside or times or CLOCK.search(sentence.folded) or _THIS_ACCIDENT.search(sentence.folded):
             aside = None
-        elif aside and aside.paragraph == passage.paragraph and passage.number <= aside.number + _LONGEST_ASIDE:
+        elif aside.paragraph == passage.paragraph and passage.number <= aside.number + _LONGEST_ASIDE:
             following.add(sentence)
-    still_told = any(sentence.tells for sentence in told if sentence not in earlier and sentence not in following)
+    still_told = following and any(
+        sentence.tells for sentence in told if sentence not in earlier and sentence not in following
+    )
     return earlier | following if still_told else earlier

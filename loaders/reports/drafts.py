@@ -12,10 +12,10 @@ from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.causes import causes_in
 from casegraph.loaders.reports.documents import read_lines
 from casegraph.loaders.reports.facts import Particular
+from casegraph.loaders.reports.language_model import supplemented
 from casegraph.loaders.reports.narrative import Narrative, narrative_of
 from casegraph.loaders.reports.particulars import place_in, position_in
 from casegraph.loaders.reports.passages import Passage, excerpt
-from casegraph.loaders.reports.responses import response_in
 from casegraph.loaders.reports.times import hour_in
 
 FULL_REPORT = 5_000  # Bytes of text. A report this long would mention any scenario that happened.
@@ -34,7 +34,7 @@ def read_report(file: InputFile) -> list[Case]:
     account = read_account(lines, file.options)
     narrative, fields = accident_in(account)
     full = len(words.encode(errors="replace")) >= FULL_REPORT
-    if not _reports_an_accident(account, narrative, full, "findings" in fields):
+    if not _reports_an_accident(account, narrative, full, bool(fields.get("findings"))):
         file.notice("left out: it reports no accident that the lexicon knows, in English or Chinese")
         return []
     for ambiguity in account.ambiguities:
@@ -66,18 +66,16 @@ def accident_in(account: Account) -> tuple[Narrative, dict[str, Any]]:
     for passage in (sentence.passage for sentence in account.fields("built") if not sentence.passage.ship):
         if year := re.search(r"(?<!\d)(?:19|20)\d\d", passage.stated_value):
             when.setdefault("Year built", Particular(int(year[0]), passage))
-    narrative = narrative_of(account, when)
+    narrative, causes = supplemented(account, narrative_of(account, when), causes_in(account))
     fields: dict[str, Any] = {"kind": "accident", "evidence": dict(narrative.evidence)}
     fields |= {name: getattr(narrative, name) for name in ("scenarios", "ruled_out", "objects", "response", "during")}
     for name, found in (("date", account.date), ("place", place_in(account)), ("position", position_in(account))):
         if found:
             fields[name], fields["evidence"][name] = found[0], found[1].evidence
-    if response := response_in(account):
-        fields["response"], fields["evidence"]["response"] = response.quote, response
     for member in narrative.objects:
         if "Ship name" in member.attributes:
             fields["name"], fields["evidence"]["name"] = member.attributes["Ship name"], member.evidence["Ship name"]
-    return narrative, fields | causes_in(account.passages, (s.passage for s in account.told), account.lexicon)
+    return narrative, fields | causes
 
 
 def _reports_an_accident(account: Account, narrative: Narrative, full: bool, concludes: bool) -> bool:

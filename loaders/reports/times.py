@@ -70,6 +70,8 @@ def days_after(day: str, count: int) -> str:
 
 def years_in(folded: str) -> list[int]:
     """The years in which a sentence says that something happened, other than in full dates."""
+    if "19" not in folded and "20" not in folded:
+        return []
     return [int(english or chinese) for english, chinese in _DATED_YEAR.findall(folded)]
 
 
