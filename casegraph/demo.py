@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 
 from casegraph.base import Base
-from casegraph.files import EXAMPLES, read, read_options
+from casegraph.files import EXAMPLES, read, read_options, read_text
 from casegraph.graph.model.case import Case
 from casegraph.graph.results.answers import Result
 from casegraph.loaders.reading import read_paths
 
-_METHODS = {"ragasa.csv": ("gc-paper", "gc"), "mariano-perez-ix.json": ("cascade-paper", "cascade")}
+FIRST_REPORT = "Ferry reports engine room fire from a fuel leak, blackout, drifting. 240 POB, no injuries so far."
+_TARGETS = (
+    ("ragasa.csv", "gc-paper"),
+    ("ragasa-forecast.json", "gc"),
+    ("mariano-perez-ix.json", "cascade-paper"),
+    ("mariano-perez-ix.json", "cascade"),
+)
 
 
 def example_cases() -> list[Case]:
@@ -17,13 +23,12 @@ def example_cases() -> list[Case]:
     return [_without_misprint(case) for case in read_paths(paths, read_options()).cases]
 
 
-def run_demo(base: Base, top: int = 5) -> Iterator[Result]:
-    """Store the examples, and answer each paper's own target."""
+def run_demo(base: Base, top: int = 5) -> Iterator[tuple[Case, Result]]:
+    """Store the examples, then answer each paper's own target and an invented first report."""
     base.load(example_cases(), replace=True)
-    for file, methods in _METHODS.items():
-        (target,) = read(EXAMPLES / file)
-        for method in methods:
-            yield base.retrieve(target, method=method, top=top)
+    targets = [(read(EXAMPLES / file)[0], method) for file, method in _TARGETS]
+    for target, method in [*targets, (read_text(FIRST_REPORT, "first-report"), "cascade")]:
+        yield target, base.retrieve(target, method=method, top=top)
 
 
 def _without_misprint(case: Case) -> Case:

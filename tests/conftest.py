@@ -6,7 +6,7 @@ from base_fixture import base, base_environment, cli, empty_database  # noqa: F4
 from chromium_fixture import chromium  # noqa: F401
 from neo4j_fixture import neo4j_address  # noqa: F401
 
-from casegraph.graph.server import ManagedServer
+from casegraph.graph.server import ManagedServer, config
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -29,6 +29,10 @@ def away_from_the_users_base(tmp_path_factory):
                 patch.delenv(name)
         home = tmp_path_factory.mktemp("home")
         patch.setenv("CASEGRAPH_HOME", str(home))
+        # A test's server ends long before Java's optimising compiler would repay its work.
+        patch.setattr(
+            config, "EXTRA_TEMPLATE", f"{config.EXTRA_TEMPLATE}{config.JAVA_OPTION}=-XX:TieredStopAtLevel=1\n"
+        )
         yield
     for started_by_a_test in (home, home / "demo"):
         ManagedServer(started_by_a_test).stop()

@@ -18,7 +18,17 @@ def test_the_demo_sets_itself_up_apart_from_the_users_base(cli, tmp_path, monkey
         assert shown.status == 0 and "implausible" not in shown.err, shown.err
         places = [shown.out.index(name) for name in ("Gaemi", "Doksuri", "Koinu", "Saola", "Talim", "Mariano Perez IX")]
         assert places == sorted(places)
-        assert all(words in shown.out for words in ("Predicted: ", "(invented)", "/browser/", "casegraph server stop"))
+        assert all(
+            words in shown.out
+            for words in (
+                "Landfall near",
+                "[Ferry = Ship type",
+                "Predicted: ",
+                "(invented)",
+                "/browser/",
+                "casegraph server stop",
+            )
+        )
         assert [path.name for path in tmp_path.iterdir()] == ["demo"]
         assert cli("server", "status", "--json").json == [{"running": False}]
         (status,) = cli("server", "status", "--demo", "--json").json

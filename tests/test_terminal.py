@@ -7,7 +7,7 @@ from rich.console import Console
 from casegraph import Case, Retriever, read
 from casegraph.cli.results import draw_result
 from casegraph.files import EXAMPLES, read_text
-from casegraph.views.advice import Advice, briefing
+from casegraph.views.advice import Advice
 
 TYPHOONS, ACCIDENTS = EXAMPLES / "typhoons-2014-2024.csv", EXAMPLES / "accidents.jsonl"
 
@@ -40,14 +40,12 @@ def test_a_precedent_that_decides_the_answer_is_pointed_out():
     assert any("alone has 60% of the vote" in caution for caution in Advice(result).cautions)
 
 
-def test_the_storms_behind_an_estimate_are_named_when_the_closest_record_nothing():
+def test_the_storms_listed_are_those_that_vote_when_the_closest_record_nothing():
     peak = {"Grade": "Super Typhoon", "Central pressure": 905, "Maximum wind speed": 61}
     tracks = [Case(id=f"track-{number}", kind="typhoon", attributes=peak) for number in range(12)]
     retriever, target = Retriever([*read(TYPHOONS), *tracks]), Case(id="new", kind="typhoon", attributes=peak)
     result = retriever.retrieve(target)
-    assert not any(match.outcomes for match in result.matches)
-    assert all(outcomes for _, outcomes in Advice(result).unlisted_voters)
-    assert "rest mostly on" in drawn(result) and "rest mostly on" in briefing([(target, result)], retriever.vocabulary)
+    assert all(match.outcomes for match in result.matches)
     deaths = next(line for line in drawn(result).splitlines() if line.startswith("Deaths"))
     assert "." not in deaths
     assert "No estimate" in drawn(retriever.retrieve(target, method="gc-paper"))

@@ -13,6 +13,7 @@ from casegraph.cli import (
     evaluate,
     exploring,
     exporting,
+    fetching,
     history,
     jobs,
     retrieving,
@@ -37,6 +38,7 @@ app = typer.Typer(
 for command in (
     demo.demo,
     demo.examples,
+    fetching.fetch,
     cases.read,
     cases.load,
     cases.mapping,

@@ -6,14 +6,17 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from casegraph.cli.console import printable, table, text
+from casegraph.graph.geography.countries import country_name
 from casegraph.graph.model.values import format_value
 from casegraph.graph.results.answers import Citation, Population, Result, Support
 from casegraph.views.advice import Advice
 from casegraph.views.marking import Stretch
+from casegraph.views.storms import country_table, landfall_words, storm_title
 from casegraph.views.wording import chance, count, scenario_title, unit_label
 
 _CASES_NAMED = 3
 _RESPONSES_SHOWN = 8
+_TRACKS_SHOWN = 5
 _FACTORS_SHOWN = 4
 _CITATIONS_SHOWN = 3
 _LONGEST_QUOTATION = 240
@@ -30,7 +33,7 @@ def draw_answer(result: Result, in_full: bool = False) -> Iterator[RenderableTyp
     for caution in (*advice.cautions, *result.notes):
         yield text(caution, "yellow")
     yield ""
-    if result.predicted is not None:
+    if result.predicted is not None and (result.scenarios or not advice.doubt):
         yield from _scenarios(advice, in_full)
     if result.outcomes and result.support:
         rows = [
@@ -43,19 +46,29 @@ def draw_answer(result: Result, in_full: bool = False) -> Iterator[RenderableTyp
             )
             for part in advice.ranges
         ]
-        headers = ["Outcome", "Estimate>", "80% range>", "Cases>", "Largest shares"]
+        outcome = f"Outcome in {country_name(result.country)}" if result.country else "Outcome"
+        headers = [outcome, "Estimate>", "80% range>", "Cases>", "Largest shares"]
         shown = None if in_full else -1
         yield table(headers[:shown], (row[:shown] for row in rows))
     elif result.outcomes:
         figures = [(name, format_value(o.estimate), unit_label(o.unit)) for name, o in result.outcomes.items()]
         yield table(["Outcome", "Estimate>", "Unit"], figures)
-    elif result.kind == "typhoon":
+    elif result.kind == "typhoon" and not advice.doubt:
         yield text("No estimate: the storms that this method draws on record no outcome.", "bold")
+        yield ""
+    if countries := country_table(result):
+        threats = [(row.name, *row.estimates, row.exposure) for row in countries.rows]
+        yield table(["Country", *countries.outcomes, "Exposure"], threats, "Each country that it threatens")
+    if result.landfalls:
+        yield from (text(f"Landfall {landfall_words(landfall)}") for landfall in result.landfalls)
         yield ""
 
 
 def draw_follow_up(result: Result, in_full: bool = False) -> Iterator[RenderableType]:
     advice = Advice(result)
+    if result.closest_tracks:
+        tracks = result.closest_tracks[: None if in_full else _TRACKS_SHOWN]
+        yield text(f"Closest tracks: {', '.join(f'{storm_title(t)} ({t.distance:,.0f} km)' for t in tracks)}\n")
     if result.factors:
         causes = [
             (factor.name, f"{factor.count} of {factor.of}", _cited(advice, factor.cases[0], in_full))
@@ -95,13 +108,13 @@ def in_brief(result: Result) -> Iterator[str]:
     """One of many answers: a line, and below it any reasons to doubt it."""
     advice = Advice(result)
     parts = [f"{part.name} {part.estimate}" + (f" ({part.bounds})" if result.support else "") for part in advice.ranges]
-    answer = ", ".join(parts) or (_outlook(advice) if result.kind == "accident" else "no estimate")
+    answer = ", ".join(parts) or (outlook(advice) if result.kind == "accident" else "no estimate")
     closest = ", ".join(f"{match.id} {match.score:.3f}" for match in result.matches[:_CASES_NAMED])
     yield printable(f"{result.target}: {answer}. Closest: {closest or 'none'}.")
     yield from (printable(f"  {caution}") for caution in (advice.doubt, *advice.cautions, *result.notes) if caution)
 
 
-def _outlook(advice: Advice) -> str:
+def outlook(advice: Advice) -> str:
     """Falling short of the threshold must not read as being safe."""
     named = ", ".join(
         part.name + (f" {chance(part.probability)}" if advice.gives_probabilities else "")
@@ -114,7 +127,7 @@ def _scenarios(advice: Advice, in_full: bool) -> Iterator[RenderableType]:
     for title, names in (("Known", advice.known(True)), ("Ruled out", advice.known(False))):
         if names:
             yield text(f"{title}: {scenario_title(', '.join(names))}")
-    yield text(f"Predicted: {scenario_title(_outlook(advice))}", "bold")
+    yield text(f"Predicted: {scenario_title(outlook(advice))}", "bold")
     if advice.order:
         yield text(f"Likely order: {' → '.join(advice.order)}")
     yield ""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from casegraph.cli.console import progress_bar, say, show, worded, write_json, write_lines
+from casegraph.cli.fetching import local_paths
 from casegraph.cli.options import Demo, Json, ReadingOptions, with_groups
 from casegraph.cli.sources import connect, read_files, require_paths
 from casegraph.graph.errors import CasegraphError
@@ -13,23 +14,23 @@ from casegraph.graph.errors import CasegraphError
 if TYPE_CHECKING:
     from casegraph.graph.model.cases import Cases
 
-Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Files or folders of any supported kind.")]
+Paths = Annotated[list[str], Argument(metavar="PATH...", help="Files, folders or web addresses.")]
 AlwaysJson = Annotated[bool, Option("--json", hidden=True)]
 _CASES_PREVIEWED = 20
 
 
 @with_groups
-def read(paths: Paths, reading: ReadingOptions, _json: AlwaysJson = False) -> None:
+def read(sources: Paths, reading: ReadingOptions, _json: AlwaysJson = False) -> None:
     """Turn files into cases, as JSON Lines. Needs no database."""
     from casegraph.files import json_lines
 
-    cases = read_files(paths, **reading.given())
+    cases = read_files(local_paths(sources), **reading.given())
     write_lines(json_lines(cases, cases.vocabulary))
 
 
 @with_groups
 def load(
-    paths: Paths,
+    sources: Paths,
     reading: ReadingOptions,
     join: Annotated[bool, Option("--join", help="Add the rows to the stored storms that they name.")] = False,
     replace: Annotated[
@@ -42,7 +43,7 @@ def load(
     """Read files and store their cases."""
     from casegraph.views.wording import count, load_counts
 
-    require_paths(paths)
+    require_paths(paths := local_paths(sources))
     with connect(demo) as base:
         cases = read_files(paths, vocabulary=base.vocabulary, **reading.given())
         if join:

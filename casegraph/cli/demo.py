@@ -1,8 +1,9 @@
 """Commands that show the product on its examples."""
 
 import shutil
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
@@ -11,25 +12,21 @@ from casegraph.cli.database import sign_in
 from casegraph.cli.options import Json
 from casegraph.cli.sources import connect
 
-_INTRODUCTIONS = {
-    "gc-paper": "1/4. Super typhoon Ragasa is coming ashore. The GC paper's method copies the closest storm's losses.",
-    "gc": "2/4. The same storm by the default method, in which many storms vote and each estimate has a range.",
-    "cascade-paper": "3/4. First facts of the Mariano Perez IX accident. The cascade paper's method names scenarios.",
-    "cascade": "4/4. The same accident by the default method, which gives chances, and says when to doubt them.",
-}
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from casegraph import Case, Result, Vocabulary
+
+_PRECEDENTS_SHOWN = 3
 
 
 def demo(json: Json = False) -> None:
-    """Run both methods on the papers' examples, in a base of their own."""
-    from casegraph.cli.results import draw_result
+    """Answer the papers' examples, a forecast track and a first report, in a base of their own."""
     from casegraph.demo import run_demo
 
     with connect(demo=True) as base:
-        for result in run_demo(base):
-            if json:
-                write_lines([result.to_json()])
-            else:
-                show(text(_INTRODUCTIONS[result.method], "italic"), "", *draw_result(result, explained=0))
+        answers = list(run_demo(base))
+        write_lines(result.to_json() for _, result in answers) if json else show(*_tour(answers, base.vocabulary))
     tell = say if json else show
     tell("The typhoons, ORKO and Mariano Perez IX are the papers'. Accidents marked (invented) never happened.")
     tell("The results are in the demo's graph. Explore them with `casegraph browse --demo`, or:")
@@ -37,6 +34,27 @@ def demo(json: Json = False) -> None:
     tell(f"  {sign_in(base.address)}")
     tell('Ask for yourself: casegraph retrieve --demo --text "Tanker on fire after a collision in fog"')
     tell("The server keeps running. Stop it with `casegraph server stop --demo`.")
+
+
+def _tour(answers: Sequence[tuple["Case", "Result"]], vocabulary: "Vocabulary") -> Iterator["RenderableType"]:
+    from casegraph.cli.answers import draw_answer, draw_marked, outlook
+    from casegraph.cli.results import draw_matches
+    from casegraph.views.advice import Advice
+    from casegraph.views.marking import marked_report
+
+    def draw(result: "Result") -> Iterator["RenderableType"]:
+        yield from draw_answer(result)
+        yield draw_matches(result, _PRECEDENTS_SHOWN)
+
+    gc_paper, gc, cascade_paper, cascade, from_prose = (result for _, result in answers)
+    yield text("1/3. The papers' own examples", "bold underline")
+    yield f"Closest to typhoon Ragasa, by gc-paper: {', '.join(match.name or match.id for match in gc_paper.matches)}."
+    yield from (f"Mariano Perez IX, by {r.method}: {outlook(Advice(r))}." for r in (cascade_paper, cascade))
+    yield text("\n2/3. Ragasa's losses, from an invented forecast track", "bold underline")
+    yield from draw(gc)
+    yield text("3/3. An invented first report, with what was understood in brackets", "bold underline")
+    yield draw_marked(marked_report(answers[-1][0], vocabulary))
+    yield from draw(from_prose)
 
 
 def examples(folder: Annotated[Path, Argument(metavar="FOLDER", help="Where to put them.")]) -> None:

@@ -51,7 +51,9 @@ class Scope(Group):
         Option(metavar="CONDITION", help='Only precedents that meet it, such as "Ship type=Tanker". Repeatable.'),
     ] = None
     before: Annotated[str | None, Option(metavar="DATE", help="Only precedents from before this ISO date.")] = None
-    near: Annotated[str | None, Option(metavar="LAT,LON,KM", help="Only precedents within this circle.")] = None
+    near: Annotated[
+        str | None, Option(metavar="CIRCLE", help="Only precedents in, or passing through, LAT,LON,KM or PLACE,KM.")
+    ] = None
 
 
 @dataclass(frozen=True)

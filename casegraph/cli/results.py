@@ -31,11 +31,8 @@ def draw_result(result: Result, explained: int = 1, in_full: bool = False) -> It
     """`explained` counts the matches to explain. `in_full` adds what an analyst wants and a duty officer does not."""
     yield text(f"{result.name or result.target}, by {result.method}", "bold underline")
     yield from draw_answer(result, in_full)
-    if voters := Advice(result).unlisted_voters:
-        rows = [(vote.name or "", vote.id, _outcomes(outcomes, result)) for vote, outcomes in voters]
-        yield table(["Name", "Id", "What happened"], rows, "The estimates rest mostly on")
     if result.matches:
-        yield _matches(result)
+        yield draw_matches(result)
     yield from draw_follow_up(result, in_full)
     for match in result.matches[:explained]:
         if match.attributes:
@@ -70,7 +67,7 @@ def label(match: Match) -> str:
     return name + "".join(f" ({mark})" for mark in marks if f"({mark})" not in name)
 
 
-def _matches(result: Result) -> RenderableType:
+def draw_matches(result: Result, most: int | None = None) -> RenderableType:
     """What happened stands under each name, so that a narrow terminal has the room for it."""
 
     def account(match: Match) -> Text:
@@ -97,7 +94,7 @@ def _matches(result: Result) -> RenderableType:
     voted = result.support is not None
     rows = [
         (rank, account(match), f"{match.score:#.4g}", *([f"{match.share or 0:.1%}"] if voted else []))
-        for rank, match in enumerate(result.matches, 1)
+        for rank, match in enumerate(result.matches[:most], 1)
     ]
     title = "Precedents"
     if result.case_threshold is not None:

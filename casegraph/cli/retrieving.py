@@ -39,6 +39,7 @@ def retrieve(
     target_id: Annotated[
         str | None, Option("--id", help="The id of a --text target, so that later reports add to its runs.")
     ] = None,
+    country: Annotated[str | None, Option(metavar="NAME", help="For a storm, the country to estimate for.")] = None,
     method: Method = None,
     top: Annotated[int, Option(min=1, help="How many matches to give.")] = 10,
     scope: Scope,
@@ -66,6 +67,7 @@ def retrieve(
     options = {"method": method, "top": top, **scope.given(), **thresholds.given()}
     with Asked(cases, reading, demo) as asked, progress_bar("Retrieving") as progress:
         targets = _named(target, asked) if target else [_typed(text or "", target_id, asked, reading)]
+        targets = [_in_country(case, country) for case in targets] if country else targets
         # Answers that scroll by on a terminal show the progress themselves, and would be torn by a bar.
         bar = None if sys.stdout.isatty() else progress
         for result in _answers(asked, targets, not no_write, refusals.append, options, workers, scheduler, bar):
@@ -94,6 +96,17 @@ def _named(target: str, asked: Asked) -> list["Case"]:
         return asked.cases(target)
     except NotFoundError as error:
         raise NotFoundError(error.message, Remedy("describe what is happening", "text", ('"..."',))) from None
+
+
+def _in_country(target: "Case", country: str) -> "Case":
+    from pydantic import ValidationError
+
+    from casegraph.graph.model.case import Case, problems_in
+
+    try:
+        return Case.model_validate(dict(target) | {"country": country})
+    except ValidationError as error:
+        raise InputError(problems_in(error)) from None
 
 
 def _typed(text: str, target_id: str | None, asked: Asked, reading: ReadingOptions) -> "Case":

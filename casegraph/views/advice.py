@@ -1,12 +1,10 @@
 """A result, arranged for someone who must act on it. templates/parts/answer.html draws it."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from heapq import nlargest
 from typing import NamedTuple, Self
 
 from casegraph.graph.model.case import Case
@@ -20,8 +18,6 @@ from casegraph.views.wording import amount, case_name, unit_label
 _ALWAYS_SHOWN = 6
 _WORTH_SHOWING = 0.1
 _WATCHED = 3
-_VOTERS_SHOWN = 5
-_FAIR_SHARE = 0.5
 _DOMINANT_SHARE = 0.5
 _MOST_TICKS = 4
 _MOVERS_SHOWN = 3
@@ -38,7 +34,7 @@ class Chance(NamedTuple):
     def movers(self) -> str:
         """The attributes and words that most raised or lowered it, beside what the precedents' vote alone says."""
         corrections = self.support.corrections.items() if self.support else ()
-        telling = [(name, by) for name, by in corrections if not 1 / _TELLING_FACTOR < by < _TELLING_FACTOR]
+        telling = [(_short(name), by) for name, by in corrections if not 1 / _TELLING_FACTOR < by < _TELLING_FACTOR]
         return ", ".join(f"{'↑' if by > 1 else '↓'}\N{NO-BREAK SPACE}{name}" for name, by in telling[:_MOVERS_SHOWN])
 
 
@@ -85,6 +81,11 @@ class Range:
         return [(self.place(value), amount(value)) for value in values]
 
 
+def _short(cause: str) -> str:
+    """An attribute without its object. A word stands in quotation marks."""
+    return cause if cause.startswith("“") else cause.rpartition("/")[2]
+
+
 def _level(value: float) -> float:
     """0 at 0, 1 at 1, 2 at 10, 3 at 100."""
     return value if abs(value) < 1 else math.copysign(1 + math.log10(abs(value)), value)
@@ -102,9 +103,10 @@ class Advice:
 
     @property
     def doubt(self) -> str | None:
-        """What must be read before the answer itself: that no event was read, or that no case is like this one."""
+        """What must be read before the answer itself: that no event was read, or why nothing is predicted."""
         result = self.result
-        return result.warnings[0] if result.warnings and (result.suggested is not None or not result.matches) else None
+        is_silent = not (result.matches and (result.scenarios or result.outcomes))
+        return result.warnings[0] if result.warnings and (result.suggested is not None or is_silent) else None
 
     @cached_property
     def chances(self) -> list[Chance]:
@@ -154,20 +156,6 @@ class Advice:
     def lead(self) -> Range | None:
         """The outcome for the headline."""
         return min(self.ranges, key=lambda range: range.name != "Deaths", default=None)
-
-    @property
-    def unlisted_voters(self) -> list[tuple[Vote, dict[str, float]]]:
-        """The storms behind the estimates, with their outcomes, when the closest storms record too few of their own."""
-        if sum(match.share or 0 for match in self.result.matches) >= _FAIR_SHARE:
-            return []
-        voters: dict[str, tuple[Vote, dict[str, float]]] = {}
-        shares: dict[str, float] = defaultdict(float)
-        for part in self.ranges:
-            for vote in part.votes:
-                voters.setdefault(vote.key, (vote, {}))[1][part.name] = vote.value
-                shares[vote.key] += vote.share
-        listed = {match.key for match in self.result.matches}
-        return [voters[key] for key in nlargest(_VOTERS_SHOWN, shares, shares.__getitem__) if key not in listed]
 
     def known(self, present: bool) -> list[str]:
         return [name for name, state in (self.result.known or {}).items() if state == present]

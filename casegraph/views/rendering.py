@@ -6,6 +6,8 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from casegraph.views.maps import TrackMap
+from casegraph.views.storms import country_table, landfall_words
 from casegraph.views.wording import FILTERS
 
 
@@ -20,5 +22,6 @@ def templates() -> Environment:
     )
     sheets = (files("casegraph") / "static" / name for name in ("style.css", "answer.css"))
     environment.globals["stylesheet"] = Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
-    environment.filters |= FILTERS
+    environment.globals |= {"answer_map": TrackMap.of, "country_table": country_table}
+    environment.filters |= FILTERS | {"landfall_words": landfall_words}
     return environment
