@@ -8,7 +8,9 @@ from casegraph.graph.model.case import Case
 from casegraph.graph.results.answers import Result
 from casegraph.loaders.reading import read_paths
 
-FIRST_REPORT = "Ferry reports engine room fire from a fuel leak, blackout, drifting. 240 POB, no injuries so far."
+FIRST_REPORT = (
+    "Ferry reports engine room fire, fuel sprayed on the exhaust. Blackout, drifting. 240 POB, no injuries so far."
+)
 _TARGETS = (
     ("ragasa.csv", "gc-paper"),
     ("ragasa-forecast.json", "gc"),
