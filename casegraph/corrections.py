@@ -2,44 +2,58 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
+from itertools import pairwise
 from operator import getitem
 from typing import Any
 
+from pydantic import ValidationError
+
+from casegraph.graph.editing.consistency import agreed
+from casegraph.graph.editing.lists import item_text
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model.assembling import implied_by, revised
-from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, ROLES, Case
+from casegraph.graph.model.assembling import revised
+from casegraph.graph.model.case import (
+    ALL_OTHERS,
+    DESCRIBING_FIELDS,
+    LIST_FIELDS,
+    ROLES,
+    Case,
+    Factor,
+    Quotation,
+    problems_in,
+)
 from casegraph.graph.model.facts import attribute_facts, checked, without_steps
-from casegraph.graph.model.statements import in_chain, said, tolls_of
-from casegraph.graph.model.values import fold
-from casegraph.graph.settings import Settings
+from casegraph.graph.model.limits import is_count
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
+from casegraph.graph.model.statements import in_chain, said
+from casegraph.graph.model.values import fold, format_value, parse_value
+from casegraph.graph.tracks.derived import without_derived
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
 from casegraph.graph.vocabulary.chains import chains_in
 from casegraph.graph.vocabulary.near_misses import NameKind, names_in, near_misses
+from casegraph.loaders.exports import parse_list
 from casegraph.loaders.parsing import cells, dates
 from casegraph.loaders.parsing.units import NO_UNIT, parse_unit
 from casegraph.loaders.tables.columns import cell_type, usual_object
 from casegraph.loaders.tables.values import Notation, known_type, parse_cell
+from casegraph.loaders.tracks.forecasts import read_forecast
 
+_OTHER_SHIP = "hazard/Other vessel"
 _OBJECT_PATH = re.compile(rf"(?:(.+?)/)??({'|'.join(ROLES)})/([^/]+)/(.+)", re.IGNORECASE | re.DOTALL)
 
 
 def corrected(case: Case, corrections: Mapping[str, Any], vocabulary: Vocabulary) -> Case:
-    """The case with facts set by name. A blank removes one. A corrected fact loses its quotation.
+    """The case with facts set by name, and with what follows from them. A blank removes one.
+
+    A corrected fact loses its quotation. Raises `InputError` with a problem for each fact that cannot be set.
 
     >>> from casegraph.graph.vocabulary import builtin_vocabulary
     >>> corrected(Case(id="1", kind="typhoon"), {"Maximum wind speed": "180 km/h"}, builtin_vocabulary()).attributes
     {'Maximum wind speed': 50}
     """
-    for name, value in corrections.items():
-        try:
-            case = _with_fact(case, name.strip(), "" if value is None else value, vocabulary)
-        except ValueError as error:
-            message = str(error)
-            if isinstance(error, cells.AmbiguityError):  # An edit has no options that could settle it.
-                message = f"{error.message}; write the year first, decimals with a point, and no thousands mark"
-            raise InputError([Problem(message, place=f"case {case.id}", field=name)]) from None
-    return vocabulary.normalise(case)
+    return _edited(case, [], corrections, vocabulary)
 
 
 def concluded(
@@ -54,40 +68,155 @@ def concluded(
     if slips := near_misses(vocabulary, sorted({("scenario", name) for name in named} - names_in(case))):
         advice = f"is it {slips[0].known!r}? If it is a scenario of your own, add it to the vocabulary first"
         raise InputError([Problem(f"no scenario is named {slips[0].written!r}; {advice}", place=f"case {case.id}")])
-    statements = [statement for chain in told for statement in in_chain(chain)]
-    if statements:
-        case = revised(case, statements + said("absent", ALL_OTHERS))
-    for name, value in outcomes.items():
-        is_own = case.kind == "typhoon" and not vocabulary.attribute("typhoon", name) and name not in case.outcomes
-        case = corrected(case, {f"outcomes/{name}" if is_own else name: value}, vocabulary)
-    if outcomes and case.kind == "accident":
-        tolls = tolls_of(member for _, member in case.all_objects())
-        case = revised(case, implied_by(tolls, Settings.from_environment().thresholds) + statements)
-    return corrected(case, facts, vocabulary)
+    own = {name for name in outcomes if case.kind == "typhoon" and not vocabulary.attribute("typhoon", name)}
+    values = {f"outcomes/{name}" if name in own - case.outcomes.keys() else name: v for name, v in outcomes.items()}
+    return _edited(case, told, {**values, **facts}, vocabulary, afresh=True)
 
 
-def _with_fact(case: Case, name: str, value: Any, vocabulary: Vocabulary) -> Case:
-    fields: Any = case.model_dump()
+def _edited(
+    before: Case, chains: list[list[str]], facts: Mapping[str, Any], vocabulary: Vocabulary, afresh: bool = False
+) -> Case:
+    case = revised(_stating(before, chains), said("absent", ALL_OTHERS)) if chains else before
+    problems = []
+    typed = {name: name for chain in chains for name in chain}  # What each fact that was set was called.
+    for name, value in facts.items():
+        try:
+            case, touched = _with_fact(case, name.strip(), "" if value is None else value, vocabulary)
+            typed |= dict.fromkeys(touched, name)
+        except InputError as error:
+            problems += [replace(problem, field=name) for problem in error.problems]
+        except ValidationError as error:
+            problems.append(Problem(problems_in(error)[0].message, place=f"case {case.id}", field=name))
+        except ValueError as error:
+            message = str(error)
+            if isinstance(error, cells.AmbiguityError):  # An edit has no options that could settle it.
+                message = f"{error.message}; write the year first, decimals with a point, and no thousands mark"
+            problems.append(Problem(message, place=f"case {case.id}", field=name))
+    if problems:
+        raise InputError(problems)
+    try:
+        return agreed(before, vocabulary.normalise(case), vocabulary, typed, afresh)
+    except InputError as error:
+        raise InputError([replace(p, field=typed.get(p.field, p.field)) for p in error.problems]) from None
+
+
+def _stating(case: Case, chains: list[list[str]]) -> Case:
+    """The case with scenarios that happened. One grade of harm takes the other's place, unless both are named."""
+    if looped := [first for chain in chains for first, then in pairwise(chain) if fold(first) == fold(then)]:
+        raise InputError([Problem(f"{looped[0]} cannot lead to itself", place=f"case {case.id}")])
+    named, listed = {name for chain in chains for name in chain}, {scenario.type for scenario in case.scenarios}
+    replaced = [
+        other
+        for grades in (CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS)
+        for grade, other in (grades, grades[::-1])
+        if grade in named - listed and other in listed - named
+    ]
+    return revised(case, [statement for chain in chains for statement in in_chain(chain)] + said("absent", *replaced))
+
+
+def _with_fact(case: Case, name: str, value: Any, vocabulary: Vocabulary) -> tuple[Case, list[str]]:
+    """The changed case, and the names of the attributes or scenarios that were set."""
     entry = vocabulary.attribute(case.kind, name)
     facts = list(attribute_facts(case))
     named = [fact for fact in facts if fold(fact.label) == fold(name)]
-    if not named and fold(name) in DESCRIBING_FIELDS:
-        fields[fold(name)] = _field_value(fold(name), value)
-        fields["evidence"].pop(fold(name), None)
-        return checked(fields)
+    if not named and (changes := _field_changes(case, name, value, vocabulary)) is not None:
+        evidence = {quoted: quotation for quoted, quotation in case.evidence.items() if quoted not in changes}
+        return checked(dict(case) | {"evidence": evidence} | changes), []
     named = named or [fact for fact in facts if fold(fact.attribute or "") == fold(entry.name if entry else name)]
+    if entry and entry.object and "/" not in name:  # Not the other ship's, where there are two.
+        named = [fact for fact in named if f"/{_OTHER_SHIP}/" not in f"/{fact.label}"]
     if len(named) > 1:
         raise ValueError(f"say which is meant: {', '.join(fact.label for fact in named)}")
+    fields: Any = case.model_dump()
     if named:
         *way, part = named[0].place
         holder, attribute = reduce(getitem, way, fields), str(named[0].attribute)
     elif not entry and (chain := _known_chain(case, name, vocabulary)):
-        return _with_scenarios(case, chain, value)
+        return _with_scenarios(case, chain, value), chain if len(chain) == 1 else []
     else:
         holder, part, attribute = _new_place(fields, name, entry, vocabulary)
+    if (parsed := _attribute_value(value, vocabulary.attribute(case.kind, attribute))) is None and not named:
+        return case, []
     holder["evidence"].pop(attribute, None)
-    holder[part][attribute] = _attribute_value(value, vocabulary.attribute(case.kind, attribute))
-    return checked(fields)
+    holder[part][attribute] = parsed
+    return checked(fields), [attribute]
+
+
+def _field_changes(case: Case, name: str, value: Any, vocabulary: Vocabulary) -> dict[str, Any] | None:
+    """The fields that a correction sets, or `None` if its name is neither a field's nor an item's of a list."""
+    field, _, item = name.partition("/")
+    field = fold(field)
+    if item and f"{field}s" in LIST_FIELDS:
+        items = (
+            _with_factor(case, item, value, vocabulary) if field == "factor" else _with_item(case, field, item, value)
+        )
+        return {f"{field}s": items}
+    if item or not (field in DESCRIBING_FIELDS or field in LIST_FIELDS or field == "invented"):
+        return None
+    if field == "invented":
+        return {field: bool(_truth(value))}
+    if field in DESCRIBING_FIELDS:
+        return {field: _field_value(field, value)}
+    if not (isinstance(value, str) or (isinstance(value, list) and all(isinstance(line, str) for line in value))):
+        return {field: value}
+    text = value if isinstance(value, str) else "\n".join(value)
+    changes = {field: parse_list(field, text, vocabulary, getattr(case, field))}
+    if field == "factors":
+        for factor in {factor.type for factor in changes[field]} - {factor.type for factor in case.factors}:
+            _require_factor(factor, vocabulary)
+    return changes | (_from_warning(case, text) if field == "track" and text.strip() else {})
+
+
+def _from_warning(case: Case, text: str) -> dict[str, Any]:
+    """What else a pasted warning says, where the case says nothing yet."""
+    told = read_forecast(text) or {}
+    stated = without_derived(case)
+    fields = {field: told[field] for field in DESCRIBING_FIELDS if told.get(field) and not getattr(case, field)}
+    evidence = {name: quotation for name, quotation in stated.evidence.items() if name != "track"}
+    return fields | {"attributes": told.get("attributes", {}) | stated.attributes, "evidence": evidence}
+
+
+def _with_factor(case: Case, name: str, value: Any, vocabulary: Vocabulary) -> list[Factor]:
+    """Yes, no, or the words that say so."""
+    name = next((own.type for own in case.factors if fold(own.type) == fold(name)), vocabulary.factor_name(name))
+    is_quoted = isinstance(value, str) and not (cells.is_unknown(value) or cells.is_truth(value))
+    others = [factor for factor in case.factors if factor.type != name]
+    if not (is_quoted or _truth(value)):
+        return others
+    factor = Factor(type=name, quote=value if is_quoted else "")
+    if len(others) == len(case.factors):
+        _require_factor(name, vocabulary)
+        return [*others, factor]
+    place = next(place for place, own in enumerate(case.factors) if own.type == name)
+    is_same = not is_quoted or item_text(factor) == item_text(case.factors[place])
+    return case.factors if is_same else [*others[:place], factor, *others[place:]]
+
+
+def _require_factor(name: str, vocabulary: Vocabulary) -> None:
+    if not vocabulary.factor(name):
+        known = ", ".join(entry.name for entry in vocabulary.factors)
+        raise ValueError(f"{name!r} is not one of {known}; add a factor of your own to the vocabulary first")
+
+
+def _with_item(case: Case, name: str, number: str, value: Any) -> list[Quotation]:
+    """A finding or recommendation, by its number or as `new`."""
+    items: list[Quotation] = list(getattr(case, f"{name}s"))
+    places = {str(place + 1): place for place in range(len(items) + 1)} | {"new": len(items)}
+    if (place := places.get(fold(number))) is None:
+        raise ValueError(f"the case has {len(items)} {name}s; give one's number, or write {name}/new")
+    if not isinstance(value, str):
+        raise ValueError(f"a {name} is a text")
+    if place == len(items) or value.split() != items[place].quote.split():
+        items[place : place + 1] = [Quotation(quote=value)] if value.strip() else []
+    return items
+
+
+def _truth(value: Any) -> bool | None:
+    """Yes or no, as a word, a truth, or 1 or 0."""
+    if isinstance(value, bool):
+        return value
+    text = value if isinstance(value, str) else format_value(parse_value(value))
+    return None if cells.is_unknown(text) else cells.parse_truth(text)
 
 
 def _known_chain(case: Case, name: str, vocabulary: Vocabulary) -> list[str]:
@@ -99,9 +228,8 @@ def _known_chain(case: Case, name: str, vocabulary: Vocabulary) -> list[str]:
 
 
 def _with_scenarios(case: Case, chain: list[str], value: Any) -> Case:
-    happened = value if isinstance(value, bool) else None if cells.is_unknown(value) else cells.parse_truth(value)
-    if happened:
-        return revised(case, in_chain(chain))
+    if happened := _truth(value):
+        return _stating(case, [chain])
     if len(chain) > 1:
         return without_steps(case, chain)
     if happened is False:
@@ -143,21 +271,28 @@ def _unknown(name: str, kinds: list[NameKind], in_full: str, vocabulary: Vocabul
 
 
 def _field_value(field: str, value: Any) -> Any:
-    if not isinstance(value, str) or not value.strip():
-        return value or None
+    if not isinstance(value, str):
+        return value
+    if not value.strip():
+        return None
     if field == "position":
-        parts = re.split(r"\s*[,;]\s*", value.strip())
-        if len(parts) != 2:
-            raise ValueError("write a latitude and a longitude, such as 54.36, -10.06")
-        return dict(zip(("latitude", "longitude"), map(cells.parse_coordinate, parts), strict=True))
+        return cells.parse_position(value)
     return dates.parse_date(value.strip()) if field == "date" else value
 
 
 def _attribute_value(value: Any, entry: AttributeType | None) -> Any:
     if not isinstance(value, str):
-        return value
+        return parse_value(value)
     if cells.is_unknown(text := value.strip()):
         return None
     unit = entry.unit if entry else None
     kind = known_type(entry) or cell_type([text])
-    return parse_cell(text, entry, kind, parse_unit(unit or "") or NO_UNIT, unit, Notation(None, True))
+    return parse_cell(
+        text, entry, kind, parse_unit(unit or "") or NO_UNIT, unit, Notation(_decimal_mark(text, entry), True)
+    )
+
+
+def _decimal_mark(text: str, entry: AttributeType | None) -> cells.DecimalMark | None:
+    """Pages print 35,000, and only from five digits on. So such a comma parts thousands, as it must in a count."""
+    as_printed = re.search(r"(?<![\d.,])[1-9]\d\d?,\d{3}(?!\d)", text)
+    return "point" if as_printed or (entry and is_count(entry.name, entry.unit)) else None

@@ -2,21 +2,23 @@
 
 import json
 import logging
+import secrets
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pydantic import ValidationError
 
 from casegraph.graph.errors import InputError
 from casegraph.graph.model.case import Case, problems_in
-from casegraph.graph.model.cases import Cases
+from casegraph.graph.model.cases import Cases, Exported
 from casegraph.graph.settings import Settings
 from casegraph.graph.support.garbage import collecting_rarely
 from casegraph.graph.support.progress import Progress
 from casegraph.graph.vocabulary import Vocabulary
-from casegraph.loaders.context import ReadOptions, Records
+from casegraph.loaders.context import ReadKeywords, ReadOptions, Records
+from casegraph.loaders.json_cases import AS_LOADED
 from casegraph.loaders.reading import read_paths
 
 if TYPE_CHECKING:
@@ -28,15 +30,17 @@ log = logging.getLogger("casegraph")
 
 
 @collecting_rarely()
-def read(*paths: "str | PathLike[str] | pandas.DataFrame", progress: Progress | None = None, **options: Any) -> Cases:
+def read(
+    *paths: "str | PathLike[str] | pandas.DataFrame", progress: Progress | None = None, **options: Unpack[ReadKeywords]
+) -> Cases:
     """The cases in files, folders and DataFrames. Keyword options are the fields of `ReadOptions`.
 
     Raises `InputError` with every problem found. Notices are logged, and kept with the cases.
     """
     reading = read_paths(list(map(_source, paths)), read_options(**options), progress)
     for notice in reading.notices:
-        log.warning("%s", notice)
-    return Cases(reading.cases, reading.vocabulary, reading.notices)
+        log.warning(notice)
+    return Cases(reading.cases, reading.vocabulary, reading.notices, reading.exported)
 
 
 def _source(given: object) -> Path | Records:
@@ -47,28 +51,41 @@ def _source(given: object) -> Path | Records:
     return frame_records(given)
 
 
-def read_text(text: str, id: str | None = None, **options: Any) -> Case:
-    """A few typed sentences as a target. Without an `id`, it gets one from its words."""
+def read_text(text: str, id: str | None = None, **options: Unpack[ReadKeywords]) -> Case:
+    """A few typed sentences as a target. Without an `id` it is a new incident, even if the words are not new."""
     from casegraph.loaders.reports import case_from_text
 
     target = case_from_text(text, read_options(**options))
     try:
-        return target if id is None else Case.model_validate(dict(target) | {"id": id})
+        return Case.model_validate(dict(target) | {"id": f"text-{secrets.token_hex(5)}" if id is None else id})
     except ValidationError as error:
         raise InputError(problems_in(error)) from None
 
 
 def read_options(**options: Any) -> ReadOptions:
-    options |= {name: Path(options[name]) for name in ("mapping", "lexicon") if options.get(name)}
+    options |= {name: Path(options[name]) for name in ("mapping", "lexicon") if _is_path(options.get(name))}
     options.setdefault("thresholds", Settings.from_environment().thresholds)
     return ReadOptions(**options)
 
 
-def json_lines(cases: Iterable[Case], vocabulary: Vocabulary | None = None) -> Iterator[str]:
-    """Lines that `read` turns back into the same cases and vocabulary."""
+def _is_path(given: object) -> bool:
+    return bool(given) and isinstance(given, str | PathLike)
+
+
+def json_lines(cases: Iterable[Case | tuple[Case, Exported]], vocabulary: Vocabulary | None = None) -> Iterator[str]:
+    """Lines that `read` turns back into the same cases and vocabulary. A corrected case says what its source said."""
     if vocabulary:
         yield json.dumps({"vocabulary": vocabulary.model_dump(mode="json", exclude_defaults=True)}, ensure_ascii=False)
-    for case in cases:
-        fields = case.to_dict()
-        fields.setdefault("source", None)  # Left out, it would become the file that holds these lines.
+    carried = cases.exported if isinstance(cases, Cases) else {}
+    for given in cases:
+        case, exported = (given, carried.get(given.key)) if isinstance(given, Case) else given
+        fields = _fields(case)
+        if exported and not exported.digest:
+            fields[AS_LOADED] = exported.loaded and _fields(exported.loaded)
         yield json.dumps(fields, ensure_ascii=False)
+
+
+def _fields(case: Case) -> dict[str, Any]:
+    fields = case.to_dict()
+    fields.setdefault("source", None)  # Left out, it would become the file that holds these lines.
+    return fields

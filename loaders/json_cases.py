@@ -11,10 +11,13 @@ from pydantic import ValidationError
 
 from casegraph.graph.formats import NewerFormatError, upgraded
 from casegraph.graph.model.case import Case, problems_in
+from casegraph.graph.model.cases import Exported
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.loaders.context import InputFile
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
+AS_LOADED = "as_loaded"
+"""Beside the fields of an exported case that people have changed: the case as its source gave it, or null."""
 DEEPEST_NESTING = 32
 _TOO_DEEP = f"nested beyond the limit of {DEEPEST_NESTING} levels"
 _ONE_A_LINE = re.compile(r"\s*\{[^\n]*(\}[ \t]*(\n|$)|\n\{)")
@@ -50,15 +53,25 @@ def read_json(file: InputFile, text: str) -> Iterator[tuple[Case, str]]:
     """Each case with its place in the file."""
     for record, place in _records(file, text):
         if not _is_vocabulary(record):
-            fields = {"kind": file.options.kind} | record if file.options.kind else record
-            try:
-                fields = upgraded(Case, fields, fields.pop("format", None))
-            except NewerFormatError as error:
-                raise file.refusal(error.message, place) from None
-            if isinstance(date := fields.get("date"), str):  # As Python and SQL print one: 2024-12-02 14:30.
-                fields["date"] = re.sub(r"(?<=^.{10}) (?=\d)", "T", date)
-            if (case := file.case(fields, place)) and _settle_texts(file, case, place):
+            is_corrected, original = AS_LOADED in record, record.pop(AS_LOADED, None)
+            if not isinstance(original, dict | None):
+                file.error("must be a case, or null", place, AS_LOADED)
+            elif case := _case(file, record, place):
+                if is_corrected:
+                    file.exported[case.key] = Exported(_case(file, original, place) if original else None)
                 yield case, place
+
+
+def _case(file: InputFile, record: dict[str, Any], place: str) -> Case | None:
+    fields = {"kind": file.options.kind} | record if file.options.kind else record
+    try:
+        fields = upgraded(Case, fields, fields.pop("format", None))
+    except NewerFormatError as error:
+        raise file.refusal(error.message, place) from None
+    if isinstance(date := fields.get("date"), str):  # As Python and SQL print one: 2024-12-02 14:30.
+        fields["date"] = re.sub(r"(?<=^.{10}) (?=\d)", "T", date)
+    case = file.case(fields, place)
+    return case if case and _settle_texts(file, case, place) else None
 
 
 def read_vocabularies(file: InputFile, text: str) -> Iterator[Vocabulary]:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from casegraph.base.changing import changing, store_revisions
-from casegraph.graph.editing.merging import merged
+from casegraph.graph.editing.consistency import agreed
+from casegraph.graph.editing.merging import merged, require_one_event
 from casegraph.graph.errors import CasegraphError, Remedy, UsageError
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.facts import checked
@@ -30,7 +31,8 @@ def review(gateway: Gateway, draft: Case, confirmed: bool) -> str:
 
 
 def revise(gateway: Gateway, vocabulary: Vocabulary, before: Case, after: Case) -> str:
-    return store_revisions(gateway, [(before, vocabulary.normalise(checked(after.model_dump())))], "corrected")
+    after = agreed(before, vocabulary.normalise(checked(after.model_dump())), vocabulary)
+    return store_revisions(gateway, [(before, after)], "corrected")
 
 
 def correct(gateway: Gateway, vocabulary: Vocabulary, before: Case, facts: Mapping[str, Any]) -> str:
@@ -40,13 +42,15 @@ def correct(gateway: Gateway, vocabulary: Vocabulary, before: Case, facts: Mappi
 
 
 def merge(gateway: Gateway, kept: Case, duplicate: Case) -> tuple[str, list[str]]:
-    if kept.key == duplicate.key or kept.kind != duplicate.kind:
+    if kept.key == duplicate.key:
         raise UsageError("a merge takes two different cases of one kind")
+    require_one_event(kept, duplicate)
     whole, left_out = merged(kept, duplicate)
     action = f"merged {duplicate.key} into {kept.key}"
     return store_revisions(gateway, [(kept, whole), (duplicate, None)], action), left_out
 
 
-def mark_distinct(gateway: Gateway, first: Case, second: Case) -> None:
+def mark_distinct(gateway: Gateway, first: Case, second: Case, distinct: bool = True) -> None:
+    query = "history/mark_distinct" if distinct else "history/unmark_distinct"
     with changing(gateway):
-        gateway.writing(lambda tx: tx.run("history/mark_distinct", keys=[first.key, second.key]))
+        gateway.writing(lambda tx: tx.run(query, keys=[first.key, second.key]))

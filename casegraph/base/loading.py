@@ -1,15 +1,20 @@
 """Many cases in, and many cases out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from casegraph.base.changing import changing, store_revisions
+from casegraph.base.units import refuse_changed_units
+from casegraph.files import read_options
 from casegraph.graph.errors import InputError, Problem
 from casegraph.graph.model.case import Case, Kind
-from casegraph.graph.model.cases import Cases
+from casegraph.graph.model.cases import Cases, Exported
 from casegraph.graph.store import terms
+from casegraph.graph.store.cases.decoding import Stored
 from casegraph.graph.store.cases.pulling import list_cases, pull
 from casegraph.graph.store.gateway import Gateway
+from casegraph.graph.store.history.holders import pull_holders
 from casegraph.graph.store.history.loading import LoadReport, load_cases
+from casegraph.graph.store.history.placing import Join
 from casegraph.graph.support.garbage import collecting_rarely
 from casegraph.graph.support.progress import Progress
 from casegraph.graph.vocabulary import Vocabulary
@@ -20,15 +25,60 @@ def load(
     gateway: Gateway, known: Vocabulary, cases: Iterable[Case], replace: bool, dry_run: bool, progress: Progress | None
 ) -> LoadReport:
     extension = cases.vocabulary if isinstance(cases, Cases) else None
+    if extension:
+        refuse_changed_units(gateway, known, extension)
     vocabulary = known.extended(extension) if extension else known
     distinct = _distinct(vocabulary.normalise(case).as_precedent() for case in cases)
+    exported = cases.exported if isinstance(cases, Cases) else {}
+
+    def store() -> LoadReport:
+        whole, origins = _with_table_edits(gateway, vocabulary, distinct, exported)
+        return load_cases(gateway, vocabulary, whole, origins, _joiner(vocabulary), replace, dry_run, progress)
+
     if dry_run:
-        return load_cases(gateway, distinct, replace, dry_run, progress)
+        return store()
     with changing(gateway):
-        report = load_cases(gateway, distinct, replace, dry_run, progress)
+        report = store()
         if extension and vocabulary.model_dump() != known.model_dump():
             gateway.writing(lambda transaction: terms.extend_vocabulary(transaction, extension))
         return report
+
+
+def _with_table_edits(
+    gateway: Gateway, vocabulary: Vocabulary, cases: list[Case], exported: Mapping[str, Exported]
+) -> tuple[list[Case], dict[str, Exported]]:
+    """A row of an exported spreadsheet stands for the case that was exported, with any edits."""
+    origins = {key: origin for key, origin in exported.items() if not origin.digest}
+    rows = [case for case in cases if case.key in exported and case.key not in origins]
+    if not rows:
+        return cases, origins
+    from casegraph.interchange.edited_tables import edited
+
+    holders = pull_holders(gateway, (row.key for row in rows))
+    originals = {
+        row.key: original
+        for row in rows
+        if row.key in holders and (original := holders[row.key].exported_as(row, exported[row.key].digest))
+    }
+    whole = {case.key: case for case in edited([row for row in rows if row.key in originals], originals, vocabulary)}
+    origins |= {key: Exported(basis=original) for key, original in originals.items()}
+    return [whole.get(case.key, case) for case in cases], origins
+
+
+def _joiner(vocabulary: Vocabulary) -> Join:
+    options = read_options(vocabulary=vocabulary)
+
+    def join(earlier: Case, later: Case) -> Case | None:
+        if not (later.source and later.source.publisher):
+            return None
+        from casegraph.loaders.agencies import joined
+
+        if earlier.date and not later.date and earlier.id == later.id:
+            earlier = earlier.model_copy(update={"id": ""})  # It got its date from a row with another id.
+        whole = joined(earlier, later, options)
+        return whole and vocabulary.normalise(whole).as_precedent()
+
+    return join
 
 
 def join(gateway: Gateway, rows: Sequence[Case], replace: bool, dry_run: bool) -> LoadReport:
@@ -45,11 +95,28 @@ def join(gateway: Gateway, rows: Sequence[Case], replace: bool, dry_run: bool) -
 
 
 def stored_cases(gateway: Gateway, kind: Kind | None, progress: Progress | None = None) -> Iterator[Case]:
+    return (stored.whole() for batch in _stored(gateway, kind, progress) for stored in batch)
+
+
+def exported_cases(
+    gateway: Gateway, kind: Kind | None, progress: Progress | None = None
+) -> Iterator[Case | tuple[Case, Exported]]:
+    """Each that is not as its source gave it comes with what that gave."""
+    for batch in _stored(gateway, kind, progress):
+        changed = [stored.key for stored in batch if stored.whole().digest() != stored.properties.get("hash")]
+        holders = pull_holders(gateway, changed)
+        for stored in batch:
+            holder = holders.get(stored.key)
+            yield (stored.whole(), Exported(holder.loaded)) if holder else stored.whole()
+
+
+def _stored(gateway: Gateway, kind: Kind | None, progress: Progress | None) -> Iterator[list[Stored]]:
+    """Any that an edit has broken are reported at the end."""
     nodes = [case.node for case in list_cases(gateway) if kind is None or case.key.startswith(f"{kind}/")]
     problems: list[Problem] = []
     done = 0
     for batch in pull(gateway, nodes):
-        yield from (stored.case for stored in batch if stored.case)
+        yield [stored for stored in batch if stored.case]
         problems += [problem for stored in batch for problem in stored.problems]
         if progress:
             progress(done := done + len(batch), len(nodes))

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from casegraph.base.changing import changing
+from casegraph.base.naming import case_or_target
 from casegraph.graph.errors import CasegraphError, Remedy
 from casegraph.graph.model.case import Case
 from casegraph.graph.store.gateway import Gateway
-from casegraph.graph.store.history.retaining import Retention, retain_target
+from casegraph.graph.store.history.retaining import Retention, require_one_incident, retain_target
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.graph.vocabulary.near_misses import names_in, near_misses
 
@@ -20,10 +21,15 @@ def retain(
     outcomes: Mapping[str, Any],
     facts: Mapping[str, Any],
     new_id: str | None,
+    as_read: Case | None = None,
 ) -> Retention:
     from casegraph.corrections import concluded
 
-    target = target if isinstance(target, str) else vocabulary.normalise(target)
+    if isinstance(name := target, str):
+        key = target = case_or_target(gateway, name, targets_first=True).key
+        gateway.reading(lambda transaction: require_one_incident(transaction, name, key))
+    else:
+        target = vocabulary.normalise(name)
     chains = [scenarios] if isinstance(scenarios, str) else scenarios
 
     def complete(case: Case, unfolding: bool) -> Case:
@@ -34,6 +40,6 @@ def retain(
         return whole
 
     with changing(gateway):
-        retention = gateway.writing(lambda transaction: retain_target(transaction, target, new_id, complete))
+        retention = gateway.writing(lambda transaction: retain_target(transaction, target, new_id, complete, as_read))
     retention.notices += map(str, near_misses(vocabulary, sorted(names_in(retention.case))))
     return retention

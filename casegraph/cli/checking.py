@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from casegraph.cli.console import progress_bar, say, show, table, write_json, write_lines
-from casegraph.cli.history import some
 from casegraph.cli.options import Demo, Json
 from casegraph.cli.reviewing import ask
 from casegraph.cli.sources import connect
@@ -24,6 +23,7 @@ _ROWS_SHOWN = 20
 _TITLES = {
     "broken": "Broken layers",
     "orphan": "Orphans",
+    "contradiction": "Contradictions",
     "type": "Wrong types",
     "range": "Out of range",
     "name": "Near-miss names",
@@ -98,6 +98,8 @@ def _offer_merges(base: "Base", duplicates: list["Duplicate"]) -> None:
 
 def _draw(checkup: "Checkup") -> Iterator["RenderableType"]:
     """Coverage comes first, so that what needs attention is still on the screen."""
+    from casegraph.views.wording import some
+
     for kind, attributes in groupby(checkup.attributes, lambda attribute: attribute.kind):
         rows = [
             (a.name, f"{a.cases:,}", f"{a.completeness:.0%}", f"{a.distinct:,}", f"{a.variation:.2f}")

@@ -29,10 +29,14 @@ def to_networkx(cases: Case | Iterable[Case]) -> "nx.DiGraph[str]":
         for key, (labels, properties) in stored.nodes.items():
             fields = plain(properties)
             position = fields.pop("position", {})
-            label = fields.get("type") or fields.get("name") or fields["id"]
+            label = fields.get("type") or fields.get("name") or fields.get("quote") or fields["id"]
             graph.add_node(key, layer=labels[0], label=label, **fields, **position)
         for (kind, start, end), properties in stored.edges.items():
             graph.add_edge(start, end, type=kind, **properties)
+        for factor in stored.factors:
+            graph.add_node(shared := f"factor/{factor.type}", layer="Factor", label=factor.type, name=factor.type)
+            quoted = factor.model_dump(exclude={"type"}, exclude_defaults=True)
+            graph.add_edge(stored.key, shared, type="CAUSED_BY", **quoted)
     return graph
 
 
@@ -49,12 +53,15 @@ def similarity_graph(gateway: Gateway, method: str | None = None) -> "nx.MultiDi
 
 def graphml(graph: "nx.Graph[Any]") -> str:
     """GraphML gives each property one plain type, so lists, and properties of mixed type, become text."""
-    flat = graph.copy()
+    # Escaped, so that two ids which differ only in such a character stay two nodes.
+    flat = nx.relabel_nodes(graph, lambda node: _NOT_XML.sub(lambda found: f"%{ord(found[0]):02X}", str(node)))
     edges = [properties for *_, properties in flat.edges(data=True)]
     for group in (list(flat.nodes.values()), edges):
         types = _types(group)
         for properties in group:
-            properties.update({name: _as(types[name], value) for name, value in properties.items()})
+            plain_values = {_as(str, name): _as(types[name], value) for name, value in properties.items()}
+            properties.clear()
+            properties.update(plain_values)
     if flat.is_multigraph():  # NetworkX would give every pair's first edge the id 0.
         for number, properties in enumerate(edges):
             properties["id"] = f"e{number}"

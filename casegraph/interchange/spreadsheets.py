@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from casegraph.graph.errors import CasegraphError, Remedy, UsageError
-from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, KINDS, Case, CaseObject, Kind
+from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, KINDS, LIST_FIELDS, Case, CaseObject, Kind
 from casegraph.graph.model.values import Distribution, Interval, Value
 from casegraph.graph.support.new_files import new_file
 from casegraph.graph.vocabulary import Vocabulary
+from casegraph.loaders.exports import MARK, SOURCE_TITLES, guarded, list_text, mark_of
 
 Cell: TypeAlias = str | int | float | None
 Row: TypeAlias = dict[str, Cell]
@@ -20,7 +21,6 @@ _LAYERS = (
     *("Scenario", "Leads to", "Entity Category", "Entity Name", "Acts on"),
     *("Attribute Name", "Attribute Value", "Unit", "Data Type"),
 )
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _LONGEST_CELL = 32_767
 _MOST_ROWS = 1_048_576
 _MOST_COLUMNS = 16_384
@@ -57,14 +57,21 @@ def _table(kind: Kind, cases: list[Case], vocabulary: Vocabulary) -> Iterator[li
     yield list(titles)
     for case, description in zip(cases, descriptions, strict=True):
         for place, row in enumerate(_layer_rows(case, vocabulary)):
-            yield list(map((row | ({"ID": case.id} if place else description)).get, titles))
+            named = {"ID": case.id, "Collection": case.collection}
+            yield list(map((row | (named if place else description)).get, titles))
+
+
+def as_tabled(case: Case, vocabulary: Vocabulary) -> Case:
+    """With its unrecorded scenarios spelt out, as an asterisk in a cell means "unknown"."""
+    if ALL_OTHERS not in case.unrecorded:
+        return case
+    named = {*case.unrecorded, *case.ruled_out, *(scenario.type for scenario in case.scenarios)}
+    unrecorded = [name for name in case.unrecorded if name != ALL_OTHERS]
+    unrecorded += [entry.name for entry in vocabulary.scenarios if entry.name not in named]
+    return case.model_copy(update={"unrecorded": unrecorded})
 
 
 def _description(case: Case, vocabulary: Vocabulary) -> Row:
-    unrecorded = [name for name in case.unrecorded if name != ALL_OTHERS]
-    if ALL_OTHERS in case.unrecorded:  # Spelt out, as an asterisk in a cell means "unknown".
-        named = {*unrecorded, *case.ruled_out, *(scenario.type for scenario in case.scenarios)}
-        unrecorded += [entry.name for entry in vocabulary.scenarios if entry.name not in named]
     row: Row = {"ID": case.id, "Kind": case.kind, "Collection": case.collection}
     for field in DESCRIBING_FIELDS:
         if field == "position":
@@ -74,8 +81,11 @@ def _description(case: Case, vocabulary: Vocabulary) -> Row:
             row["Typhoon number" if field == "number" else field.capitalize()] = getattr(case, field)
     return row | {
         "Ruled out": "; ".join(case.ruled_out) or None,
-        "Unrecorded": "; ".join(unrecorded) or None,
+        "Unrecorded": "; ".join(as_tabled(case, vocabulary).unrecorded) or None,
         "Invented": "yes" if case.invented else None,
+        **{field.capitalize(): list_text(case, field) or None for field in LIST_FIELDS},
+        **{title: getattr(case.source, name, None) for name, title in SOURCE_TITLES.items()},
+        MARK: mark_of(case),
     }
 
 
@@ -122,12 +132,11 @@ def _digits(number: float) -> str:
 
 
 def _write_csv(file: BinaryIO, rows: Iterable[list[Cell]]) -> None:
-    def guarded(cell: Cell) -> Cell:
-        return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
-
     text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")  # Excel needs the mark to see UTF-8.
     # Every text is quoted, or a spreadsheet that splits at semicolons could find a formula inside one.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(guarded, row) for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
     text.detach()
 
 

@@ -3,7 +3,7 @@ UNWIND $cases AS row
 MATCH (c:Case) WHERE elementId(c) = row.node AND NOT EXISTS { (:Case {key: row.key}) }
 CALL (c, row) {
   MATCH (version:Version {case: c.key})
-  WHERE NOT EXISTS { (:Version {case: row.key}) }
-  SET version.case = row.key
+  WHERE version.revision IS NOT NULL AND NOT EXISTS { (:Version {case: row.key}) }
+  SET version.case = row.key, version.was = nullIf(coalesce(version.was, c.key), row.key)
 }
 SET c.key = row.key

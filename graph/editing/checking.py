@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from casegraph.graph.editing.consistency import TYPE_WORDS, contradictions, impossible, type_of
 from casegraph.graph.editing.findings import AttributeCoverage, Checkup, Duplicate, Flaw, ScenarioCoverage
 from casegraph.graph.identity.traits import Traits
 from casegraph.graph.identity.twins import find_twins
 from casegraph.graph.model.case import ALL_OTHERS, KINDS, Case, Kind
 from casegraph.graph.model.columns import Columns
-from casegraph.graph.model.limits import beyond, limits_of
-from casegraph.graph.model.values import Distribution, Value, fold, format_value
+from casegraph.graph.model.values import Value, fold, format_value
+from casegraph.graph.settings import Settings
 from casegraph.graph.vocabulary import AttributeType, ObjectType, ScenarioType, Vocabulary
 from casegraph.graph.vocabulary.near_misses import NameKind, names_in, near_misses
 
 FEW_CASES = 10
 _RARE = 2
-_TYPE_WORDS = {"number": "a number", "text": "a text", "grade": "a grade", "boolean": "yes or no"}
 
 
 @dataclass
@@ -34,6 +34,8 @@ class Checker:
         self._vocabulary = vocabulary
         self._kinds: Counter[Kind] = Counter()
         self._drafts = 0
+        self._thresholds = Settings.from_environment().thresholds
+        self._contradictions: dict[str, list[str]] = {}
         self._attributes: dict[tuple[Kind, str], _Attribute] = {}
         self._names: dict[tuple[NameKind, str], list[str]] = {}
         self._happened: Counter[str] = Counter()
@@ -50,6 +52,8 @@ class Checker:
         key = case.key
         self._kinds[case.kind] += 1
         self._drafts += case.status == "draft"
+        for contradiction in contradictions(case, self._thresholds):
+            self._contradictions.setdefault(contradiction.message, []).append(key)
         for name in names_in(case):
             self._names.setdefault(name, []).append(key)
         for values in (case.attributes, case.outcomes, *(member.attributes for _, member in case.all_objects())):
@@ -70,6 +74,7 @@ class Checker:
         """`distinct` holds the pairs of keys that are known to be of different events."""
         findings = [finding for (kind, _), found in self._attributes.items() for finding in self._faults(kind, found)]
         findings += self._name_findings()
+        findings += [Flaw(problem="contradiction", message=m, cases=keys) for m, keys in self._contradictions.items()]
         wholes = (
             replace(first.extended(more), distinct=distinct) for first, *more in filter(None, self._columns.values())
         )
@@ -93,16 +98,16 @@ class Checker:
         entry = self._vocabulary.attribute(kind, attribute.name)
         uses: Counter[str] = Counter()
         for value, keys in attribute.holders.values():
-            uses[_type_of(value)] += len(keys)
+            uses[type_of(value)] += len(keys)
         declared: str | None = entry.type if entry else None
         expected = declared or uses.most_common(1)[0][0]
         for value, keys in attribute.holders.values():
             stated = f"{attribute.name} is {repr(value) if type(value) is str else format_value(value)}"
-            if _type_of(value) != ("text" if expected == "grade" else expected):
+            if type_of(value) != ("text" if expected == "grade" else expected):
                 basis = "the vocabulary asks for" if declared else "other cases have"
-                message = f"{stated}, {_TYPE_WORDS[_type_of(value)]} where {basis} {_TYPE_WORDS[expected]}"
+                message = f"{stated}, {TYPE_WORDS[type_of(value)]} where {basis} {TYPE_WORDS[expected]}"
                 yield Flaw(problem="type", message=message, cases=keys)
-            elif entry and (excess := _out_of_range(value, entry)):
+            elif entry and (excess := impossible(value, entry)):
                 yield Flaw(problem="range", message=f"{stated}, {excess}", cases=keys)
 
     def _name_findings(self) -> Iterator[Flaw]:
@@ -131,13 +136,16 @@ class Checker:
 
 
 def duplicates_in(columns: Columns) -> Iterator[Duplicate]:
-    """Each pair of twins, the one that is confirmed or says more first."""
+    """Each pair of twins, the one that is confirmed or says more first. A storm has a record for each country."""
+    countries = columns.fields.get("country") or [None] * len(columns)
 
     def standing(row: int) -> tuple[bool, int, str]:
         traits, fields = Traits.of_row(columns, row), columns.fields
         return fields["status"][row] == "draft", -len(traits.values | traits.scenarios), fields["key"][row]
 
     for *rows, reason in find_twins(columns):
+        if columns.kind == "typhoon" and countries[rows[0]] != countries[rows[1]]:
+            continue
         keep, other = (key for *_, key in sorted(map(standing, rows)))
         yield Duplicate(keep=keep, other=other, reason=reason)
 
@@ -148,15 +156,3 @@ def _vocabulary_of(names: list[tuple[NameKind, str]]) -> Vocabulary:
         objects=[ObjectType(name=name) for kind, name in names if kind == "object"],
         attributes=[AttributeType(name=name, kind=of) for kind, name in names for of in KINDS if kind.startswith(of)],
     )
-
-
-def _type_of(value: Value) -> str:
-    item = value[0] if isinstance(value, list) else value
-    return "boolean" if isinstance(item, bool) else "text" if isinstance(item, str | Distribution) else "number"
-
-
-def _out_of_range(value: Value, entry: AttributeType) -> str | None:
-    items = value.terms if isinstance(value, Distribution) else value if isinstance(value, list) else [value]
-    if entry.type == "grade" and not all(entry.term(str(item)) for item in items):
-        return f"which is not one of {', '.join(term.name for term in entry.terms)}"
-    return beyond(value, limits_of(entry.name, entry.unit) or entry.range)

@@ -9,7 +9,7 @@ from casegraph.graph.results.answers import Answer
 
 
 class Flaw(Answer):
-    problem: Literal["broken", "orphan", "type", "range", "name"]
+    problem: Literal["broken", "orphan", "contradiction", "type", "range", "name"]
     message: str
     cases: list[str] = Field(default_factory=list)
     """The keys of the cases that have it."""

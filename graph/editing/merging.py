@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from casegraph.graph.editing.consistency import mended
+from casegraph.graph.editing.lists import by_identity
+from casegraph.graph.errors import UsageError
 from casegraph.graph.model.assembling import assemble
-from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, Case, CaseObject, merge_objects
-from casegraph.graph.model.facts import checked, facts_of
+from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, LIST_FIELDS, Case, CaseObject, merge_objects
+from casegraph.graph.model.facts import Fact, checked, facts_of
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.statements import Statement, said
 from casegraph.graph.model.values import fold, format_value
@@ -23,17 +26,42 @@ def merged(kept: Case, other: Case) -> tuple[Case, list[str]]:
         added = {name: value for name, value in getattr(other, part).items() if fold(name) not in own}
         fields[part] = fields[part] | added
         taken |= added.keys()
+    for field in LIST_FIELDS:
+        ours, theirs = getattr(kept, field), getattr(other, field)
+        if field == "track":  # Fixes of two agencies would zigzag.
+            fields[field] = ours or theirs
+            taken |= set() if ours else {field}
+        else:
+            known = by_identity(ours)
+            fields[field] = ours + [item for name, item in by_identity(theirs).items() if name not in known]
+    fields |= _accident(kept, other) if kept.kind == "accident" else {}
+    taken |= set(fields["ruled_out"]) - set(kept.ruled_out)
     fields["evidence"] = kept.evidence | {name: quote for name, quote in other.evidence.items() if name in taken}
-    whole = checked(fields | (_accident(kept, other) if kept.kind == "accident" else {}))
+    whole = mended(kept, other, checked(fields))
     if other.status == "draft" and whole.digest() != kept.digest():
         whole = whole.model_copy(update={"status": "draft"})  # Nobody has checked what it took over.
 
-    held = {(fold(fact.attribute or fact.label), fold(format_value(fact.value))) for fact in facts_of(whole)}
-    return whole, [
-        f"{fact.label}: {format_value(fact.value)}"
-        for fact in facts_of(other)
-        if (fold(fact.attribute or fact.label), fold(format_value(fact.value))) not in held and fact.label != "Other"
-    ]
+    held = set(map(_said, facts_of(whole)))
+    left_out = [fact for fact in facts_of(other) if _said(fact) not in held and fact.label != "Other"]
+    tracks = [f"track: {len(other.track)} fixes"] if other.track and other.track != whole.track else []
+    return whole, [f"{fact.label}: {format_value(fact.value)}" for fact in left_out] + tracks
+
+
+def require_one_event(kept: Case, other: Case) -> None:
+    """Refuse to join records that cannot be one case, whatever a person takes them for."""
+    if kept.kind != other.kind:
+        raise UsageError("a merge takes two different cases of one kind")
+    if kept.invented != other.invented:
+        invented, real = (kept, other) if kept.invented else (other, kept)
+        raise UsageError(f"{invented.key} is invented and {real.key} is real, so their facts cannot be joined")
+    if kept.kind == "typhoon" and kept.country and other.country and kept.country != other.country:
+        raise UsageError(f"{kept.key} has the outcomes in {kept.country}, and {other.key} those in {other.country}")
+
+
+def _said(fact: Fact) -> tuple[str, str]:
+    """Wherever it stands in its case."""
+    name = fact.attribute or fact.label.rstrip("0123456789")
+    return fold(name), " ".join(fold(format_value(fact.value)).split())
 
 
 def _accident(kept: Case, other: Case) -> dict[str, Any]:

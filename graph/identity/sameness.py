@@ -1,15 +1,19 @@
 """Whether two records are of one event. An id proves little: every table has a row 1."""
 
 import math
+import re
+from datetime import date
 from enum import IntEnum
 
-from casegraph.graph.identity.traits import Traits
-from casegraph.graph.model.case import Case
-from casegraph.graph.model.values import fold
+from casegraph.graph.identity.storms import is_spelling_of, storm_names, storm_number
+from casegraph.graph.identity.traits import Traits, bare_names
+from casegraph.graph.model.case import Case, Kind
 
+_DAYS_APART = {"accident": 3, "typhoon": 15}  # A date is corrected, or moves with each report of a live incident.
 _KILOMETRES_APART = 5
-_LEAST_FACTS_OF_A_COPY = 5
-_ALIKE = 0.75
+_TELLING_FACTS = 5
+_TELLING_CHARACTERS = 200  # A shorter account may be a stock phrase.
+_AGREEMENTS_A_CONFLICT = 3
 
 
 class Sameness(IntEnum):
@@ -18,43 +22,72 @@ class Sameness(IntEnum):
     DIFFERENT = 0
     """Their names, ships or dates contradict each other."""
     POSSIBLE = 1
-    """Nothing contradicts. Enough to keep a record from serving as the other's precedent."""
+    """Nothing contradicts. Enough to keep a stored case from being the precedent of a target with its id."""
     LIKELY = 2
-    """Twins under different ids. They share one vote, and `check` offers to merge them."""
+    """Their days or facts agree. Under two ids they share one vote; under one, a load updates the case."""
     SAME = 3
-    """They share an id, and something vouches for it. One may update the other."""
+    """A name, a number or an account vouches for their id. Only then are a live incident and a precedent joined."""
 
 
 def sameness(one: Case, other: Case) -> Sameness:
-    """How sure it is that two records are of one event.
+    """How sure it is that two records which claim one id are of one event.
 
     >>> lark = Case(id="1", kind="accident", name="M/V Lark", date="2022-03-04")
-    >>> others = {"id": "1", "name": "Tern"}, {"id": "1"}, {"id": "2", "name": "LARK", "date": "2022-03-05"}
-    >>> [sameness(lark, Case(kind="accident", **fields)).name for fields in others]
-    ['DIFFERENT', 'SAME', 'LIKELY']
+    >>> others = {"name": "Lark", "date": "2009-03-04"}, {}, {"date": "2022-03-04"}, {"name": "LARK"}
+    >>> [sameness(lark, Case(id="1", kind="accident", **fields)).name for fields in others]
+    ['DIFFERENT', 'POSSIBLE', 'LIKELY', 'SAME']
     """
-    if one.key == other.key and one.source and other.source:
-        same_row = one.source.sha256 and one.source == other.source
-        if same_row or (one.source.publisher and one.source.publisher == other.source.publisher):
-            return Sameness.SAME  # A publisher's ids hold across its files.
     first, second = Traits.of(one), Traits.of(other)
-    if one.key != other.key and twin_reason(first, second):
-        return Sameness.LIKELY
-    if evidently_differ(one, other.name, other.date):
+    if _is_same_row(one, other) or first.anonymous == second.anonymous:
+        return Sameness.SAME
+    named, dated = _ships_agree(first, second), _dates_agree(one.kind, first.date, second.date)
+    same_account = len(first.summary) >= _TELLING_CHARACTERS and first.summary == second.summary
+    # Either the name or the date may have been corrected, but hardly both.
+    if (same_account or _has_publishers_id(one, other)) and (named, dated) != (False, False):
+        return Sameness.SAME
+    same_day = first.day and first.day == second.day
+    if named is False:
+        renamed = same_day and len(first.values) >= _TELLING_FACTS and first.values == second.values
+        return Sameness.LIKELY if renamed and first.position == second.position else Sameness.DIFFERENT
+    if dated is False:
         return Sameness.DIFFERENT
-    values = first.values, second.values
-    alike = len(values[0] & values[1]) >= _ALIKE * min(map(len, values)) if all(values) else not any(values)
-    vouched_for = (one.name and other.name) or (first.day and second.day) or alike
-    return Sameness.SAME if one.key == other.key and vouched_for else Sameness.POSSIBLE
+    if named:
+        return Sameness.SAME
+    if _are_unlike(first, second):
+        return Sameness.POSSIBLE
+    in_both = {name for name, _ in first.values} & {name for name, _ in second.values}
+    agreements = len({name for name, _ in first.values & second.values})
+    alike = agreements >= _AGREEMENTS_A_CONFLICT * max(len(in_both) - agreements, 1)
+    return Sameness.LIKELY if same_day or alike else Sameness.POSSIBLE
 
 
-def evidently_differ(case: Case, name: str | None, date: str | None) -> bool:
+def evidently_differ(case: Case, name: str | None, day: str | None) -> bool:
     """Whether a record of which only the name and date are at hand is `DIFFERENT` from the case."""
-    own_day, day = (case.date or "")[:10], (date or "")[:10]
-    # Either may have been corrected, so one that agrees vouches for the record.
-    if case.name and name:
-        return fold(case.name) != fold(name) and not (len(day) == 10 and own_day == day)
-    return not (own_day.startswith(day) or day.startswith(own_day))
+    names = (frozenset(bare_names((text or "").split(" / "))) - {""} for text in (case.name, name))
+    return False in (_names_agree(case.kind, *names), _dates_agree(case.kind, case.date or "", day or ""))
+
+
+def is_overwritten(case: Case, edited: Case) -> bool:
+    """Whether an edit has put another event in a case's place: both its name and its date are contradicted."""
+    return evidently_differ(case, edited.name, None) and evidently_differ(case, None, edited.date)
+
+
+def only_adds(earlier: Case, later: Case) -> bool:
+    """Whether a record keeps every value of an earlier one, as a later report of one incident does."""
+    values = Traits.of(earlier).values
+    return bool(values) and values <= Traits.of(later).values and sameness(earlier, later) > Sameness.DIFFERENT
+
+
+def described(case: Case) -> str:
+    """Enough to tell a record from another with its id.
+
+    >>> described(Case(id="1", kind="accident", name="Lark", date="2022-03-04", scenarios=[{"type": "Grounding"}]))
+    'Lark, 2022-03-04, Grounding'
+    """
+    parts = [case.name, case.date, *(scenario.type for scenario in case.scenarios[:1])]
+    if not (case.name and case.date):
+        parts += [f"{name} {value}"[:60] for name, value in sorted(Traits.of(case).values)[:4]]
+    return ", ".join(filter(None, parts)) or "no facts"
 
 
 def twin_reason(one: Traits, other: Traits) -> str | None:
@@ -64,6 +97,8 @@ def twin_reason(one: Traits, other: Traits) -> str | None:
     same_name, same_number = one.names & other.names, one.numbers & other.numbers
     if one.kind == "typhoon" or (one.numbers and other.numbers and not same_number):
         return None
+    if bool(one.date) != bool(other.date) and one.occurrence and one.occurrence == other.occurrence:
+        return "same title, account and position"
     if one.day and other.day and abs(one.day - other.day) <= 1:  # Agencies keep different time zones.
         when = "day" if one.day == other.day else "date, to within a day"
     elif min(len(one.date), len(other.date)) == len("2024-12") and one.date[:7] == other.date[:7]:
@@ -72,28 +107,72 @@ def twin_reason(one: Traits, other: Traits) -> str | None:
         return None
     if same_number or same_name:
         # A ship can have two accidents in a month, or on two days running.
-        other_ships = one.numbers - other.numbers and other.numbers - one.numbers
-        unlike = other_ships or (one.scenarios and other.scenarios and not one.scenarios & other.scenarios)
-        return None if unlike and when != "day" else f"same {'IMO number' if same_number else 'name'} and {when}"
-    if one.origin == other.origin or (one.names and other.names) or when != "day":
+        unlike = (one.numbers - other.numbers and other.numbers - one.numbers) or _are_unlike(one, other)
+        far = when == "month" and _KILOMETRES_APART < _kilometres(one, other) < math.inf
+        reason = f"same {'IMO number' if same_number else 'name'} and {when}"
+        return reason if when == "day" or not (unlike or far) else None
+    if when != "day" or one.origin == other.origin or (one.names and other.names):
         return None
     if one.scenarios & other.scenarios and (distance := _kilometres(one, other)) <= _KILOMETRES_APART:
         return f"same day and scenario, {distance:.1f} km apart"
     return None
 
 
-def occurrence_of(case: Case) -> tuple[object, ...] | None:
-    """What an agency's rows of one occurrence share, even in an export with neither ids nor dates."""
-    if not (case.source and case.source.publisher and case.summary and case.position):
+def _is_same_row(one: Case, other: Case) -> bool:
+    """Of one file, byte for byte. Only the reader can have changed."""
+    first, second = one.source, other.source
+    return bool(first and second and first.sha256) and len({(s.sha256, s.row) for s in (first, second) if s}) == 1
+
+
+def _has_publishers_id(one: Case, other: Case) -> bool:
+    publishers = {case.source and case.source.publisher for case in (one, other)}
+    return one.id == other.id and len(publishers) == 1 and None not in publishers
+
+
+def _ships_agree(one: Traits, other: Traits) -> bool | None:
+    """`None` if one of them names no ship or storm."""
+    named = _names_agree(one.kind, one.names, other.names)
+    numbers = [{storm_number(n) if one.kind == "typhoon" else n for n in own.numbers} - {None} for own in (one, other)]
+    if not all(numbers):
+        return named
+    # Namesakes have different numbers, but would hardly share a day as well as an id.
+    return bool(numbers[0] & numbers[1] or (named and one.day and one.day == other.day))
+
+
+def _names_agree(kind: Kind, names: frozenset[str], others: frozenset[str]) -> bool | None:
+    if not (names and others):
         return None
-    return case.source.publisher, case.name, case.summary, case.position.latitude, case.position.longitude
+    if kind == "typhoon":
+        names, others = (own.union(*map(storm_names, own)) for own in (names, others))
+    return bool(names & others) or any(_is_slip(name, other) for name in names for other in others)
+
+
+def _is_slip(name: str, other: str) -> bool:
+    """Sister ships differ by a last letter or numeral, which is no slip."""
+    return min(len(name), len(other)) > 6 and name[-2:] == other[-2:] and is_spelling_of(name, other)
+
+
+def _dates_agree(kind: Kind, one: str, other: str) -> bool | None:
+    one, other = sorted((one[:10], other[:10]), key=len)
+    if not one:
+        return None
+    if other.startswith(one):
+        return True
+    if len(one) < len("2024-12-02"):
+        return False
+    swapped = re.sub(r"(-\d\d)(-\d\d)", r"\2\1", one)  # One of them was read day first by mistake.
+    return swapped == other or abs(date.fromisoformat(one) - date.fromisoformat(other)).days <= _DAYS_APART[kind]
+
+
+def _are_unlike(one: Traits, other: Traits) -> bool:
+    return bool(one.scenarios and other.scenarios) and not one.scenarios & other.scenarios
 
 
 def _is_copy(one: Traits, other: Traits) -> bool:
     """Routine accidents with neither a name nor an account can look exactly alike."""
     is_telling = one.kind == "typhoon" or one.names or one.summary
-    has_enough = len(one.values) + len(one.scenarios) >= _LEAST_FACTS_OF_A_COPY
-    return bool(is_telling and has_enough) and one._replace(origin=other.origin) == other
+    has_enough = len(one.values) + len(one.scenarios) >= _TELLING_FACTS
+    return bool(is_telling and has_enough) and one.anonymous == other.anonymous
 
 
 def _kilometres(one: Traits, other: Traits) -> float:

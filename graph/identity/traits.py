@@ -58,6 +58,16 @@ class Traits(NamedTuple):
         )
 
     @property
+    def anonymous(self) -> "Traits":
+        """All that is said, whoever said it."""
+        return self._replace(origin=("", None))
+
+    @property
+    def occurrence(self) -> tuple[object, ...] | None:
+        """What an agency's rows of one occurrence share, even in an export with neither ids nor dates."""
+        return (self.origin[0], self.names, self.summary, self.position) if self.names and self.position else None
+
+    @property
     def day(self) -> int | None:
         return date.fromisoformat(self.date[:10]).toordinal() if len(self.date) >= 10 else None
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from casegraph.graph.identity.sameness import twin_reason
-from casegraph.graph.identity.storms import BASIN, storm_events
+from casegraph.graph.identity.storms import records_of_storms
 from casegraph.graph.identity.traits import IMO_NUMBER, SHIP_NAME, Traits, bare_names, imo_numbers, texts_in
 from casegraph.graph.model.columns import Codes, Columns
 from casegraph.graph.model.values import Value
@@ -31,7 +31,9 @@ class Twins(NamedTuple):
 
 
 def find_twins(columns: Columns) -> list[Twins]:
-    """The fewest pairs that join the records of each event, and never two that a person has marked as distinct.
+    """The fewest pairs that join the records of each event.
+
+    No invented case is joined to a real one, nor two that a person has marked as distinct.
 
     >>> from casegraph import Case
     >>> ships = [Case(id=name, kind="accident", name=name, date="2022-03-04") for name in ("Lark", "Tern", "MV LARK")]
@@ -47,7 +49,8 @@ def find_twins(columns: Columns) -> list[Twins]:
     # In key order, so that the order in which cases were stored plays no part.
     for twins in sorted(_alike(columns), key=lambda twins: sorted((keys[twins.one], keys[twins.other]))):
         small, large = sorted((events.setdefault(keys[row], {keys[row]}) for row in twins[:2]), key=len)
-        if small is not large and all(large.isdisjoint(apart.get(key, ())) for key in small):
+        is_real = {not columns.fields["invented"][row] for row in twins[:2]}
+        if small is not large and len(is_real) == 1 and all(large.isdisjoint(apart.get(key, ())) for key in small):
             large |= small
             events |= dict.fromkeys(small, large)
             found.append(twins)
@@ -85,24 +88,12 @@ def look_alikes(records: Sequence[frozenset[Hashable]]) -> list[int]:
 def _alike(columns: Columns) -> Iterator[Twins]:
     traits = cache(partial(Traits.of_row, columns))
     if columns.kind == "typhoon":
-        yield from _records_of_storms(columns)
+        yield from (Twins(*pair) for pair in records_of_storms(columns))
     marks = _storm_marks(columns) if columns.kind == "typhoon" else _accident_marks(columns)
-    for one, other in {pair for rows, own in marks for pair in _neighbours(columns, rows, own)}:
+    pairs = {pair for rows, own in marks for pair in _neighbours(columns, rows, own)}
+    for one, other in pairs.union(_undated_copies(columns)):
         if one != other and (reason := twin_reason(traits(one), traits(other))):
             yield Twins(one, other, reason)
-
-
-def _records_of_storms(columns: Columns) -> Iterator[Twins]:
-    fields, basins = columns.fields, dict(_marked(columns, "attributes", BASIN, lambda basin: [str(basin)]))
-    rows = [row for row, known in enumerate(zip(fields["name"], fields["number"], strict=True)) if any(known)]
-    rows.sort(key=lambda row: (fields["id"][row], fields["collection"][row]))
-    names, numbers, dates = ([fields[name][row] for row in rows] for name in ("name", "number", "date"))
-    records: dict[int, list[int]] = defaultdict(list)
-    for row, label in zip(rows, storm_events(names, numbers, dates, list(map(basins.get, rows))), strict=True):
-        for earlier in records[label][-2:]:  # Two, in case one is marked as distinct.
-            shared = "name" if fields["name"][row] and fields["name"][earlier] else "number"
-            yield Twins(earlier, row, f"same {shared} and season")
-        records[label].append(row)
 
 
 def _storm_marks(columns: Columns) -> Iterator[tuple[Codes, Codes]]:
@@ -116,9 +107,7 @@ def _accident_marks(columns: Columns) -> Iterator[tuple[Codes, Codes]]:
     """For each sort of mark, the rows that have one and a code for it."""
     fields = columns.fields
     named = [(row, part) for row, name in enumerate(fields["name"]) if name for part in name.split(" / ")]
-    marked = list(
-        set(named + _marked(columns, "facts", SHIP_NAME, texts_in) + _marked(columns, "facts", IMO_NUMBER, imo_numbers))
-    )
+    marked = list(set(named + _marked(columns, SHIP_NAME, texts_in) + _marked(columns, IMO_NUMBER, imo_numbers)))
     codes: dict[str, int] = {"": 0}
     marks = np.array([codes.setdefault(mark, len(codes)) for mark in bare_names(text for _, text in marked)], np.intp)
     yield np.array([row for row, _ in marked], np.intp)[marks > 0], marks[marks > 0]
@@ -131,8 +120,17 @@ def _accident_marks(columns: Columns) -> Iterator[tuple[Codes, Codes]]:
         yield from ((rows, ((bands[rows] + shift) // 2).astype(np.intp)) for shift in (0, 1))
 
 
-def _marked(columns: Columns, table: str, name: str, marks: Callable[[Value], list[str]]) -> list[tuple[int, str]]:
-    rows, *_, names, codes = columns.tables[table]
+def _undated_copies(columns: Columns) -> Iterator[tuple[int, int]]:
+    """Each row without a date, and a dated one with its name and latitude."""
+    fields = columns.fields
+    if not all(fields["date"]):
+        marks = list(zip(fields["name"], fields["latitude"], strict=True))
+        dated = {mark: row for row, mark in enumerate(marks) if all(mark) and fields["date"][row]}
+        yield from ((dated[m], row) for row, m in enumerate(marks) if m in dated and not fields["date"][row])
+
+
+def _marked(columns: Columns, name: str, marks: Callable[[Value], list[str]]) -> list[tuple[int, str]]:
+    rows, *_, names, codes = columns.tables["facts"]
     own, values = names == columns.dictionaries["attribute"].find(name), columns.dictionaries["value"].items
     of_code = {code: marks(values[code]) for code in set(codes[own].tolist())}
     return [(row, m) for row, code in zip(rows[own].tolist(), codes[own].tolist(), strict=True) for m in of_code[code]]

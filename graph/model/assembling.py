@@ -133,4 +133,6 @@ def revised(case: Case, statements: Iterable[Statement]) -> Case:
     kept = {fold(scenario.type) for scenario in assembled.scenarios}
     gone = [s for s in case.scenarios if kept.isdisjoint((fold(s.type), _OTHER_GRADE.get(fold(s.type))))]
     objects = merge_objects([*(member for scenario in gone for member in scenario.objects), *case.objects])
-    return checked(dict(case) | assembled._asdict() | {"objects": objects})
+    lifted = set(case.ruled_out) - set(assembled.ruled_out)  # A denial takes its quotation with it.
+    evidence = {name: quotation for name, quotation in case.evidence.items() if name not in lifted}
+    return checked(dict(case) | assembled._asdict() | {"objects": objects, "evidence": evidence})

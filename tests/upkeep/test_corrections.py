@@ -10,9 +10,12 @@ from casegraph.files import EXAMPLES
 from casegraph.graph.editing.differences import differences
 from casegraph.graph.editing.merging import merged
 from casegraph.graph.model.facts import facts_of
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
 from casegraph.graph.model.values import Interval
 from casegraph.graph.results.assessment import assess
 from casegraph.graph.vocabulary import builtin_vocabulary
+
+HARM = (*CASUALTY_SCENARIOS, *LEAKAGE_SCENARIOS, MISSING)
 
 
 def facts(case):
@@ -25,7 +28,7 @@ def facts(case):
         ("浪高", "10 ft", {"environment/Environment/Wave height": 3.048}),
         ("wave height", "2-3", {"environment/Environment/Wave height": Interval(low=2, high=3)}),
         ("Length", "", {"vulnerable/Vessel/Length": None}),
-        ("Deaths", "2", {"vulnerable/Crew/Number of deaths": 2}),
+        ("Deaths", "2", {"vulnerable/Crew/Number of deaths": 2, "General Personnel Casualties": True}),
         ("Grounding/hazard/Reef/Depth", "4", {"Grounding/hazard/Reef/Depth": 4}),
         ("position", "54°30'N, 10°W", {"position": "54.5, -10"}),
         ("Fire", "no", {"Vessel Fire": False}),
@@ -51,7 +54,9 @@ def test_a_bad_correction_names_its_fact(name, text, message):
 def test_every_listed_fact_can_be_removed_by_its_label():
     for case in casegraph.read(EXAMPLES / "reports"):
         for fact in facts_of(case):
-            assert fact.label not in facts(corrected(case, {fact.label: ""}, builtin_vocabulary()))
+            if fact.label not in HARM:  # These stay for as long as their tolls do.
+                left = facts(corrected(case, {fact.label: ""}, builtin_vocabulary()))
+                assert (fact.label, fact.value) not in left.items()
 
 
 def test_a_merge_fills_gaps_and_reports_what_it_leaves_out():
@@ -72,7 +77,9 @@ def test_merging_any_two_examples_loses_nothing_of_the_kept_one():
         assert differences(kept, merged(kept, kept)[0]) == []
         assert merged(cases[-1], kept)[0].scenarios == kept.scenarios
         for other in cases:
-            assert facts(merged(kept, other)[0]).items() >= facts(kept).items()
+            whole = facts(merged(kept, other)[0])
+            lost = [label for label, value in facts(kept).items() if whole.get(label) != value]
+            assert [label for label in lost if not any(name in label for name in HARM)] == []  # A toll may regrade.
 
 
 def test_known_and_unrecorded_scenarios_do_not_count_for_a_prediction():

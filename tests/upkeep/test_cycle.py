@@ -54,7 +54,7 @@ def test_retain_makes_a_precedent_and_scores_each_run(base_environment, cli):
     base.load([accident(id_, ["Grounding", "Vessel Fire"], waves=waves) for waves, id_ in enumerate("ABC")])
     target = accident("T", scenarios=[])
     result = base.retrieve(target, method="base-rates")
-    assert "give --scenario" in cli("retain", "T").err
+    assert "--scenario" in cli("retain", "T").err
 
     arguments = "--scenario", "Grounding > S3", "--outcome", "Deaths=0", "--response", "Towed.", "--lessons", "Slow."
     (retained,) = cli("retain", "T", *arguments, "--json").json

@@ -66,8 +66,8 @@ def test_two_sources_with_one_id_never_replace_each_other_silently(base):
     with pytest.raises(InputError, match=r"north\.csv.*collection="):
         base.load([storm("2"), row("south.csv", 990)])
     assert ids(base) == ["1"]
-    (notice,) = base.load([row("north.csv", 990)]).notices  # Perhaps from another folder.
-    assert "little in common" in notice.message
+    with pytest.raises(InputError, match=r"pressure 950.*pressure 990"):
+        base.load([row("north.csv", 990)])  # Perhaps from another folder.
     base.load([row("south.csv", 970, collection="south")])
     with pytest.raises(CasegraphError, match="typhoon/default/1, typhoon/south/1"):
         base.delete("1")

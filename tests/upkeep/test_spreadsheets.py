@@ -1,6 +1,7 @@
 import csv
 import zipfile
 
+import networkx as nx
 import pytest
 from upkeep.samples import accident, storm
 
@@ -8,6 +9,7 @@ import casegraph
 from casegraph import Case, CasegraphError
 from casegraph.files import EXAMPLES
 from casegraph.graph.editing.differences import differences
+from casegraph.graph.tracks.derived import without_derived
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.interchange.spreadsheets import write_spreadsheet
 
@@ -68,3 +70,70 @@ def test_the_export_command(base_environment, cli, tmp_path):
     assert cli("export", "-o", tmp_path / "all.csv", "--kind", "typhoon").status == 0
     cli("export", "-o", tmp_path / "all.jsonl")
     assert (tmp_path / "all.jsonl").read_text("utf-8") == cli("export").out
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv"])
+def test_texts_and_lists_come_back_as_they_were(tmp_path, suffix):
+    track = [{"lat": -17.5, "lon": 178.25, "time": "2016-02-20T06:00", "wind": 62}, {"lat": -17, "lon": -179}]
+    told = {"factors": [{"type": "Fatigue", "quote": "He said: no."}], "findings": [{"quote": "- A"}, {"quote": "B"}]}
+    accidents = [accident(lessons="- keep clear", response="'-' and 'tis", **told), accident(collection="other")]
+    storms = [Case(**dict(storm()) | {"track": track, "country": "FJI"})]
+    for name, cases in (("accidents", accidents), ("storms", storms)):
+        again = [without_derived(case) for case in reloaded(tmp_path / (name + suffix), cases)]
+        assert [differences(*pair) for pair in zip(cases, again, strict=True)] == [[]] * len(cases)
+
+
+def published(waves=2, **fields):
+    evidence = {"date": {"quote": "On 4 March", "page": 2}}
+    source = {"file": "agency.csv", "publisher": "An agency"}
+    return accident(waves=waves, **{"source": source, "evidence": evidence, "unrecorded": ["*"]} | fields)
+
+
+def test_an_exported_table_changes_only_what_was_edited_in_it(base_environment, cli, tmp_path):
+    base, file = base_environment, tmp_path / "out.csv"
+    base.load([published()])
+    cli("export", "-o", file)
+    cli("export", "-o", tmp_path / "out.xlsx")
+    later = base.correct("A", {"lessons": "Corrected after the export."})
+    assert base.load(casegraph.read(tmp_path / "out.xlsx")).unchanged == 1 and base.get("A") == later
+
+    text = file.read_text("utf-8")
+    file.write_text(text.replace('"Wave height",2', '"Wave height",-5'), "utf-8")
+    with pytest.raises(CasegraphError, match=r"out\.csv, case A, Wave height: -5 is below 0"):
+        base.load(casegraph.read(file))
+    file.write_text(text.replace('"Wave height",2', '"Wave height",3'), "utf-8")
+    assert base.load(casegraph.read(file), dry_run=True).changes == {
+        "accident/default/A": [("environment/Environment › Wave height", 2, 3)]
+    }
+    assert [base.load(cases).changed for cases in (casegraph.read(file), casegraph.read(file), [published()])] == [
+        1,
+        0,
+        0,
+    ]
+    assert base.get("A") == published(3, lessons=later.lessons)
+
+
+def test_corrections_travel_with_json_lines(base, tmp_path):
+    source, file = [published(status="draft")], tmp_path / "out.jsonl"
+    base.load(source)
+    base.correct("A", {"Wave height": 5})
+    base.confirm("A")
+    base.retain(accident("T", []), ["Grounding"])
+    cases = list(base.cases())
+    file.write_text("\n".join(base.export()), "utf-8")
+    for is_new in (False, True):
+        assert base.load(casegraph.read(file)).new == 2 * is_new
+        base.load([*source, accident("T", [])])
+        assert list(base.cases()) == cases
+        if not is_new:
+            base.cypher("MATCH (n:Case|Scenario|Object|Attribute|Source|Version) DETACH DELETE n", write=True)
+    base.load([published(status="draft", place="Reef")])
+    assert differences(cases[0], base.get("A")) == [("status", "confirmed", "draft"), ("place", None, "Reef")]
+    base.correct("A", {"Wave height": 6})
+    assert base.load(casegraph.read(file)).changed == 0
+
+
+def test_graphml_holds_any_id(tmp_path):
+    cases = [accident(f"A{odd}", findings=[{"quote": "x"}], factors=[{"type": "Speed"}]) for odd in "\x01\x02"]
+    casegraph.write_graphml(cases, tmp_path / "cases.graphml")
+    assert len(nx.read_graphml(tmp_path / "cases.graphml")) == len(casegraph.to_networkx(cases))

@@ -8,8 +8,7 @@ from typing import Literal
 from casegraph.graph.editing.differences import Difference, differences
 from casegraph.graph.model.case import Case
 from casegraph.graph.store.gateway import Gateway
-from casegraph.graph.store.history.versions import DELETED_IN_CYPHER
-from casegraph.graph.store.history.versions import _version as read_version
+from casegraph.graph.store.history.versions import DELETED_IN_CYPHER, read_version
 
 
 @dataclass(frozen=True)

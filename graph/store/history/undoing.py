@@ -9,11 +9,12 @@ from functools import partial
 from pydantic import ValidationError
 
 from casegraph.graph.editing.differences import Difference, carry_corrections, differences
-from casegraph.graph.errors import CasegraphError, Problem, Remedy
+from casegraph.graph.errors import CasegraphError, InputError, Problem, Remedy
 from casegraph.graph.model.case import Case
 from casegraph.graph.store.cases.decoding import Stored
 from casegraph.graph.store.cases.finding import NotFoundError, cases_by_key, find_past_or_present
 from casegraph.graph.store.gateway import Gateway, Transaction
+from casegraph.graph.store.history.holders import move_aside, move_history, read_holders, under_key
 from casegraph.graph.store.history.retaining import RETAINED, undo_retention
 from casegraph.graph.store.history.versions import (
     Change,
@@ -43,6 +44,8 @@ class Entry:
     differences: Sequence[Difference] = ()
     """From the last version in which the case existed."""
     file: str | None = None
+    exists: bool = False
+    """Whether the case existed after this step, which can then be restored."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,9 @@ def read_history(transaction: Transaction, name: str, collection: str | None) ->
         changes = differences(before, after) if after else []
         at = None if version is edit else version.at
         entries.append(
-            Entry(version.revision, at, version.action, version.by, version.operation, changes, version.file)
+            Entry(
+                version.revision, at, version.action, version.by, version.operation, changes, version.file, bool(after)
+            )
         )
         before = after or before
     if stored and stored.problems:
@@ -117,10 +122,21 @@ def undo_operation(gateway: Gateway, undone: str, progress: Progress | None = No
     operation = Operation(f"undid {undone}")
 
     def commit(batch: list[str], transaction: Transaction) -> list[tuple[str, Change | None, str]]:
+        # A case that was moved aside goes last, as it takes its id back if that is free by then.
+        history = read_versions(transaction, batch)
+        homes = {key: last.was for key in batch if (last := history[key][-1]).operation == undone and last.was}
+        aside = {key: home for key, home in homes.items() if not history[key][-1].content}
+        others = [key for key in batch if key not in aside]
+        decisions = dict(zip(others, take_back(others, transaction), strict=True))
+        for key, home in aside.items():
+            (decisions[key],) = take_back([_come_home(transaction, key, home)], transaction)
+        return [decisions[key] for key in batch]
+
+    def take_back(batch: list[str], transaction: Transaction) -> list[tuple[str, Change | None, str]]:
         stored, history = cases_by_key(transaction, batch), read_versions(transaction, batch)
         decisions = [_undo(key, stored.get(key), history[key], undone, operation) for key in batch]
         changes = [change for _, change, _ in decisions if change]
-        if any((version.operation, version.action) == (undone, RETAINED) for version in history[batch[0]]):
+        if batch and any((version.operation, version.action) == (undone, RETAINED) for version in history[batch[0]]):
             for change in changes:
                 undo_retention(transaction, change, operation)
         else:
@@ -137,6 +153,16 @@ def undo_operation(gateway: Gateway, undone: str, progress: Progress | None = No
             progress(outcomes.total(), len(keys))
     changed = outcomes["removed"] or outcomes["reverted"]
     return UndoReport(**outcomes, notices=notices, operation=operation.id if changed else None)
+
+
+def _come_home(transaction: Transaction, key: str, home: str) -> str:
+    """The key of a deleted case, after it has gone back to its earlier one unless a stored case has that."""
+    holder = read_holders(transaction, [home]).get(home)
+    if holder and holder.stored:
+        return key
+    move_aside(transaction, [home] if holder else [])
+    move_history(transaction, {key: home})
+    return home
 
 
 def _undo(
@@ -160,7 +186,7 @@ def _undo(
         try:
             case, _ = carry_corrections(after, current, before)
             return "reverted", Change(key, Content(case), stored, hash=earlier_hash), "later corrections were kept"
-        except ValidationError:
+        except (ValidationError, InputError):
             pass
     return "kept", None, "left as it is, because it was changed afterwards, as its history shows"
 
@@ -170,9 +196,6 @@ def _digest(case: Case | None) -> str | None:
 
 
 def _under_key(version: Version, key: str) -> Case | None:
-    """The version's case under its present id and collection, which may have been changed in Cypher since."""
+    """The version's case under its present key, which may have changed since."""
     case = version.read()
-    if case is None or case.key == key:
-        return case
-    _, collection, id_ = (part.replace("%2F", "/").replace("%25", "%") for part in key.split("/"))
-    return case.model_copy(update={"collection": collection, "id": id_})
+    return case and under_key(case, key)

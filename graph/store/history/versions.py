@@ -53,6 +53,8 @@ class Version:
     """What the source gave, as JSON, where corrections were kept and `content` therefore differs from it."""
     format: int = FORMAT
     """Of its JSON."""
+    was: str | None = None
+    """The key under which its source gives the case, if that is not its own."""
 
     def read(self) -> Case | None:
         return decode(Case, self.content, self.format) if self.content else None
@@ -92,14 +94,15 @@ class Change:
     """What its source now says, if the change is a load."""
     hash: str | None = None
     """Otherwise, an earlier version's `hash` to go back to; empty if no source had given the case then."""
+    was: str | None = None
 
 
 def read_versions(transaction: Transaction, keys: Sequence[str]) -> dict[str, list[Version]]:
     """Each case's versions, oldest first."""
-    return {key: list(map(_version, rows)) for key, rows in transaction.run("history/read_versions", keys=keys)}
+    return {key: list(map(read_version, rows)) for key, rows in transaction.run("history/read_versions", keys=keys)}
 
 
-def _version(row: dict[str, Any]) -> Version:
+def read_version(row: dict[str, Any]) -> Version:
     fields = {name: row[name] for name in Version.__annotations__ if name in row}
     return Version(**fields | {"at": row["at"].to_native(), "format": row.get("format", 1)})
 
@@ -154,6 +157,7 @@ def apply_changes(transaction: Transaction, changes: Sequence[Change], operation
             content=content.json if content else None,
             hash=loaded.digest if loaded else old_hash if change.hash is None else change.hash or None,
             loaded=loaded.json if loaded and loaded is not content else None,
+            was=change.was,
         )
         versions.append(version)
         graphs.append(content.subgraph if content else Subgraph(change.key))

@@ -1,0 +1,214 @@
+"""One event never replaces, or inherits from, another, and the records of one event count once."""
+
+from dataclasses import replace
+
+import pytest
+from upkeep.samples import accident, ids, storm
+
+import casegraph
+from casegraph import Case, CasegraphError, InputError
+from casegraph.graph.identity.sameness import sameness
+from casegraph.graph.identity.twins import find_twins
+from casegraph.graph.model.columns import Columns
+from casegraph.graph.model.facts import facts_of
+from casegraph.graph.store.history.revising import ChangedMeanwhileError
+
+AURORA, CASTOR, DORIS = "Aurora,2022-03-04,Collision,0", "Castor,2023-01-15,Collision,0", "Doris,2021-07-07,Fire,1"
+
+
+def table(path, *rows):
+    path.parent.mkdir(exist_ok=True)
+    numbered = (f"{number},{row}\n" for number, row in enumerate(rows, 1) if row)
+    path.write_text("ID,Ship name,Date,Event,Deaths\n" + "".join(numbered))
+    return casegraph.read(path)
+
+
+def fact(case, name):
+    return next((fact.value for fact in facts_of(case) if name in (fact.attribute, fact.label)), None)
+
+
+def ships(base):
+    return {case.id: fact(case, "Ship name") for case in base.cases()}
+
+
+def record(name=None, date=None, imo=None, **fields):
+    vessel = {"role": "vulnerable", "name": "Vessel", "attributes": {"IMO number": imo}}
+    return Case(**{"id": "1", "kind": "accident", "name": name, "date": date, "objects": [vessel]} | fields)
+
+
+AGENCY, ACCOUNT = {"publisher": "An agency"}, "An invented account that is long enough to be no stock phrase. " * 4
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "level"),
+    [
+        (record("Aurora", "2022-03-04"), record("Castor", "2022-03-04"), "DIFFERENT"),
+        (record("Aurora", "2009-03-04"), record("Aurora", "2022-03-04"), "DIFFERENT"),
+        (record("Hai Yang 8", "2022-03-04"), record("Hai Yang 9", "2022-03-04"), "DIFFERENT"),
+        (record("Northern Star I"), record("Northern Star II"), "DIFFERENT"),
+        (record("Lark", imo="9074729"), record("Lark", imo="9074731"), "DIFFERENT"),
+        (record("A", "2009", source=AGENCY), record("B", "2022", source=AGENCY), "DIFFERENT"),
+        (record("Aurora", "2022-03-04"), record(), "POSSIBLE"),
+        (record("Aurora", "2022-03-04"), record("MV AURORA", "2022-03-05T01:00"), "SAME"),
+        (record("Aurora", "2022-03-04"), record("Aurora", "2022-04-03"), "SAME"),
+        (record("Northern Star", "2022-03"), record("Nothern Star", "2022-03-04"), "SAME"),
+        (record("Lark", imo="9074729"), record("Tern", imo="9074729"), "SAME"),
+        (record("Lark", "2009", source=AGENCY), record("Lark", "2022", source=AGENCY), "SAME"),
+        (record("Lark", "2022", summary=ACCOUNT), record("Tern", "2022", summary=ACCOUNT), "SAME"),
+        (Case(id=1, kind="typhoon", name="Mangkhut"), Case(id=1, kind="typhoon", name="山竹"), "SAME"),
+    ],
+)
+def test_levels_of_sameness(one, other, level):
+    assert sameness(one, other).name == sameness(other, one).name == level
+
+
+def test_a_row_with_the_id_of_another_event_is_refused_and_both_are_shown(base, tmp_path):
+    base.load(table(tmp_path / "2022" / "accidents.csv", AURORA))
+    for row, shown in ((CASTOR, "Castor, 2023-01-15"), ("Aurora,2009-03-04,Collision,0", "Aurora, 2009-03-04")):
+        with pytest.raises(InputError, match=f"the base has Aurora, 2022-03-04.*the file has {shown}"):
+            base.load(table(tmp_path / "2023" / "accidents.csv", row, DORIS))
+    assert ships(base) == {"1": "Aurora"}
+    assert base.load(table(tmp_path / "2022" / "accidents.csv", "Aurora,2022-03-04,Grounding,2")).changed == 1
+
+
+def test_a_nameless_row_is_updated_only_if_its_file_bears_the_ids_out(base):
+    def rows(*pressures):
+        return [
+            Case(id=number, kind="typhoon", source={"file": "storms.csv"}, attributes={"Central pressure": pressure})
+            for number, pressure in enumerate(pressures, 1)
+        ]
+
+    base.load(rows(950, 960, 970))
+    assert base.load(rows(955, 960, 970)).changed == 1
+    for doubtful in (rows(900), rows(900, 910, 920), rows(960, 955, 970)):
+        with pytest.raises(InputError, match=r"nothing shows that this is the case|a different case"):
+            base.load(doubtful)
+
+
+def test_corrections_and_deletions_follow_their_events_through_a_renumbered_file(base, tmp_path):
+    file, later = tmp_path / "accidents.csv", "Eider,2020-01-01,Grounding,0"
+    base.load(table(file, AURORA, CASTOR, DORIS))
+    base.correct("1", {"Deaths": 4, "lessons": "Keep clear."})
+    base.delete("3")
+    for _ in range(2):
+        report = base.load(table(file, later, DORIS, "Castor,2023-01-15,Collision,1", AURORA))
+        assert ships(base) == {"1": "Aurora", "1~2": "Eider", "2": "Castor"}
+        assert [(fact(c, "Number of deaths"), c.lessons) for c in base.cases()] == [
+            (4, "Keep clear."),
+            (0, None),
+            (1, None),
+        ]
+    assert (report.new, report.changed, report.unchanged, report.kept) == (0, 0, 3, 1)
+
+
+NOTE = "MATCH (c:Case {id: '1'})-->(s:Scenario) SET c.checked = true, c:Mine, s.doubt = 1 CREATE (:Note)-[:ON]->(c)"
+NOTED = "MATCH (:Note)-[:ON]->(c:Case:Mine {checked: true}) RETURN c.id AS id"
+INHERITED = "MATCH (n:Case|Scenario) WHERE n.checked OR n.doubt = 1 OR n:Mine RETURN n"
+
+
+def test_a_new_event_inherits_nothing_from_the_deleted_one_whose_id_it_takes(base, tmp_path):
+    first = table(tmp_path / "2022" / "accidents.csv", AURORA)
+    base.load(first)
+    base.cypher(NOTE, write=True)
+    base.delete("1")
+    assert base.load(table(tmp_path / "2023" / "accidents.csv", CASTOR)).new == 1
+    assert (base.cypher(INHERITED), len(base.history("1"))) == ([], 1)
+    assert base.load(first).kept == 1
+    base.restore("1~2")
+    assert (ships(base), base.cypher(NOTED)) == ({"1": "Castor", "1~2": "Aurora"}, [{"id": "1~2"}])
+    assert base.load(first).unchanged == 1
+
+
+def test_an_event_that_is_replaced_on_purpose_leaves_nothing_behind_and_comes_back_by_undo(base, tmp_path):
+    base.load(table(tmp_path / "accidents.csv", AURORA))
+    base.cypher(NOTE, write=True)
+    operation = base.load(table(tmp_path / "accidents.csv", CASTOR), replace=True).operation
+    assert (ships(base), base.cypher(INHERITED)) == ({"1": "Castor"}, [])
+    base.undo(operation)
+    assert (ships(base), base.cypher(NOTED), len(base.cypher(INHERITED))) == ({"1": "Aurora"}, [{"id": "1"}], 2)
+    assert base.undo(operation).operation is None
+
+
+def test_a_case_whose_id_was_changed_in_cypher_is_still_its_sources(base):
+    base.load([storm()])
+    base.cypher("MATCH (c:Case) SET c.id = 'renamed'", write=True)
+    assert base.load([storm()]).unchanged == base.load([storm(deaths=8)]).changed == 1
+    assert [(case.id, case.outcomes) for case in base.cases()] == [("renamed", {"Deaths": 8})]
+
+
+def test_twins_are_named_by_load_and_check_and_share_a_vote_until_marked_distinct(base):
+    base.load([accident(str(number), ["Contact"], waves=number) for number in range(4)] + [accident()])
+    report = base.load([accident("report", name="INVENTED A", collection="reports", waves=2.5)])
+    (notice,), (pair,) = report.notices, base.check().duplicates
+    assert f"{pair.keep} and {pair.other} (same name and day)" in notice.message
+
+    def places():
+        matches = base.retrieve(accident("T", ["Grounding"]), write=False).matches
+        return sum(match.id in ("A", "report") for match in matches)
+
+    assert places() == 1
+    base.mark_distinct("A", "report")
+    assert (places(), base.check().duplicates) == (2, [])
+
+
+def test_a_mark_of_difference_holds_against_a_third_record_and_invented_cases_have_no_real_twin():
+    cases = [accident(id_, name="Lark") for id_ in "ABC"] + [accident("D", name="Lark", invented=True)]
+    columns = Columns.from_cases("accident", cases)
+    marked = replace(columns, distinct=frozenset([frozenset([cases[0].key, cases[1].key])]))
+    assert [[twins[:2] for twins in find_twins(own)] for own in (columns, marked)] == [[(0, 1), (0, 2)], [(0, 2)]]
+
+
+def test_an_undated_row_is_the_twin_of_the_dated_one_with_its_title_and_position():
+    told = {"name": "Engine failure", "position": {"latitude": 50.1, "longitude": -4}, "summary": "It stopped."}
+    cases = [accident("dated", date="2021-03", **told), accident("undated", date=None, waves=3, **told)]
+    assert len(find_twins(Columns.from_cases("accident", cases))) == 1
+
+
+def test_the_same_words_are_two_incidents_unless_one_is_named():
+    texts = [casegraph.read_text("Tanker on fire in fog", id_) for id_ in (None, None, "mine", "mine")]
+    assert len({text.key for text in texts}) == 3
+
+
+def test_targets_with_one_id_stay_apart_and_are_retained_apart(base):
+    def ask(name, waves, **options):
+        target = accident("1", [], waves, name=name, source={"file": "target.json"})
+        return target, base.retrieve(target, method="base-rates", **options).target
+
+    base.load([accident(), accident("B", ["Vessel Fire"])])
+    asked = [ask("Lark", 1), ask("Tern", 1), ask("Lark", 4), ask("Tern", 5), ask("Lark", 4, update=False)]
+    assert [id_ for _, id_ in asked] == ["1", "1~2", "1", "1~2", "1~3"]
+    with pytest.raises(CasegraphError, match=r"several incidents.*Lark.*Tern"):
+        base.retain("1", ["Vessel Fire"])
+    with pytest.raises(ChangedMeanwhileError):
+        base.retain("accident/default/1", ["Grounding"], as_read=asked[0][0])
+    tern = base.retain(asked[3][0], ["Vessel Fire"])
+    lark = base.retain("accident/default/1", ["Grounding"])
+    assert [(r.case.id, r.case.name, len(r.assessments)) for r in (lark, tern)] == [
+        ("1", "Lark", 2),
+        ("1~2", "Tern", 2),
+    ]
+    assert ask("Swift", 1)[1] == "1~4"
+
+
+def test_two_similar_accidents_are_never_retained_as_one(base):
+    base.load([accident(), accident("B", ["Vessel Fire"])])
+    first, second = (accident(id_, [], waves, name=None, date=None) for id_, waves in (("T", 2), ("U", 3)))
+    for target in (first, second):
+        base.retrieve(target, method="base-rates")
+    retained = base.retain("T", ["Grounding"])
+    (run,) = base.target_runs("T")
+    assert retained.case.date == run.at.astimezone().date().isoformat()
+    for target, id_ in (("U", "T"), (second.model_copy(update={"id": "T"}), None)):
+        with pytest.raises(CasegraphError, match="a different precedent has the id 'T'"):
+            base.retain(target, ["Vessel Fire"], id=id_)
+    assert [scenario.type for scenario in base.get("T").scenarios] == ["Grounding"]
+    assert base.retain(first, outcomes={"Deaths": 1}).case.date == retained.case.date
+    assert ids(base) == ["A", "B", "T"]
+
+
+def test_invented_and_real_cases_are_never_merged(base):
+    base.load([accident(), accident("I", invented=True)])
+    for pair in ("AI", "IA"):
+        with pytest.raises(CasegraphError, match="default/I is invented and accident/default/A is real"):
+            base.merge(*pair)
+    assert ids(base) == ["A", "I"]
