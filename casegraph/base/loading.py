@@ -1,8 +1,10 @@
 """Many cases in, and many cases out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 
-from casegraph.base.changing import changing, store_revisions
+from casegraph.base.changing import changing
+from casegraph.base.ties import tie_to_stored
 from casegraph.base.units import refuse_changed_units
 from casegraph.files import read_options
 from casegraph.graph.errors import InputError, Problem
@@ -15,6 +17,8 @@ from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.history.holders import pull_holders
 from casegraph.graph.store.history.loading import LoadReport, load_cases
 from casegraph.graph.store.history.placing import Join
+from casegraph.graph.store.history.revising import revise_cases
+from casegraph.graph.store.history.versions import Operation
 from casegraph.graph.support.garbage import collecting_rarely
 from casegraph.graph.support.progress import Progress
 from casegraph.graph.vocabulary import Vocabulary
@@ -33,7 +37,11 @@ def load(
 
     def store() -> LoadReport:
         whole, origins = _with_table_edits(gateway, vocabulary, distinct, exported)
-        return load_cases(gateway, vocabulary, whole, origins, _joiner(vocabulary), replace, dry_run, progress)
+        ties = tie_to_stored(gateway, [case for case in whole if case.key not in origins])
+        whole = ties.cases + [case for case in whole if case.key in origins]
+        report = load_cases(gateway, vocabulary, whole, origins, _joiner(vocabulary), replace, dry_run, progress)
+        report.notices += ties.notices
+        return _with_revisions(gateway, report, ties.revisions, "loaded", dry_run)
 
     if dry_run:
         return store()
@@ -42,6 +50,17 @@ def load(
         if extension and vocabulary.model_dump() != known.model_dump():
             gateway.writing(lambda transaction: terms.extend_vocabulary(transaction, extension))
         return report
+
+
+def _with_revisions(
+    gateway: Gateway, report: LoadReport, revisions: Sequence[tuple[Case, Case | None]], action: str, dry_run: bool
+) -> LoadReport:
+    """Change other stored cases as part of a load, so that one undo takes back both."""
+    report.changed += len(revisions)
+    if revisions and not dry_run:
+        operation = Operation(action, report.operation) if report.operation else Operation(action)
+        report.operation = revise_cases(gateway, revisions, operation)
+    return report
 
 
 def _with_table_edits(
@@ -88,10 +107,12 @@ def join(gateway: Gateway, rows: Sequence[Case], replace: bool, dry_run: bool) -
     if not storms:
         raise InputError([Problem("the base holds no storms to join; load the best tracks first")])
     joined = join_storms(rows, list(storms.values()), replace=replace)
-    report = LoadReport(changed=len(joined.cases), kept=len(rows) - joined.matched, notices=joined.problems)
-    if joined.cases and not dry_run:
-        report.operation = store_revisions(gateway, [(storms[case.key], case) for case in joined.cases], "joined")
-    return report
+    with nullcontext() if dry_run else changing(gateway):
+        vocabulary, _ = gateway.reading(terms.read_vocabulary)
+        report = load_cases(gateway, vocabulary, joined.added, {}, _joiner(vocabulary), replace, dry_run)
+        report.kept += len(rows) - joined.matched
+        report.notices += joined.problems
+        return _with_revisions(gateway, report, [(storms[case.key], case) for case in joined.cases], "joined", dry_run)
 
 
 def stored_cases(gateway: Gateway, kind: Kind | None, progress: Progress | None = None) -> Iterator[Case]:

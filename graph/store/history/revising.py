@@ -13,9 +13,9 @@ class ChangedMeanwhileError(CasegraphError):
     """Someone else changed a case between its being read and its being revised."""
 
 
-def revise_cases(gateway: Gateway, revisions: Sequence[tuple[Case, Case | None]], action: str) -> str:
+def revise_cases(gateway: Gateway, revisions: Sequence[tuple[Case, Case | None]], action: str | Operation) -> str:
     """Replace each case as it was read with its revision, or delete it, all or none. Returns the operation's id."""
-    operation = Operation(action)
+    operation = Operation(action) if isinstance(action, str) else action
     for before, after in revisions:
         if after and after.key != before.key:
             raise CasegraphError(f"case {before.id}: a revision cannot change a case's id, kind or collection")
