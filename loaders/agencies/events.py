@@ -82,3 +82,17 @@ def linked(scenarios: list[Scenario]) -> dict[str, list[str]]:
         if not any(name in later for later in leads_to.values()) and not reaches(name, cause):
             leads_to[cause].append(name)
     return leads_to
+
+
+def is_total_loss(fate: str) -> bool | None:
+    """Whether a ship's fate, in a few words, is her loss. `None` if it does not say.
+
+    >>> [is_total_loss(fate) for fate in ("Vessel lost", "No vessel loss", "Minor damage", "Crew treated")]
+    [True, False, False, None]
+    """
+    fate = fate[:200].casefold()
+    if re.search(r"\bno(t| vessel| ship| total)? los[st]|not a total", fate):
+        return False
+    if re.search(r"total loss|(vessel|ship|boat) (loss|lost)|loss of (the )?(ship|vessel)|destroyed|全损", fate):
+        return True
+    return False if re.match(r"(no|minor|slight|material|vessel|ship) damage|undamaged|fit to", fate) else None

@@ -40,8 +40,7 @@ def narrative_in(text: str, options: ReadOptions) -> tuple[Narrative, dict[str, 
 def told_fields(narrative: Narrative, causes: dict[str, Any], ruled_out: Collection[str]) -> dict[str, Any]:
     """The fields that only prose gives, and the quotations for them and for what it rules out."""
     fields = {"response": narrative.response, "during": narrative.during}
-    denials = (s for s in narrative.statements if s.stance == "denied" and s.evidence and s.scenario in ruled_out)
-    evidence = narrative.evidence | {denial.scenario: denial.evidence for denial in denials}
+    evidence = narrative.evidence | {name: quote for name, quote in narrative.denials.items() if name in ruled_out}
     return fields | causes | {"evidence": evidence}
 
 

@@ -40,7 +40,11 @@ def terms_in(attribute: AttributeType, text: str) -> list[str]:
             if name and taken.isdisjoint(range(start, start + size)):
                 found[start] = name
                 taken.update(range(start, start + size))
-    return list(dict.fromkeys(found[at] for at in sorted(found) if not (at and words[at - 1] in _DENIALS)))
+    return list(dict.fromkeys(found[at] for at in sorted(found) if not _is_denied(words[max(at - 2, 0) : at])))
+
+
+def _is_denied(before: list[str]) -> bool:
+    return bool(before) and (before[-1] in _DENIALS or before in (["risk", "of"], ["danger", "of"], ["threat", "of"]))
 
 
 def texts(value: Value | None) -> list[str]:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
 from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,8 +10,6 @@ from casegraph.loaders.parsing.chinese import simplified
 
 KNOT = 1852 / 3600  # m/s
 NAUTICAL_MILE = 1.852  # km
-# The least wind, in m/s, of forces 1 to 17: Beaufort's scale, as China's standard GB/T 28591 extends it.
-_FORCE_WINDS = (0.3, 1.6, 3.4, 5.5, 8.0, 10.8, 13.9, 17.2, 20.8, 24.5, 28.5, 32.7, 37.0, 41.5, 46.2, 51.0, 56.1)
 
 # Under pint's names. Some mean another thing to a mariner than to pint, for which nm is a nanometre.
 _SPELLINGS = {
@@ -97,10 +94,6 @@ def parse_unit(text: str) -> Unit | None:
         power += int(exponent) if exponent else zeros.count("0") if zeros else _POWERS_OF_TEN[word]
         rest = rest[multiple.end() :]
     return Unit(_NAMES[rest], power)
-
-
-def wind_force(metres_a_second: float) -> int:
-    return bisect_right(_FORCE_WINDS, round(metres_a_second, 1))
 
 
 def _money(text: str, power: int) -> Unit | None:

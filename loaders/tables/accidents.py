@@ -6,8 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from casegraph.graph.model.case import Case, CaseObject, merge_objects
+from casegraph.graph.model.severity import LEAKAGE_SCENARIOS
+from casegraph.graph.model.statements import TOLL_ATTRIBUTES
 from casegraph.graph.model.values import Value
 from casegraph.graph.vocabulary.chains import EVENT_KIND
+from casegraph.loaders.agencies.events import is_total_loss
 from casegraph.loaders.parsing.terms import match_term
 from casegraph.loaders.tables.columns import Headers, completed
 from casegraph.loaders.tables.description import NamelessIds, describe
@@ -36,8 +39,12 @@ def read_accidents(table: Table) -> Iterator[Case]:
 def _fields(table: Table, line: Line, prose: Prose) -> dict[str, Any]:
     facts = _with_event_detail(table, line.facts)
     flags = {column.scenario: value for column, value in facts if column.scenario and not column.attribute}
+    if flags.get(LEAKAGE_SCENARIOS[0]):  # A spill of 0 beside a yes was never filled in.
+        facts = [fact for fact in facts if fact.value or TOLL_ATTRIBUTES.get(fact.column.name or "") != "spilt"]
     values = _values(facts)
     fields = describe(table, line.row, facts)
+    if "scenarios" not in fields and (lost := is_total_loss(str(values.get("Type of loss", "")))) is not None:
+        flags.setdefault("Total Loss", lost)
     told = prose.read(fields, values)
     fields |= scenario_fields(fields, flags, values, table.file.options, told)
     fields.setdefault("name", values.get("Ship name"))

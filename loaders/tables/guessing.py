@@ -27,7 +27,8 @@ _PART_OF_A_TOLL = re.compile(r"crew|passenger|pax|other|direct|船员|乘客|旅
 _FILLERS = frozenset({"of", "the", "total", "number", "no", "num", "main", "primary"})
 _AFTERMATH = re.compile(
     r"caus|damag|loss|pollu|spill|assist|resp|rescu|offen|human|injur|conseq|death|dead|fatal|missing|affected|sever"
-    r"|outcome|result|cost|sank|sunk|homeless|investig|原因|损失|救|处置|伤|亡|受灾"
+    r"|outcome|result|cost|sank|sunk|homeless|investig|detail|\bn?dam\b"
+    r"|occ\w* class|原因|损失|救|处置|伤|亡|受灾"
 )
 _FEWEST_TO_JUDGE = 3
 
@@ -70,7 +71,8 @@ def _spaced(title: str) -> str:
 
 
 def _words(title: str) -> str:
-    return " ".join(re.findall(r"[a-z]+|\d+|[^\W\da-z_]+", plain(_spaced(title))))
+    words = re.findall(r"[a-z]+|\d+|[^\W\da-z_]+", plain(_spaced(title)))
+    return " ".join("landfall" if word in ("lf", "land") else word for word in words)
 
 
 class Judge:
@@ -108,6 +110,7 @@ class Judge:
             title = f"{title} ({unit.name})"
         column = headers.as_written(f"{title} (as written)" if belied else title)
         labels = len(profile.known) >= 10 and profile.distinct > 0.9 and profile.share("number") < 0.5
+        labels |= bool(re.search(r"\b(id|no|code|key|ref)$|编号", _words(title)))
         marks = {
             "hindsight": column.hindsight or bool(column.attribute and _AFTERMATH.search(_words(title))),
             "identifier": column.identifier or labels or max(map(profile.share, ("link", "full date"))) > 0.8,

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from casegraph.graph.model.values import midpoint
 from casegraph.graph.vocabulary import AttributeType
+from casegraph.loaders.agencies.events import is_total_loss
 from casegraph.loaders.parsing import cells, dates
 from casegraph.loaders.parsing.terms import match_term
 from casegraph.loaders.tables.values import FIELD_PARSERS, parse_grade
@@ -69,8 +70,9 @@ _SHAPES: dict[str, Callable[[str], bool]] = {
     "text": lambda text: words_in(text) > 0 and cells.written_unit(text) is None and not cells.is_truth(text),
     "label": lambda text: 0 < words_in(text) <= _LONGEST_TERM and not cells.is_truth(text) and "://" not in text,
     "sentence": lambda text: words_in(text) >= 4 and "://" not in text[:8],
-    "prose": lambda text: words_in(text) > _LONGEST_TERM and "://" not in text[:8],
+    "prose": lambda text: words_in(text) > (5 if text[-1] in ".。" else _LONGEST_TERM) and "://" not in text[:8],
     "qualifier": lambda text: text.lower().startswith("with "),
+    "fate": lambda text: is_total_loss(text) is not None,
     "link": lambda text: "://" in text[:8],
     "country": _is_country,
     **{

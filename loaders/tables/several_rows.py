@@ -82,7 +82,11 @@ def _is_same_accident(table: Table, first: Line, line: Line) -> bool:
     if first.ship != line.ship:
         return first.stated(["latitude", "longitude"]) == line.stated(["latitude", "longitude"]) or first.is_collision
     differing = [fact for one, other in ((first, line), (line, first)) for fact in one.facts if fact not in other.facts]
-    return bool(differing) and not any(column.field or _is_known(table, column) for column, _ in differing)
+    # One row a person, or one for each of several causes or kinds of weather.
+    return bool(differing) and all(
+        column.name and column.name != EVENT_KIND and (texts(value) or not _is_known(table, column))
+        for column, value in differing
+    )
 
 
 def _is_known(table: Table, column: Column) -> bool:
