@@ -33,13 +33,22 @@ def find_saved(query: str) -> SavedQuery | None:
 
 
 def arguments_for(saved: SavedQuery, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Every parameter's value, in the type that the query wants."""
+    """Every parameter's value, in the type that the query wants. A `place` gives a latitude and a longitude.
+
+    >>> arguments_for(find_saved("passed"), {"place": "Manila", "km": "80"})["km"]
+    80.0
+    """
     arguments = {name: parameter.default for name, parameter in saved.parameters.items()}
     for typed, value in given.items():
         name = re.sub("[ -]", "_", typed.strip().lower())
-        if name not in arguments:
+        if name == "place" and "latitude" in arguments:
+            from casegraph.graph.geography.towns import find_town
+
+            town = find_town(str(value))
+            arguments |= {"latitude": town.latitude, "longitude": town.longitude}
+        elif name not in arguments:
             raise UsageError(f"{saved.name} has no parameter {typed!r}; it takes {', '.join(arguments) or 'none'}")
-        if value is not None:
+        elif value is not None:
             arguments[name] = _converted(saved.parameters[name], value)
     return arguments
 
@@ -51,6 +60,10 @@ def run_query(gateway: Gateway, query: str, parameters: Mapping[str, Any], write
     arguments = arguments_for(saved, parameters)
     if arguments.get("case"):
         arguments["case"] = case_key(gateway, arguments["case"])
+    if arguments.get("country"):
+        from casegraph.graph.geography.countries import country_code
+
+        arguments["country"] = country_code(arguments["country"]) or arguments["country"]
     rows = _rows(gateway, saved.text, arguments)
     if not rows:  # A misspelt name must not read as "this has never happened".
         for name, parameter in saved.parameters.items():

@@ -180,6 +180,7 @@ def test_storms_that_passed_a_place_or_struck_a_country(ask):
     # No fix of 74 is within 200 km, but its path is. The 2,000 km between the fixes of 76 are a gap.
     ((storm, km, wind, deaths),) = ask("passed", "id km wind deaths", latitude=21, longitude=114, km=50)
     assert (storm, wind, deaths) == ("74", 45, 6) and km < 1
+    assert ask("passed", "id", place="Hong Kong", km=200) == ["74"]
     assert ask("passed", "id km", latitude=1, longitude=-179.9) == [("075", 111.2)]
     assert (
         ask("struck", "id deaths_in", country="china")
