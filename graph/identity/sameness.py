@@ -5,7 +5,7 @@ import re
 from datetime import date
 from enum import IntEnum
 
-from casegraph.graph.identity.storms import is_spelling_of, storm_names, storm_number
+from casegraph.graph.identity.storm_names import is_spelling_of, storm_names, storm_number
 from casegraph.graph.identity.traits import Traits, bare_names
 from casegraph.graph.model.case import Case, Kind
 

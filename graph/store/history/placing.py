@@ -44,7 +44,7 @@ class Placement(NamedTuple):
 def place(
     gateway: Gateway, cases: Sequence[Case], exported: Mapping[str, Exported], join: Join, replace: bool
 ) -> Placement:
-    former = dict(gateway.read("history/former_keys"))
+    former: dict[str, list[str]] = dict(gateway.read("history/former_keys"))
     claims = {case.key: [case.key, *former.get(case.key, ())] for case in cases}
     hashes = {
         key: digest

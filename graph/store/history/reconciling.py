@@ -58,7 +58,7 @@ class Reconciler:
         if exported:
             loaded = Content(under_key(exported.loaded, key)) if exported.loaded and not keep_hash else None
         content = Content(case) if case else self.content
-        return Change(key, content, holder and holder.stored, loaded, was=None if claimed == key else claimed)
+        return Change(key, content, holder.stored if holder else None, loaded, was=None if claimed == key else claimed)
 
     def _notice(self, message: str, *remedies: Remedy) -> Problem:
         return Problem(message, file_of(self.arrival.case), f"case {self.arrival.case.id}", remedies=remedies)

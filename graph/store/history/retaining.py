@@ -67,7 +67,7 @@ def retain_target(
         case = checked(dict(case) | {"id": new_id})
 
     holder = read_holders(transaction, [case.key]).get(case.key)
-    stored = holder and holder.stored
+    stored = holder.stored if holder else None
     if holder and stored and not (asked and asked.key == stored.key):
         if not _is_same_event(holder, case, is_repeated=not (asked or new_id)):
             raise CasegraphError(

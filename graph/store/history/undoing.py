@@ -9,10 +9,10 @@ from functools import partial
 from pydantic import ValidationError
 
 from casegraph.graph.editing.differences import Difference, carry_corrections, differences
-from casegraph.graph.errors import CasegraphError, InputError, Problem, Remedy
+from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Problem, Remedy
 from casegraph.graph.model.case import Case
 from casegraph.graph.store.cases.decoding import Stored
-from casegraph.graph.store.cases.finding import NotFoundError, cases_by_key, find_past_or_present
+from casegraph.graph.store.cases.finding import cases_by_key, find_past_or_present
 from casegraph.graph.store.gateway import Gateway, Transaction
 from casegraph.graph.store.history.holders import move_aside, move_history, read_holders, under_key
 from casegraph.graph.store.history.retaining import RETAINED, undo_retention
@@ -93,7 +93,10 @@ def read_history(transaction: Transaction, name: str, collection: str | None) ->
 
 def recent_operations(gateway: Gateway, limit: int) -> list[PastOperation]:
     rows = gateway.read("history/list_operations", limit=limit)
-    return [PastOperation(**dict(row) | {"at": row["at"].to_native(), "files": sorted(row["files"])}) for row in rows]
+    return [
+        PastOperation(id_, at.to_native(), action, n, first, by, sorted(files))
+        for id_, at, action, n, first, by, files in rows
+    ]
 
 
 def restore_version(transaction: Transaction, name: str, collection: str | None, number: int | None) -> Case:
