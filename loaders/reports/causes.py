@@ -1,5 +1,6 @@
 """Why an accident happened and what should change: factors, findings and recommendations, in the text's own words."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, groupby, takewhile
 from typing import Any
@@ -14,6 +15,7 @@ from casegraph.loaders.reports.lexicon import Lexicon, Section, lexicon_for
 from casegraph.loaders.reports.passages import CHINESE, Passage, quotation_of
 
 MOST_ITEMS = 200
+_REFERENCE = re.compile(r"\d[/-]\d+[)\]]\.?$")
 _SHORTEST_ITEM = 20  # Bytes. Anything shorter is a subheading.
 
 
@@ -93,7 +95,8 @@ def _items(claims: list[Claim]) -> list[list[Claim]]:
         follows = opened and items[-1][-1].passage.number + 1 == first.number
         # What follows an English bullet unmarked is no part of it.
         explains = opened and opened.depth and (opened.depth < LISTED or CHINESE.search(first.text)) and not first.depth
-        if follows and explains:
+        ends_sentence = opened and 0 < opened.depth < first.depth and first.text[0].islower()
+        if follows and (explains or ends_sentence):
             items[-1] += paragraph
         else:
             items.append(paragraph)
@@ -115,7 +118,8 @@ def _findings(claims: list[Claim]) -> Iterator[list[Claim]]:
         aside = numbered and not item[0].passage.depth and CHINESE.search(item[0].passage.text)
         if aside and not any(claim.cues("verdict") for claim in item):
             continue
-        if not (_heads(item, following) or (len(item) == 1 and (_introduces(item[0]) or item[0].cues("preamble")))):
+        opens = (len(item) == 1 or not item[0].passage.depth) and item[0].cues("preamble")
+        if not (opens or _heads(item, following) or (len(item) == 1 and _introduces(item[0]))):
             yield _unsigned(item)
 
 
@@ -129,7 +133,7 @@ def _recommendations(claims: list[Claim]) -> Iterator[list[Claim]]:
         if _heads(item, following) or _introduces(item[-1]):
             recipient = [] if item[-1].cues("preamble") else item[-1:]
         elif not any(claim.cues("about advice") for claim in item):
-            under = recipient and item[0].passage.depth > recipient[0].passage.depth
+            under = recipient and (item[0].passage.depth > recipient[0].passage.depth or not recipient[0].passage.depth)
             yield (recipient if under else []) + _unsigned(item)
 
 
@@ -141,24 +145,30 @@ def _unsigned(item: list[Claim]) -> list[Claim]:
     return item[: max(ends, default=0)]
 
 
+def _is_referenced(item: list[Claim]) -> bool:
+    """Whether it ends in a number of its own, such as (012/03)."""
+    return bool(_REFERENCE.search(item[-1].passage.text))
+
+
 def _recommended(paragraphs: list[list[Claim]]) -> list[list[Claim]]:
     """From each sentence that recommends to its paragraph's end, with the list that it opens and without replies."""
     found: list[list[Claim]] = []
     lead: list[Claim] = []
-    in_reply = False
+    reply: Passage | None = None
     for paragraph in paragraphs:
         first = paragraph[0].passage
         said = list(takewhile(lambda claim: not claim.cues("reply"), paragraph))
         advice = list(dropwhile(lambda claim: not claim.cues("recommends"), said))
-        in_reply = in_reply and not 0 < first.depth < LISTED
-        if advice and not in_reply:
+        if reply and 0 < first.depth <= (reply.depth or LISTED - 1):
+            reply = None
+        if advice and not reply:
             lead = advice if _introduces(advice[-1]) else []
             found.append(list(advice))
-        elif lead and said and (first.text[0].islower() or found[-1] == lead):
+        elif lead and said and (found[-1] == lead or (first.text[0].islower() and not _is_referenced(found[-1]))):
             found[-1] += said
-        elif lead and said and first.depth >= LISTED:
+        elif lead and said and (first.depth >= LISTED or first.depth > lead[0].passage.depth):
             found.append(lead + said)
         else:
             lead = []
-        in_reply |= len(said) < len(paragraph)
+        reply = reply or (first if len(said) < len(paragraph) else None)
     return found

@@ -67,7 +67,7 @@ def accident_in(account: Account) -> tuple[Narrative, dict[str, Any]]:
         if year := re.search(r"(?<!\d)(?:19|20)\d\d", passage.stated_value):
             when.setdefault("Year built", Particular(int(year[0]), passage))
     narrative, causes = supplemented(account, narrative_of(account, when), causes_in(account))
-    fields: dict[str, Any] = {"kind": "accident", "evidence": dict(narrative.evidence)}
+    fields: dict[str, Any] = {"kind": "accident", "evidence": narrative.evidence | narrative.denials}
     fields |= {name: getattr(narrative, name) for name in ("scenarios", "ruled_out", "objects", "response", "during")}
     for name, found in (("date", account.date), ("place", place_in(account)), ("position", position_in(account))):
         if found:

@@ -31,7 +31,7 @@ _CONCLUDING = ("cause", "lessons", "recommendations", "skipped")
 _NUMBERING = re.compile(
     r"(?P<hashes>#{1,6}) (?:[\d.]+ )?|(?:Section |SECTION )?(?P<figures>\d\d?(?:\.\d\d?){0,3})"
     r"(?:\. ?(?![\da-z])|[、．）] ?|\)| [-–:] |(?P<bare> ?)(?=[“一-鿿])(?![年月日时分名人艘吨米号个份级万余]|海里)"
-    r"|(?P<spaced> )(?=[A-Z]))"
+    r"|(?P<spaced> )(?=[A-Z])|(?<=\d\.\d\.\d) (?=[a-z]))"
     r"|(?P<chinese>[一二三四五六七八九十]+[、．.])|[(（](?P<bracketed>[一二三四五六七八九十]+)[)）]|[(（](?:\d+|[a-h])[)）]"
     r"|[A-Ha-h]\. |[-*•●▪\ue000-\uf8ff] |(?P<reference>\d{6}SR\d+[:：]|20\d\d/\d{3}M? (?=[A-Z]))"
 )
@@ -60,6 +60,7 @@ class _Layout:
     """The passages whose label had a line to itself."""
     _headings: list[_Heading] = field(default_factory=list)
     _chinese_chapters: bool = False
+    _after_capitals: bool = False
     _paragraph: list[Line] = field(default_factory=list)
     _depth: int = 0
     _width: int = 0
@@ -137,6 +138,7 @@ class _Layout:
     def _prose(self, text: str, depth: int, page: int | None) -> None:
         if not text:
             return
+        self._after_capitals = False
         continues = text[0].islower() or text[0] in ",.(;，。"
         if self._open_field and not depth and (continues or not self._open_field.stated_value):
             label, _, value = self._open_field.text.partition(": ")
@@ -162,6 +164,8 @@ class _Layout:
     def _heading(self, text: str, numbering: re.Match[str] | None, page: int | None) -> bool:
         hashes = numbering and numbering["hashes"]
         chinese = bool(CHINESE.search(text))
+        if not numbering and text.isupper() and self._after_capitals:  # A heading's second line.
+            return True
         closed = text.endswith((".", ",")) or (text.endswith("。") and not (numbering and len(text) < 16))
         if not hashes and (len(text) > LONGEST_LABEL or text[:1].islower() or closed):
             return False
@@ -190,6 +194,7 @@ class _Layout:
         in_appendix = bool(above) and above[0].depth == 0
         stays = depth < _UNNUMBERED and (inherited == "skipped" or (inherited, known) == ("analysis", "account"))
         self._headings = [*above, _Heading(depth, known if known and not (stays or in_appendix) else inherited)]
+        self._after_capitals = text.isupper() and len(text) >= _SHORT_LINE
         return True
 
     def _field(self, text: str, page: int | None) -> bool:

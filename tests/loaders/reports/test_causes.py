@@ -144,3 +144,69 @@ def test_in_a_narrative_only_the_investigators_find_and_recommend():
     )
     assert quotes(text, "findings") == ["The investigation found that the chart was old."]
     assert quotes(text, "recommendations") == ["A recommendation has been made to the owner on charts."]
+
+
+@pytest.mark.parametrize(
+    ("chapters", "findings", "recommendations"),
+    [
+        (
+            """3 Findings
+Findings are listed in order of development and not in order of priority.
+3.1 The tug sank because:
+• her door was open
+• her pump had failed.
+3.2 The crew were properly qualified.
+4 Safety Recommendations
+4.1 On 2 May 2003 the Board recommended to the owner that he:
+4.1.1 Fit an alarm to each door. (012/03)
+4.1.2 test the pumps every week. (013/03)
+4.2 On 9 May 2003 the owner replied in part:
+4.2.1 Alarms are recommended to us often.""",
+            ["The tug sank because: her door was open her pump had failed.", "The crew were properly qualified."],
+            ["Fit an alarm to each door. (012/03)", "test the pumps every week. (013/03)"],
+        ),
+        (
+            """SECTION 3 - CONCLUSIONS
+3.1 SAFETY ISSUES DIRECTLY CONTRIBUTING TO THE ACCIDENT THAT
+HAVE BEEN ADDRESSED OR RESULTED IN RECOMMENDATIONS
+1. The engine room door had been left open. [2.3]
+2. Nobody had tested the pumps [2.4]
+3.2 OTHER SAFETY ISSUES
+1. The crew had held no drills that year. [2.5]
+SECTION 4 - ACTION TAKEN
+The owner has fitted an alarm, as was recommended to him.
+SECTION 5 - RECOMMENDATIONS
+Ansel Towage Ltd is recommended to:
+2022/101 Test the pumps of its tugs every week.
+Safety recommendations shall in no case create a presumption of blame or liability""",
+            ["had been left open. [2.3]", "Nobody had tested the pumps [2.4]", "no drills that year. [2.5]"],
+            ["Test the pumps of its tugs every week."],
+        ),
+        (
+            """Findings
+From the evidence available, the following findings are made with respect to the sinking.
+These findings should not be read as apportioning blame or liability.
+Contributing factors
+• The engine room door had been left open.
+Other factors that increased risk
+• The crew had held no drills that year.
+Recommendations
+As a result of its investigation, the Board makes the following new safety recommendations.
+To the Coast Guard:
+Require an alarm on each door. (M-24-1)
+To Ansel Towage:
+Test the pumps every week. (M-24-2)""",
+            ["The engine room door had been left open.", "The crew had held no drills that year."],
+            [
+                "To the Coast Guard: Require an alarm on each door. (M-24-1)",
+                "Towage: Test the pumps every week. (M-24-2)",
+            ],
+        ),
+    ],
+    ids=["older numbered", "sections", "unnumbered"],
+)
+def test_the_usual_layouts_of_conclusions(chapters, findings, recommendations):
+    text = f"Summary\nThe tug sank on 5 June 2021.\n{chapters}"
+    for field, endings in (("findings", findings), ("recommendations", recommendations)):
+        found = quotes(text, field)
+        assert len(found) == len(endings) and all(map(str.endswith, found, endings)), found
