@@ -70,6 +70,7 @@ def read_account(lines: list[Line], options: ReadOptions, lexicon: Lexicon | Non
         told += read("title") + list(filter(_counts_heads, read("background")))
     else:  # Its headings are not the usual ones.
         told += read("unknown", "background", "analysis", "cause") + read("title")
+    _drop_provisional_tolls(own(told))
     account.told, account.explained = own(told), own(read("cause"))
 
     days, doubts = days_in(told, options.date_order)
@@ -80,6 +81,15 @@ def read_account(lines: list[Line], options: ReadOptions, lexicon: Lexicon | Non
     account.ambiguities += doubts[:1] if account.date and len(account.date[0]) == 4 else []
     account.ambiguities += dict.fromkeys(problem for sentence in account.told for problem in sentence.ambiguities)
     return account
+
+
+def _drop_provisional_tolls(told: list[Sentence]) -> None:
+    """The story of a search counts as missing those who are found later. The summary has the final toll."""
+    searches = [sentence for sentence in told if sentence.passage.section == "response"]
+    summary = (sentence for sentence in told if sentence.passage.section != "response")
+    if searches and any(m.amount and m.label.name in ("dead", "missing") for s in summary for m in s.stated("harm")):
+        for sentence in searches:
+            sentence.mentions["harm"] = [m for m in sentence.of("harm") if m.label.name not in ("missing", "bodies")]
 
 
 def _counts_heads(sentence: Sentence) -> bool:

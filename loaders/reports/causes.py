@@ -16,7 +16,7 @@ from casegraph.loaders.reports.passages import CHINESE, Passage, quotation_of
 
 MOST_ITEMS = 200
 _REFERENCE = re.compile(r"\d[/-]\d+[)\]]\.?$")
-_SHORTEST_ITEM = 20  # Bytes. Anything shorter is a subheading.
+_SHORTEST_ITEM = 15  # Bytes. Anything shorter is a subheading.
 
 
 def read_causes(text: str, options: ReadOptions, section: Section = "account") -> dict[str, Any]:
@@ -112,13 +112,10 @@ def _heads(item: list[Claim], following: list[Claim]) -> bool:
 
 def _findings(claims: list[Claim]) -> Iterator[list[Claim]]:
     items = _items(claims)
-    numbered = any(item[0].passage.depth for item in items)
     for item, following in zip(items, [*items[1:], []], strict=True):
-        # Among numbered findings, an unnumbered one in Chinese sets the scene, unless it gives a verdict.
-        aside = numbered and not item[0].passage.depth and CHINESE.search(item[0].passage.text)
-        if aside and not any(claim.cues("verdict") for claim in item):
-            continue
-        opens = (len(item) == 1 or not item[0].passage.depth) and item[0].cues("preamble")
+        opens = (
+            (len(item) == 1 or not item[0].passage.depth) and item[0].cues("preamble") and not item[0].cues("verdict")
+        )
         if not (opens or _heads(item, following) or (len(item) == 1 and _introduces(item[0]))):
             yield _unsigned(item)
 

@@ -13,6 +13,7 @@ _LONGEST_CHINESE_HEADING = 24
 _WORD_START = re.compile(r"(?<!\S)\S")
 _OWN_LABEL = re.compile(r"[一-鿿/（）]{2,12}[:：]")
 _SPACED_OUT = re.compile(r"(?<!\S)(?<!\d )[一-鿿](?: [一-鿿])+(?=[:： ]|$)")
+_MEASURE = re.compile(r"(?:[ ，]|^)[一-鿿]{2} \d")
 _UNIT = re.compile(r"[(（]([^()（）]{1,6})[)）]")
 
 
@@ -46,6 +47,8 @@ def section_headed(text: str, numbered: bool, lexicon: Lexicon) -> Section | Non
 
 def chinese_fields(text: str, lexicon: Lexicon) -> list[Labelled]:
     """Chinese tables put several labels on a line, with a colon or only a space after each."""
+    if len(_MEASURE.findall(text)) > 1 and "。" not in text:
+        text = text.replace("，", " ")
     if re.search("[，。；]", text):
         return []
     text = _SPACED_OUT.sub(lambda letters: letters[0].replace(" ", ""), text)
@@ -57,14 +60,30 @@ def chinese_fields(text: str, lexicon: Lexicon) -> list[Labelled]:
         written = re.split("[:： ]", text[start : start + LONGEST_LABEL])[0]
         if name := field_named(written, lexicon) or ("other" if _OWN_LABEL.match(text, start) else None):
             labels.append((start, start + len(written), name))
-    # A row may open with a label that is not known, and then a figure follows it.
-    after_figure = labels and re.search(r"\d $", text[: labels[0][0]])
-    if len(labels) < 2 and not (after_figure or (labels and field_named(text[: labels[0][1]], lexicon))):
-        return []
+    if len(labels) == 1:  # Unless it opens the line or has a figure, it is more likely a word in a sentence.
+        start, end, _ = labels[0]
+        if not field_named(text[start:end], lexicon) or (
+            start and not re.fullmatch(r"[:： ]+[\d.-]+ ?米?", text[end:])
+        ):
+            return []
     return [
         Labelled(name, text[start:end], text[end:until].strip(":： "))
         for (start, end, name), (until, _, _) in pairwise([*labels, (len(text), 0, "")])
     ]
+
+
+def in_columns(value: str, names: set[str]) -> list[str]:
+    """The values of two ships, where only spaces part a table's columns. `names` are the ships', for their own row.
+
+    >>> in_columns("青鹭 某渔 12", {"青鹭", "某渔12"}), in_columns("61 米 17 米", set())
+    (['青鹭', '某渔 12'], ['61 米', '17 米'])
+    """
+    words = value.split()
+    for cut in range(1, min(len(words), 10)) if names else [len(words) // 2] * (len(words) % 2 == 0):
+        halves = [" ".join(words[:cut]), " ".join(words[cut:])]
+        if not names or {half.replace(" ", "") for half in halves} <= names:
+            return halves
+    return []
 
 
 def stated(label: str, value: str) -> str:

@@ -13,6 +13,7 @@ from casegraph.loaders.reports.labels import (
     Labelled,
     chinese_fields,
     field_named,
+    in_columns,
     openings,
     section_headed,
     stated,
@@ -33,11 +34,12 @@ _NUMBERING = re.compile(
     r"(?:\. ?(?![\da-z])|[、．）] ?|\)| [-–:] |(?P<bare> ?)(?=[“一-鿿])(?![年月日时分名人艘吨米号个份级万余]|海里)"
     r"|(?P<spaced> )(?=[A-Z])|(?<=\d\.\d\.\d) (?=[a-z]))"
     r"|(?P<chinese>[一二三四五六七八九十]+[、．.])|[(（](?P<bracketed>[一二三四五六七八九十]+)[)）]|[(（](?:\d+|[a-h])[)）]"
-    r"|[A-Ha-h]\. |[-*•●▪\ue000-\uf8ff] |(?P<reference>\d{6}SR\d+[:：]|20\d\d/\d{3}M? (?=[A-Z]))"
+    r"|[A-Ha-h]\. |[-*•●▪\ue000-\uf8ff] |(?P<reference>\d{6}SR\d+(?:-\d)? ?[:：]?|20\d\d/\d{3}M? (?=[A-Z]))"
 )
 _NO_PROSE = re.compile(r"\.{5}|…{3}|^(?:Figure|Fig\.|Table|Photo|图|表) ?\d+[:：. ](?! ?[a-z])|^[-=|: ]+$")
 _PAGE_NUMBER = re.compile(r"[-–— ]*\d ?\d?[-–— |]*|\d+ / \d+|第 ?\d+ ?页.{0,10}")
 _APPENDIX = re.compile(r"[# ]*(?:Appendix|APPENDIX|Annex|ANNEX|附[件录]) ?[A-Z\d一二三]{0,2}(?:$|[:：.]| [-–A-Z])")
+_QUOTED_NAME = re.compile("“([^“”]{1,20})”")
 _DANGLING = re.compile(r"(?:\b(?:the|of|and|an?|to|in|on|with|no|not)|[,，、])$")
 _SPACE_IN_CHINESE = re.compile("(?<=[一-鿿，。；、“”]) (?=[一-鿿，。；、“”])")
 
@@ -53,6 +55,7 @@ class _Layout:
     start: Section
     wrapped: bool
     """Whether lines are broken at the margin, and not only where a paragraph ends."""
+    quoted_names: set[str]
     passages: list[Passage] = field(default_factory=list)
     first_heading: int = 0
     """How many passages stand before it."""
@@ -60,6 +63,7 @@ class _Layout:
     """The passages whose label had a line to itself."""
     _headings: list[_Heading] = field(default_factory=list)
     _chinese_chapters: bool = False
+    _in_columns: bool = False
     _after_capitals: bool = False
     _paragraph: list[Line] = field(default_factory=list)
     _depth: int = 0
@@ -188,6 +192,7 @@ class _Layout:
             return True
         if not self._headings:
             self.first_heading = len(self.passages)
+        self._in_columns = False
         self._chinese_chapters |= bool(numbering and numbering["chinese"])
         # A chapter of facts holds rules and machinery beside the narrative, so its parts are judged one by one.
         inherited = above[-1].section if above and above[-1].section != "facts" else "unknown"
@@ -206,6 +211,12 @@ class _Layout:
             return False
         self.close()
         for name, label, value in fields:
+            if name == "Ship name":
+                self._in_columns = bool(self.quoted_names and in_columns(value, self.quoted_names))
+            if self._in_columns and value:
+                for ship, own in enumerate(in_columns(value, self.quoted_names if name == "Ship name" else set())):
+                    self._passage(stated(label, own), page, name).ship = ship
+                continue
             if not value and len(fields) == 1:
                 self.bare_labels.append(len(self.passages))
             self._open_field = self._passage(stated(label, value), page, name)
@@ -250,7 +261,8 @@ def passages_in(lines: list[Line], lexicon: Lexicon, section: Section = "account
     lines = mended(lines)
     widths = [len(line.text.encode()) for line in lines]
     wrapped = section == "account" and 5 * sum(width for width in widths if width > _WIDEST_PAGE) <= sum(widths)
-    layout = _Layout(lexicon, section, wrapped)
+    names = {name.replace(" ", "") for line in lines for name in _QUOTED_NAME.findall(line.text)}
+    layout = _Layout(lexicon, section, wrapped, names)
     for index, line in enumerate(lines):
         if 2 * index > len(lines) and _APPENDIX.match(line.text):  # An earlier one is in the table of contents.
             layout.begin_appendix()

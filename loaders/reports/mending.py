@@ -7,6 +7,8 @@ from casegraph.loaders.reports.passages import CHINESE
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b-\u200f\ufeff\ud800-\udfff]")
 _SPACED_YEAR = re.compile(r"[12] [09] \d \d ?年")
+_HEADING = re.compile("[一二三四五六七八九十]+、|（[一二三四五六七八九十]+）")
+_LONGEST_LINE = 2_000
 _SPACE_IN_NUMBER = re.compile(r"(?<=[\d.]) (?=[\d.])|(?<=\d) (?=- \d)|(?<=\d -) (?=\d)")
 
 
@@ -25,14 +27,19 @@ def mended(lines: list[Line]) -> list[Line]:
 
 
 def _rejoined(lines: list[Line]) -> list[Line]:
-    """Only a blank line is a real break, unless it stands between the characters of a short label."""
+    """A blank line is a real break, unless it parts the characters of a short label; so is the start of a heading."""
     whole, broken = [lines[0]], False
-    for line in lines[1:]:
-        last = whole[-1]
+    for index, line in enumerate(lines[1:], 1):
+        last, ahead = whole[-1], "".join(later.text for later in lines[index : index + 3])
         in_label = len(last.text) < 3 and len(line.text) == 1 and CHINESE.match(last.text) and CHINESE.match(line.text)
-        if line.text and broken and not in_label:
+        opens = _HEADING.match(ahead) and last.text[-1:] not in "一二三四五六七八九十第"
+        ends_heading = last.text.endswith("。") and len(last.text) < 20
+        is_label = (
+            len(line.text) > 1 and ahead[len(line.text) :].startswith("：") and not re.search("[，（]", last.text)
+        )
+        if line.text and ((broken and not in_label) or opens or ends_heading or (is_label and "：" in last.text)):
             whole.append(line)
         elif line.text:
             whole[-1] = Line(last.text + line.text, last.page)
-        broken = not line.text
+        broken = not line.text or len(whole[-1].text) > _LONGEST_LINE
     return whole

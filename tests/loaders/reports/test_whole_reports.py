@@ -199,3 +199,16 @@ def test_a_scan_is_read(read, scanned):
 def test_without_the_extra_the_notice_names_it(read, scanned, monkeypatch):
     monkeypatch.setattr(documents, "can_read_scans", lambda: False)
     assert "extra `ocr`" in read(scanned, "a.pdf")
+
+
+def test_a_chinese_table_may_part_two_ships_by_spaces_alone(read):
+    case = read(
+        "一、事故概要\n2031年2月9日，“青鹭”轮与“某渔 12”船发生碰撞。\n二、船舶概况\n"
+        "船名 青鹭 某渔 12\n总吨 1730 13\n船长 61.2 米 17.9 米"
+    )
+    assert (case.name, values(case)["Length"], values(case, "hazard")["Gross tonnage"]) == ("青鹭", 61.2, 13)
+
+
+def test_the_summarys_toll_outranks_the_searchs(read):
+    case = read(f"1. Summary\n{STORY} One deckhand died.\n2. Search and rescue\nAt 0420 one man was missing.")
+    assert (values(case)["Number of deaths"], values(case).get("Number of missing")) == (1, None)
