@@ -57,9 +57,11 @@ def coded_events(text: str, told: list[str], vocabulary: Vocabulary) -> CodedEve
 
 
 def narrower_event(first: str, second: str, vocabulary: Vocabulary) -> str:
-    """Of a code's two levels, the second where it names an event, as "Foundering" does and "Drift" does not."""
+    """Of a code's two levels, the second where it narrows the first, as "Foundering" does and "Drift" does not."""
     kinds = vocabulary.attribute("accident", EVENT_KIND)
-    return second if kinds and match_term(kinds, second) else first
+    if not kinds or not (narrow := match_term(kinds, second)):
+        return first
+    return second if match_term(kinds, first) in (None, "Loss of control", *kinds.lineage(narrow)) else first
 
 
 def linked(scenarios: list[Scenario]) -> dict[str, list[str]]:

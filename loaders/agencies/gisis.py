@@ -114,6 +114,9 @@ def _add_casualties(ticked: str, dead: int | None, injured: int | None, occurren
     if dead is not None and sum(toll.count or 0 for toll in told_lost) > dead:
         occurrence.untrue |= {"Number of deaths", "Number of missing"}
 
+    if dead == injured == 0:  # Slight injuries are no casualties here.
+        occurrence.untrue |= {"Number of injuries"}
+
     if dead or injured or lives_lost or hurt or dead == injured == 0:
         tolls = [Toll("dead or missing", dead)] if lives_lost or dead is not None else []
         tolls += [Toll("seriously injured", injured)] if hurt or injured is not None else []

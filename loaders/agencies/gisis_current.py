@@ -63,8 +63,6 @@ def _occurrence(code: str, options: ReadOptions) -> Occurrence:
         event = "Person overboard" if "overboard" in second else first
     else:
         event = narrower_event(first, second, options.vocabulary)
-    if re.fullmatch(r"capsiz\w+ ?/ ?listing", event, re.IGNORECASE):
-        event = "Capsizing or listing"
     occurrence = Occurrence("" if is_unknown(first) else event, "", options)
     if second.casefold() not in (event.casefold(), "others") and not is_unknown(second):
         occurrence.facts["Event detail"] = second[:500]

@@ -123,7 +123,7 @@ class Occurrence:
             own = {member.reference: self._believed(member) for member in told.objects}
             for member in (member for member in members if member.reference not in _KNOWN_AT_FIRST):
                 if told.type in LEAKAGE_SCENARIOS if member.reference == "hazard/Pollutant" else not scenarios:
-                    own.setdefault(member.reference, member)
+                    own[member.reference] = merge_objects([own.get(member.reference, member), member])[0]
             here = {member.reference for member in shared} | own.keys()
             objects = [_acting(m, [other for other in m.acts_on if other in here]) for m in own.values()]
             scenarios.append(told.model_copy(update={"objects": objects, "leads_to": leads_to.get(told.type, [])}))

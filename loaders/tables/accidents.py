@@ -45,7 +45,7 @@ def _fields(table: Table, line: Line, prose: Prose) -> dict[str, Any]:
     fields = describe(table, line.row, facts)
     if "scenarios" not in fields and (lost := is_total_loss(str(values.get("Type of loss", "")))) is not None:
         flags.setdefault("Total Loss", lost)
-    told = prose.read(fields, values)
+    told = prose.read(fields, values, {c.name or "" for c, _ in facts if c.object == "Other vessel"})
     fields |= scenario_fields(fields, flags, values, table.file.options, told)
     fields.setdefault("name", values.get("Ship name"))
 

@@ -190,6 +190,9 @@ class Judge:
     def _share(self, cue: _Cue, profile: Profile, headers: Headers) -> float:
         if cue.cells == "id" and (profile.filled < 0.95 or profile.distinct < 0.3):
             return 0
+        types = headers.vocabulary.attribute(headers.kind, "Ship type")
+        if cue.column.name == "Ship name" and types and profile.share_of_terms(types, whole=True) > 0.8:
+            return 0
         if cue.few and len(profile.sample) > 25:
             return 0
         if cue.column.field == "summary" and profile.distinct < 0.25:  # A code's long label is no account.

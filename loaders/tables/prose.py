@@ -1,6 +1,6 @@
 """What a table's columns of prose add to its coded ones. Where the two disagree, the coded column wins."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from statistics import median
 from typing import Any
@@ -35,7 +35,7 @@ class Prose:
         lengths = [sum(words_in(row.cell(index)) for index in summaries) for row in table.rows[:300]]
         self._is_full = median([length for length in lengths if length] or [0]) >= _FULL_ACCOUNT
 
-    def read(self, fields: dict[str, Any], values: Mapping[str, Value]) -> Told:
+    def read(self, fields: dict[str, Any], values: Mapping[str, Value], other_ship: Collection[str]) -> Told:
         """Takes the prose that is no field of a case out of `fields`. A row that lists its scenarios is complete."""
         sections = {name: fields.pop(name) for name in READ_FOR_CAUSES if name in fields}
         name, summary = fields.get("name", ""), fields.get("summary", "")
@@ -58,10 +58,14 @@ class Prose:
         added = told_fields(narrative, causes, narrative.ruled_out)
         added = {name: value for name, value in added.items() if name not in fields}
         added["evidence"] = {name: quote for name, quote in added["evidence"].items() if name not in fields}
+
+        def believed(members: Iterable[CaseObject]) -> list[CaseObject]:
+            return [without(member, other_ship if member.name == "Other vessel" else names) for member in members]
+
         return Told(
-            [s._replace(objects=[without(member, names) for member in s.objects]) for s in narrative.statements],
+            [s._replace(objects=believed(s.objects)) for s in narrative.statements],
             [toll for toll in narrative.tolls if toll.harm not in overruled and toll.count != 0],
-            [m if m.name == "Other vessel" else without(m, names) for m in narrative.objects],
+            believed(narrative.objects),
             added,
             self._is_full and bool(summary) and bool(narrative.scenarios),
         )

@@ -1,3 +1,6 @@
+import csv
+import io
+
 import pytest
 from table_samples import TYPHOONS, attributes, problems, read, write
 
@@ -66,9 +69,11 @@ def test_a_bad_mapping(tmp_path, old, new, message):
     assert message in str(problems(write(tmp_path, TERSE), mapping=mapping)[0])
 
 
-def test_every_helcom_row_is_a_case_or_reported(shared, tmp_path):
-    table = shared / "data/helcom/Shipping_Accidents.csv"
+def test_helcoms_accidents_load_by_the_unedited_suggestion(shared, tmp_path):
+    rows = (shared / "data/helcom/Shipping_Accidents.csv").read_text(encoding="utf-8")
+    header, *records = csv.reader(io.StringIO(rows))
+    csv.writer(sample := io.StringIO()).writerows([header, *records[::10]])
+    table = write(tmp_path, sample.getvalue())
     mapping = write(tmp_path, suggest_mapping(table, ReadOptions()), "m.toml")
-    reading = read(table, mapping=mapping, skip_invalid=True)
-    assert len(reading.cases) + len({problem.place for problem in reading.skipped}) == 4542
-    assert all("pass decimal=" in str(problem) for problem in reading.skipped)
+    cases = read(table, mapping=mapping).cases
+    assert [(case.id, case.date[:4]) for case in cases] == [(record[0], record[2][:4]) for record in records[::10]]

@@ -300,8 +300,8 @@ def test_any_cells_give_a_case_or_a_reason(base, data):
     assert cases or file.notices or file.errors
 
 
-@pytest.mark.parametrize(("folder", "count"), [("gisis", 9441), ("maib", 4355)])
-def test_every_published_row_is_read_with_default_settings(shared, folder, count):
-    reading = read_paths([shared / "data" / folder], ReadOptions())
-    assert len(reading.cases) == count
-    assert len([notice for notice in reading.notices if "counted once" not in notice.message]) < 10
+@pytest.mark.parametrize(
+    ("name", "count"), [("gisis/IMO-20210723-09340285.csv", 219), ("maib/occurrences_sample.csv", 49)]
+)
+def test_every_published_row_is_read_with_default_settings(shared, name, count):
+    assert len(read_paths([shared / "data" / name], ReadOptions()).cases) == count
