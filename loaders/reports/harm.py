@@ -55,7 +55,7 @@ def harm_in(account: Account) -> Losses:
             if stance == "denied" or (stance == "stated" and mention.amount == [0]):
                 for denied in _IMPLIED_DENIALS.get(kind, (kind,)):
                     harm.denied.setdefault(denied, Count(0, sentence.passage))
-            elif stance == "stated" and kind != "anyone":
+            elif stance == "stated" and kind != "anyone" and not (kind == "leakage" and _stays_aboard(sentence)):
                 stated.setdefault(kind, []).append(mention)
         counts = {kind: _total(sentence, mentions) for kind, mentions in stated.items()}
         if sentence.passage.section == "title":
@@ -86,6 +86,10 @@ def harm_in(account: Account) -> Losses:
     if "seriously injured" in harm.stated:
         harm.denied.pop("injured", None)
     return harm
+
+
+def _stays_aboard(sentence: Sentence) -> bool:
+    return bool(sentence.markers("inboard")) and not sentence.markers("outboard")
 
 
 def _not_surviving(sentence: Sentence) -> float:

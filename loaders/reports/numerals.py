@@ -29,7 +29,7 @@ SIGNS = "零一二两三四五六七八九十百千万"
 
 OPENINGS = frozenset([*"0123456789十", "dozen", *_DIGITS])
 
-_FIGURES = r"(?<![\d.])(?:\d{1,3}(?:[,.]\d{3}){1,3}|\d{1,9})(?:[.,]\d{1,3})?+(?!\d)"
+_FIGURES = r"(?<!\d)(?<!\d\.)(?<! \.)(?:\d{1,3}(?:[,.]\d{3}){1,3}|\d{1,9})(?:[.,]\d{1,3})?+(?!\d)"
 _WORD = rf"(?:{'|'.join(filter(str.isascii, _DIGITS))})\b"
 WORDS = rf"{_WORD}(?:(?: (?:hundred|thousand)(?: and(?= {_WORD}))?)|(?:(?<=ty)|(?<=red)|(?<=and))[ -]{_WORD}){{0,4}}+"
 _DOZENS = r"(?:two |three |(?<=a )(?<!half a ))dozen\b"

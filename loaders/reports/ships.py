@@ -134,8 +134,12 @@ def _from_tables(account: Account, ships: Ships) -> None:
         if column is None and passage.label not in ("Ship name", "Ship type"):
             continue
         ship = ships.topics[sentence] = columns.setdefault(column or 0, Ship("struck" if column else "involved"))
-        if passage.label == "Ship type" and types and (kind := match_term(types, passage.stated_value)):
-            ship.type = ship.type or Particular(kind, passage)
+        if passage.label == "Ship type":
+            kinds = [
+                types and match_term(types, passage.stated_value),
+                *(m.label.name for m in sentence.of("Ship type")),
+            ]
+            ship.type = ship.type or next((Particular(kind, passage) for kind in kinds if kind), None)
         elif passage.label == "Ship name":
             name = re.split(r"[ ,，;；]+\S+[:：]", passage.stated_value)[0].strip('"“”;；')[:100]
             if name and not is_unknown(name) and not name.islower():
@@ -161,7 +165,9 @@ def _role(sentence: Sentence, naming: Naming, previous: int, is_first: bool) -> 
     if event is not None and event < end + 20 and len(sentence.folded[end:event].split()) < 3:
         return "involved"
     stands_by = any("," not in sentence.folded[marker.end : start] for marker in follows("bystander", 16))
-    if sentence.markers("helping", end, min(end + 30, event or end + 30)) or (stands_by and not (is_first and event)):
+    if sentence.markers("helping", end, min(end + 30, event or end + 30)) or (
+        stands_by and not (is_first and sentence.of("event"))
+    ):
         return "helper"
     return "reporter" if is_first and sentence.markers("relay", 0, start) else "involved"
 

@@ -14,8 +14,8 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _BARE_COUNT = re.compile(
-    rf"(?:(?:about|approx\w*\.?|est\w*\.?|total|约|共) ?)?(\d[\d,]*+|{numerals.WORDS})"
-    r"(?: (?:persons?|people)(?: at risk)?\b| ?人)?+(?= *(?:$|[(（.,，。;:/-]|incl|total|[A-N][.)/] ))",
+    rf"(?:(?:about|approx\w*|est\w*|total|reported\w*|believed|possibly|at least|up to|约|共)\.? ?)?(\d[\d,]*+|{numerals.WORDS})"
+    r"(?: (?:persons?|people)(?: at risk)?\b| ?人)?+(?= *(?:$|[(（.,，。;:/-]|incl|total|in all|reported|believed|confirmed|[A-N][.)/] ))",
     re.IGNORECASE | re.MULTILINE,
 )
 _WRAP = re.compile(r"\s*\n\s*(?=\S)")

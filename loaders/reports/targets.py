@@ -1,8 +1,6 @@
-"""A target from a first report: a few typed sentences, a radio call, a SITREP or a line of a log."""
+"""A target from a first report: a few typed sentences, a radio call, a SITREP, a line of a log or a storm warning."""
 
 import logging
-import re
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
@@ -10,38 +8,19 @@ from pydantic import ValidationError
 from casegraph.graph.errors import InputError, Problem
 from casegraph.graph.model.case import DEFAULT_COLLECTION, Case, CaseObject, Quotation, merge_objects, problems_in
 from casegraph.graph.model.statements import TOLL_ATTRIBUTES
+from casegraph.graph.tracks.derived import with_derived
 from casegraph.loaders.context import ReadOptions
-from casegraph.loaders.reports.account import Account, read_account
-from casegraph.loaders.reports.documents import Line
+from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.drafts import accident_in, digest
 from casegraph.loaders.reports.facts import Particular, amount_of
-from casegraph.loaders.reports.lexicon import Label, lexicon_for
+from casegraph.loaders.reports.first_reports import LONGEST_TYPED_TEXT, FirstReport, read_first_report
 from casegraph.loaders.reports.narrative import Narrative
 from casegraph.loaders.reports.particulars import storm_in
-from casegraph.loaders.reports.passages import Passage
-from casegraph.loaders.reports.wording import Wording, in_plain_words
+from casegraph.loaders.tracks.forecasts import is_forecast, read_forecast
 
-LONGEST_TYPED_TEXT = 100_000
-_SIGNIFICANT = re.compile(r"[^\W_]")
+__all__ = ["LONGEST_TYPED_TEXT", "case_from_text", "target_of"]
 
 log = logging.getLogger("casegraph")
-
-
-@dataclass
-class FirstReport:
-    """A typed text, what was read from it, and the way back from the one to the other."""
-
-    text: str
-    wording: Wording
-    account: Account
-    places: dict[int, dict[int, int]]
-    """By passage number: where each of its letters and digits stands in the wording."""
-
-    def typed(self, passage: Passage, start: int, end: int) -> tuple[int, int] | None:
-        """The stretch of the typed text that a stretch of a passage comes from."""
-        places = self.places.get(passage.number, {})
-        inside = [places[at] for at in range(start, end) if at in places]
-        return self.wording.typed(inside[0], inside[-1] + 1) if inside else None
 
 
 def case_from_text(text: str, options: ReadOptions) -> Case:
@@ -57,96 +36,60 @@ def case_from_text(text: str, options: ReadOptions) -> Case:
     return target_of(report)[0]
 
 
-def read_first_report(text: str, options: ReadOptions) -> FirstReport:
-    if len(text) > LONGEST_TYPED_TEXT:
-        message = f"the text is over the limit of {LONGEST_TYPED_TEXT:,} characters; save it as a file"
-        raise InputError([Problem(message)])
-    if not any(map(str.isalpha, text)):
-        example = '"Tanker on fire after a collision in fog, 22 crew" or "Super typhoon, 920 hPa, 58 m/s"'
-        raise InputError([Problem(f"the text has no words; try {example}")])
-    lexicon = lexicon_for(options, first_report=True)
-    wording = in_plain_words(text, lexicon)
-    account = read_account([Line(line, None) for line in wording.text.splitlines()], options, lexicon)
-    report = FirstReport(text, wording, account, _places(wording.text, account.passages))
-    for passage in account.passages:
-        if stretch := report.typed(passage, 0, len(passage.text)):
-            words = _WITH_ITS_MARKS.match(text, stretch[1])
-            start = stretch[0] - (text[stretch[0] - 1 : stretch[0]] in tuple('"“「('))
-            quote = " ".join(text[start : words.end() if words else stretch[1]].split())
-            passage.evidence = passage.evidence.model_copy(update={"quote": _printable(quote)})
-    _withdraw_false_alarm(account)
-    return report
-
-
-_WITH_ITS_MARKS = re.compile(r"[.!?。！？\"”」)）%']*")
-
-
-def _printable(text: str) -> str:
-    return text.encode(errors="replace").decode()
-
-
-def _places(text: str, passages: list[Passage]) -> dict[int, dict[int, int]]:
-    """Layout changes spaces and punctuation, but keeps letters and digits in their order."""
-    offsets = [match.start() for match in _SIGNIFICANT.finditer(text)]
-    letters = "".join(text[at] for at in offsets)
-    places, done = {}, 0
-    for passage in passages:
-        own = [match.start() for match in _SIGNIFICANT.finditer(passage.text)]
-        if (found := letters.find("".join(passage.text[at] for at in own), done)) >= 0:
-            done = found + len(own)
-            places[passage.number] = dict(zip(own, offsets[found:done], strict=True))
-    return places
-
-
-def _withdraw_false_alarm(account: Account) -> None:
-    """What was reported before a message calls it a false alarm is thereby denied."""
-    alarms = [
-        (index, marker.start)
-        for index, sentence in enumerate(account.told)
-        for marker in sentence.markers("false_alarm")
-        if sentence.stance(marker) == "stated"
-    ]
-    for index, sentence in enumerate(account.told) if alarms else ():
-        for family in ("event", "harm"):
-            sentence.mentions[family] = [
-                mention._replace(label=Label(family, mention.label.name, "denials"))
-                if (index, mention.start) < alarms[-1]
-                else mention
-                for mention in sentence.of(family)
-            ]
-
-
 def target_of(report: FirstReport) -> tuple[Case, Narrative]:
-    account, options = report.account, report.account.options
-    narrative, fields = accident_in(account)
-    storm = _typhoon(account) if options.kind == "typhoon" or not (options.kind or _befalls_a_ship(account)) else {}
-    if storm:
-        fields = storm | {"date": fields.get("date")}
+    options = report.account.options
+    narrative, fields = accident_in(report.account)
+    if storm := _storm(report, narrative):
+        fields = storm | {"date": storm.get("date") or fields.get("date")}
     elif options.kind == "typhoon":
-        raise InputError([Problem('the text gives no grade, pressure or wind; try "Super typhoon, 920 hPa, 58 m/s"')])
+        message = 'the text gives no grade, pressure, wind or track; try "Super typhoon, 920 hPa, 58 m/s"'
+        raise InputError([Problem(message)])
     else:
-        ruled_out = _ruled_out(account, narrative)
-        quoted = {name: words for name, words in fields["evidence"].items() if name not in narrative.ruled_out}
-        fields |= {
-            "objects": _objects(narrative, is_over=_is_over(account)),
-            "scenarios": [scenario.model_copy(update={"objects": []}) for scenario in narrative.scenarios],
-            "ruled_out": list(ruled_out),
-            "evidence": quoted | ruled_out,
-        }
-    summary = _printable(report.text)
-    fields |= {"id": f"text-{digest(' '.join(summary.casefold().split()))[:10]}", "summary": summary}
+        fields = _unfolding(report.account, narrative, fields)
+    fields |= {"id": f"text-{digest(' '.join(report.text.casefold().split()))[:10]}", "summary": report.text}
     try:
-        return Case.model_validate(fields | {"collection": options.collection or DEFAULT_COLLECTION}), narrative
+        case = Case.model_validate(fields | {"collection": options.collection or DEFAULT_COLLECTION})
     except ValidationError as error:
         raise InputError(problems_in(error)) from None
+    return with_derived(case) if storm else case, narrative
 
 
-def _befalls_a_ship(account: Account) -> bool:
-    """A storm brings floods, fires and deaths ashore too, so those alone do not make its report an accident's."""
-    return any(
-        not sentence.markers("at_large") and (sentence.of("Ship type") or sentence.markers("afloat"))
-        for sentence in account.told
+def _storm(report: FirstReport, narrative: Narrative) -> dict[str, Any]:
+    """A typhoon's fields, unless the text is of an accident."""
+    account, kind = report.account, report.account.options.kind
+    if kind == "accident":
+        return {}
+    if is_forecast(report.text) and (warning := read_forecast(report.text)):
+        return warning
+    if not kind and _is_an_accident(account, narrative):
+        return {}
+    told, forecast = _typhoon(account), read_forecast(report.text) or {}
+    if not (told and forecast):
+        return told or forecast
+    evidence = {name: words for name, words in told["evidence"].items() if name not in forecast["attributes"]}
+    known = {name: value for name, value in forecast.items() if value}
+    return told | known | {"attributes": told["attributes"] | forecast["attributes"], "evidence": evidence}
+
+
+def _is_an_accident(account: Account, narrative: Narrative) -> bool:
+    """A storm brings floods, fires and deaths ashore too, so where one is named it takes a ship to make an accident."""
+    if any(not s.markers("at_large") and (s.of("Ship type") or s.markers("afloat")) for s in account.told):
+        return True
+    has_happened = narrative.scenarios or any(any(sentence.stated("event")) for sentence in account.told)
+    return bool(has_happened) and not any(
+        s.markers("storm") or s.markers("landfall") or s.of("Grade") for s in account.told
     )
+
+
+def _unfolding(account: Account, narrative: Narrative, fields: dict[str, Any]) -> dict[str, Any]:
+    ruled_out = _ruled_out(account, narrative)
+    quoted = {name: words for name, words in fields["evidence"].items() if name not in narrative.ruled_out}
+    return fields | {
+        "objects": _objects(narrative, is_over=_is_over(account)),
+        "scenarios": [scenario.model_copy(update={"objects": []}) for scenario in narrative.scenarios],
+        "ruled_out": list(ruled_out),
+        "evidence": quoted | ruled_out,
+    }
 
 
 def _is_over(account: Account) -> bool:

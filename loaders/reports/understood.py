@@ -9,10 +9,12 @@ from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.values import Value, format_value
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.facts import amount_of
+from casegraph.loaders.reports.first_reports import read_first_report
 from casegraph.loaders.reports.mentions import Mention, Sentence
+from casegraph.loaders.reports.passages import fold_prose
 from casegraph.loaders.reports.positions import positions_in
 from casegraph.loaders.reports.ships import Ships
-from casegraph.loaders.reports.targets import read_first_report, target_of
+from casegraph.loaders.reports.targets import target_of
 
 _OF_HARM = {"missing": (MISSING,), "leakage": LEAKAGE_SCENARIOS}
 _OTHER_SHIP = "hazard/Other vessel/"
@@ -65,6 +67,8 @@ def _marks(sentence: Sentence, case: Case, ships: Ships) -> Iterator[Understood]
                 yield Understood(start, end, "position", f"{position.latitude:.4f}, {position.longitude:.4f}")
         yield from _ships(sentence, ships)
         yield from _scenarios(sentence, case, values.get("Event kind"))
+    else:
+        yield from _track(sentence, case)
     for family, mentions in sentence.mentions.items():
         for mention in mentions if family not in ("marker", "event", "harm", "Ship type") else ():
             name = mention.label.name if family in ("number", "typhoon") else family
@@ -78,12 +82,29 @@ def _marks(sentence: Sentence, case: Case, ships: Ships) -> Iterator[Understood]
             elif value not in (held if isinstance(held, list) else [held]):
                 continue
             yield Understood(mention.start, mention.end, name, format_value(value))
-    written = {"place": case.place, "during": case.during, "name": case.name if case.kind == "typhoon" else None}
+    written = {"place": case.place, "during": case.during}
+    if case.kind == "typhoon":
+        written |= {"name": case.name, "Landfall place": str(values.get("Landfall place", ""))}
     for field, words in written.items():
-        if words and (at := sentence.passage.text.find(words)) >= 0:
+        if words and (at := sentence.folded.find(fold_prose(words))) >= 0:
             yield Understood(at, at + len(words), field, words)
     for date in sentence.dates[:1] if case.date else ():
         yield Understood(at := sentence.folded.find(date), at + len(date), "date", case.date or "")
+
+
+def _track(sentence: Sentence, case: Case) -> Iterator[Understood]:
+    points = [(fix.latitude, fix.longitude) for fix in case.track]
+    for start, end, position in positions_in(sentence.folded):
+        if (point := (position.latitude, position.longitude)) in points:
+            yield Understood(start, end, "track", f"point {points.index(point) + 1} of {len(points)}")
+    strengths = {
+        "Maximum wind speed": [fix.wind for fix in case.track],
+        "Central pressure": [fix.pressure for fix in case.track],
+    }
+    for mention in sentence.of("typhoon"):
+        on_track = (figure for figure in strengths.get(mention.label.name, []) if figure and mention.amount)
+        if figure := next((figure for figure in on_track if abs(figure - mention.amount[0]) < 0.1), None):
+            yield Understood(mention.start, mention.end, "track", f"{figure:g} {'hPa' if figure > 500 else 'm/s'}")
 
 
 def _ships(sentence: Sentence, ships: Ships) -> Iterator[Understood]:

@@ -37,6 +37,11 @@ _OPENS_A_LINE = r"(?:^|(?<=[.;] ))(?=0\d{3} |\d{4} (?!pax|pass|pe|pob|gr?t|gross
 _LOGGED_AT = re.compile(
     rf"(?:{_OPENS_A_LINE}|\b(?=\d{{4}}Z\b))([01]\d|2[0-3])([0-5]\d)(?! [NS]\b)Z?", re.IGNORECASE | re.MULTILINE
 )
+_COUNT_IN_BRACKETS = re.compile(r"(?:(?<=crew)|(?<=pax)|(?<=passengers)|(?<=pob)) ?\((\d{1,4})\)", re.IGNORECASE)
+_BEFORE_A_LABEL = re.compile(
+    r"(?<!ship)(?<!vessel)[ ,;/]++(?=(?:(?:ship|vessel) )?(?:type|flag|call ?sign|mmsi|imo|gr?t|pob|position):)",
+    re.IGNORECASE,
+)
 _RUNS_ON = re.compile(
     r"(?:[.,:;!?。，：；！？|]|\b(?:the|of|and|an?|to|in|on|with|no|not|by))\s*$|[:：|]", re.IGNORECASE
 )
@@ -82,6 +87,8 @@ def in_plain_words(text: str, lexicon: Lexicon) -> Wording:
     if len(text) <= _LONGEST_CALL:
         wording.replace(sitrep_as_prose(text))
         wording.substitute(_LOGGED_AT, lambda match: f"{match[1]}:{match[2]}")
+        wording.substitute(_COUNT_IN_BRACKETS, lambda match: f": {match[1]}")
+        wording.substitute(_BEFORE_A_LABEL, lambda _: "\n")
         wording.substitute(_WORD, partial(_plain_word, lexicon))
     wording.substitute(_SPOKEN_DIGITS, _spoken_digits)
     wording.substitute(_CHINESE_SPOKEN, lambda match: match[0].translate(_CHINESE_DIGITS))
@@ -118,7 +125,7 @@ def _plain_word(lexicon: Lexicon, match: re.Match[str]) -> str:
     before = match.string[max(0, match.start() - 12) : match.start()]
     is_name = written.istitle() and re.search(r"[\w\"“] ?$", before)
     follows_a_ship = written.isupper() and re.search(r"(?:\b[MF]/?[VT]|[a-z]) (?:[A-Z]+ )?$", before)
-    if len(word) < 4 or not word.isalpha() or is_name or follows_a_ship or word in lexicon.spellings:
+    if len(word) < 3 or not word.isalpha() or is_name or follows_a_ship or word in lexicon.spellings:
         return written
     meant = _meant(word, lexicon)
     return written if not meant else meant.upper() if written.isupper() else meant
@@ -132,20 +139,22 @@ def _meant(word: str, lexicon: Lexicon) -> str | None:
     english = _english()
     if word in english:
         return None
-    slips = 2 if len(word) >= 8 else 1
+    # The dictionary lacks rare forms such as "fendering", which is two slips from "foundering".
+    slips = 2 if len(word) >= 8 and re.sub("(?:ing|ed|er|s)$", "", word) not in english else 1
     near = process.extract(word, _known_words(lexicon), scorer=OSA.distance, score_cutoff=slips, limit=None)
-    ranked = [
-        (
-            distance,
-            sorted(known) != sorted(word),
-            known not in lexicon.words("often_mistyped"),
-            -english.get(known, 0),
-            known,
-        )
-        for known, distance, _ in near
-        if known[0] == word[0] and (len(word) > 4 or set(word) <= set(known))
-    ]
-    return min(ranked)[-1] if ranked else None
+    likely = lexicon.words("often_mistyped")
+
+    def unlikeliness(known: str) -> tuple[object, ...]:
+        """Letters are more often swapped or left out than added or changed."""
+        kind = (sorted(known) != sorted(word), len(known) <= len(word))
+        return OSA.distance(word, known), *kind, known not in likely, -english.get(known, 0), known
+
+    def may_be(known: str) -> bool:
+        """A short word is a slip away from many, so it must keep its letters, and a very short one be a likely word."""
+        keeps_letters = set(word) <= set(known)
+        return known[0] == word[0] and (len(word) > 4 or (keeps_letters and (len(word) > 3 or known in likely)))
+
+    return min(filter(may_be, (known for known, *_ in near)), key=unlikeliness, default=None)
 
 
 @cache

@@ -69,7 +69,7 @@ def test_a_ship_in_a_typhoon_is_an_accident():
     assert (case.kind, case.during) == ("accident", "Ilka")
 
 
-@pytest.mark.parametrize(("text", "options"), [("", {}), ("12 34", {}), ("tanker on fire", {"kind": "typhoon"})])
+@pytest.mark.parametrize(("text", "options"), [("", {}), ("?!", {}), ("tanker on fire", {"kind": "typhoon"})])
 def test_text_with_nothing_known_is_an_error(text, options):
     with pytest.raises(InputError, match="try"):
         target(text, **options)
