@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from casegraph.graph.model.case import Position
 
-_POINT = r"['°]\.|\.'|'?,|(?: degrees| minutes)? (?:decimal|point) "  # The sign for minutes may stand at the decimal point: 18'.5
+# The sign for minutes may stand at the decimal point, as in 18'.5.
+_POINT = r"['°]\.|\.'|'?,|(?: degrees| minutes)? (?:decimal|point) "
 _FIGURE = rf"\d{{1,7}}+(?:\.\d\d\.\d{{1,3}}+|(?:\.|{_POINT})\d{{1,15}}+(?![.,]\d))?+"
 _FIGURES = re.compile(_FIGURE, re.ASCII)
 _UNIT = r"(?:°|\*|度|分|秒|''|['\"`´]|deg(?:ree)?s?\b\.?|min(?:ute)?s?\b\.?|sec(?:ond)?s?\b\.?|[dmo](?= ?\d))"

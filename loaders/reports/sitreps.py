@@ -13,9 +13,10 @@ _LABEL = re.compile(
     r"(?:identity|situation|description|number|no\.? of|persons|pob\b|遇险人数|人数)[^:：\n\d]{0,30}(?:[:：]|\s-)\s*",
     re.IGNORECASE,
 )
+_ROUGHLY = r"about|approx\w*|est\w*|total|in all|reported\w*|believed|confirmed|possibly|at least|up to|约|共"
 _BARE_COUNT = re.compile(
-    rf"(?:(?:about|approx\w*|est\w*|total|reported\w*|believed|possibly|at least|up to|约|共)\.? ?)?(\d[\d,]*+|{numerals.WORDS})"
-    r"(?: (?:persons?|people)(?: at risk)?\b| ?人)?+(?= *(?:$|[(（.,，。;:/-]|incl|total|in all|reported|believed|confirmed|[A-N][.)/] ))",
+    rf"(?:(?:{_ROUGHLY})\.? ?)?(\d[\d,]*+|{numerals.WORDS})(?: (?:persons?|people)(?: at risk)?\b| ?人)?+"
+    rf"(?= *(?:$|[(（.,，。;:/-]|incl|{_ROUGHLY}|[A-N][.)/] ))",
     re.IGNORECASE | re.MULTILINE,
 )
 _WRAP = re.compile(r"\s*\n\s*(?=\S)")
