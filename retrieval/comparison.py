@@ -15,7 +15,7 @@ from casegraph.graph.tracks.derived import without_derived
 from casegraph.retrieval.evidence.fusion import Similarity
 from casegraph.retrieval.index.digests import content_digests
 from casegraph.retrieval.index.layers import adjacency, layer_similarity
-from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.precedents import OTHER, Precedents
 from casegraph.retrieval.index.values import DistinctValues
 from casegraph.retrieval.learned.fitting import fit_base
 from casegraph.retrieval.methods import METHODS
@@ -65,8 +65,12 @@ def _as_retrieved(comparison: Comparison, first: Case, second: Case, base: Prece
 
 def _list_unshared(comparison: Comparison, first: Case, second: Case) -> None:
     own, theirs = _by_type(first), _by_type(second)
-    comparison.only_first = [scenario.type for name, scenario in own.items() if name not in theirs]
-    comparison.only_second = [scenario.type for name, scenario in theirs.items() if name not in own]
+    comparison.only_first = [
+        scenario.type for name, scenario in own.items() if name not in theirs and name != fold(OTHER)
+    ]
+    comparison.only_second = [
+        scenario.type for name, scenario in theirs.items() if name not in own and name != fold(OTHER)
+    ]
 
 
 def _compare_accidents(comparison: Comparison, first: Case, second: Case, base: Precedents) -> None:
@@ -91,7 +95,7 @@ def _compare_accidents(comparison: Comparison, first: Case, second: Case, base: 
 
     # Eq. 2 and 22: the rule for objects and their relations, one layer up.
     own, places = _by_type(first), {name: place for place, name in enumerate(_by_type(second))}
-    shared = [name for name in own if name in places]
+    shared = [name for name in own if name in places and name != fold(OTHER)]
     comparison.scenarios = [score(own[name], places[name]) for name in shared]
     _list_unshared(comparison, first, second)
     union = len(own.keys() | places.keys())

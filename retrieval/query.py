@@ -12,7 +12,7 @@ from casegraph.graph.model.case import Case, CaseObject, merge_objects
 from casegraph.graph.model.columns import Codes, Mask
 from casegraph.graph.results.answers import Match, Result
 from casegraph.graph.results.fits import Fit
-from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.precedents import Precedents, is_placeholder
 
 
 class ScopeOptions(TypedDict, total=False):
@@ -85,8 +85,9 @@ class Query:
 
     @cached_property
     def known(self) -> dict[str, bool]:
-        """The scenarios that the target lists or rules out."""
-        return {scenario.type: True for scenario in self.target.scenarios} | dict.fromkeys(self.target.ruled_out, False)
+        """The scenarios that the target lists or rules out. Other only stands in for one that is not known."""
+        listed = [scenario.type for scenario in self.target.scenarios if not is_placeholder(scenario)]
+        return dict.fromkeys(listed, True) | dict.fromkeys(self.target.ruled_out, False)
 
     @cached_property
     def left_out(self) -> Codes:

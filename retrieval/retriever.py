@@ -139,7 +139,10 @@ class Retriever:
         if (narrowed := self._narrowed.get((kind, scope))) is None:
             admitted = scope.admits(everything)
             if not admitted.any():
-                raise CasegraphError(f"none of the {len(everything):,} stored {kind}s meets {scope}")
+                raise CasegraphError(
+                    f"none of the {len(everything):,} stored {kind}s meets {scope}"
+                    + "".join(f". {note[:-1]}" for note in scope.notes(everything))
+                )
             narrowed = Precedents(everything.columns.select(admitted), self.vocabulary)
             self._narrowed = dict([*self._narrowed.items(), ((kind, scope), narrowed)][-_SCOPES_KEPT:])
         return narrowed
@@ -157,6 +160,8 @@ class Retriever:
             if len(precedents) == 1:
                 raise query.refusal(f"nothing to compare: it is the only {target.kind} in the base")
         result = METHODS[method].answer(query)
+        if scope.conditions:
+            result.notes += precedents.kept(scope, lambda: scope.notes(self._precedents[target.kind]))
         if own_row is not None:
             result.notes.append(f"The stored case {target.id} is taken to be the target itself, and is left out.")
             result.notes += stored_target_notes(query) if fit else []

@@ -11,11 +11,15 @@ from casegraph.graph.model.values import CheckedValue, Record, fold
 
 LAYOUT = "Objects and relations"
 """The name of the weight of an accident's Jaccard × adjacency."""
+ACCOUNT = "Words of the account"
+"""The name of the weight of an accident's prose."""
 
 
 class Scale(Record):
     """How one attribute's values compare, and how they bear on each of `Fit.questions`."""
 
+    period: float | None = None
+    """For values that go round. Their rank is then their place in the round."""
     knots: list[float] = Field(default_factory=list)
     ranks: list[float] = Field(default_factory=list)
     """For each knot, the share of the stored numbers that lie below it."""
@@ -47,11 +51,34 @@ class Question(Record):
     """Whether the scenario merely repeats an attribute, as Vessel Fire repeats an initial event of fire."""
     trust: float = 1
     pull: float = 0.6
+    heed: float = 0
     shift: float = 0
-    """The answer's level is level + trust × (the vote's level − level) + pull × the trend's correction + shift."""
+    """The answer's level is level + trust × (the vote's − level) + pull × the trend's + heed × the words' + shift."""
     below: float = -1.2816
     above: float = 1.2816
     """The ends of the 80% range, in units of the voters' spread."""
+
+
+class Corpus(Record):
+    """What BM25 needs to know of the stored accounts."""
+
+    accounts: int
+    length: float
+    """Their mean, in words."""
+    counts: dict[str, int]
+    """How many have each term, if more than one does."""
+
+
+class Wording(Record):
+    """How the terms of a target's text bear on each of `Fit.questions`."""
+
+    terms: list[str]
+    table: str
+    """Half-precision numbers in base 64, with a row for each term: its size, then its effect on each level."""
+    offsets: list[float]
+    """The effects of a text with none of the terms."""
+    questions: list[Question]
+    """As calibrated for targets that have a text."""
 
 
 class Fit(Record):
@@ -71,6 +98,8 @@ class Fit(Record):
     scales: dict[str, Scale]
     """By the folded names of `weights`."""
     questions: list[Question]
+    corpus: Corpus | None = None
+    wording: Wording | None = None
     rates: dict[str, float] = Field(default_factory=dict)
     """By folded name, each scenario's share among the cases that record it."""
     threshold: float = 0.5

@@ -99,6 +99,8 @@ def _from_grid(query: Query, task: Task, grid: Grid) -> Forecast:
 
 def _from_accident(query: Query, task: Task, result: Result) -> Forecast:
     """NRSO counts the scenarios of the precedents that the answer lists: what its reader has to go through."""
+    if result.scenarios == {} and METHODS[query.method].fitted:
+        raise query.refusal("nothing is like it")
     precedents = query.precedents
     probabilities = {fold(name): probability for name, probability in (result.scenarios or {}).items()}
     predicted = np.isin([fold(name) for name in task.names], [fold(name) for name in result.predicted or ()])

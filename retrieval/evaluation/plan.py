@@ -46,7 +46,7 @@ class Plan:
     seed: int = 0
     by_collection: bool = False
     hide: Sequence[str] = ()
-    """Further attributes that are known only afterwards."""
+    """Further attributes that are known only afterwards; or `summary`, to try the methods without prose."""
     targets: Sequence[Case] = ()
     """Cases to try in place of the base's own."""
 

@@ -9,6 +9,7 @@ import numpy as np
 from casegraph.graph.errors import CasegraphError, UsageError
 from casegraph.graph.model.case import Kind
 from casegraph.graph.model.columns import Codes, Columns, Floats, Mask
+from casegraph.graph.model.values import fold
 from casegraph.retrieval.evaluation.duplicates import event_groups
 from casegraph.retrieval.evaluation.forecasts import BASE_RATES, Forecast, Task, estimates_of, forecast
 from casegraph.retrieval.evaluation.plan import EvaluationOptions, Plan, Split, Splitter
@@ -71,10 +72,11 @@ class _Run:
         if plan.targets and not given:
             raise UsageError(f"none of the given targets is among the {kind}s")
         columns = base.columns.extended([Columns.from_cases(kind, given)])
-        self._cases = Precedents(columns, with_hindsight(Precedents(columns, retriever.vocabulary), plan.hide))
+        hidden = [name for name in plan.hide if fold(name) != "summary"]
+        self._cases = Precedents(columns, with_hindsight(Precedents(columns, retriever.vocabulary), hidden))
         self._stored = len(base)
         self._pins = fit.pins if (fit := retriever.fits.get((kind, ""))) else {}
-        self._targets = Targets(self._cases)
+        self._targets = Targets(self._cases, with_text=len(hidden) == len(plan.hide))
         self._groups = event_groups(self._targets, [base.own_row(case) for case in given])
         self._collections = np.unique(columns.fields["collection"], return_inverse=True)[1]
 
@@ -87,8 +89,8 @@ class _Run:
         folds = splitter.folds(rows, scorable)
         attempts: dict[int, _Attempt] = {}
         progress(0, len(rows))
-        for fold in folds:
-            for row, attempt in self._try(fold):
+        for split in folds:
+            for row, attempt in self._try(split):
                 attempts[row] = attempt
                 progress(len(attempts), len(rows))
 
@@ -126,19 +128,19 @@ class _Run:
             return showing
         raise CasegraphError("nothing to evaluate: no scenario is recorded for some accidents and absent from others")
 
-    def _try(self, fold: Split) -> Iterator[tuple[int, _Attempt]]:
-        if not fold.fitted_on.any():
+    def _try(self, split: Split) -> Iterator[tuple[int, _Attempt]]:
+        if not split.fitted_on.any():
             raise CasegraphError(
                 f"every stored {self._cases.kind} is one of the targets, so none is left to learn from"
             )
-        precedents = Precedents(self._cases.columns.select(fold.precedents), self._cases.vocabulary)
+        precedents = Precedents(self._cases.columns.select(split.precedents), self._cases.vocabulary)
         fit = None
         if any(METHODS[name].fitted for name in self._methods):
-            unseen = Precedents(self._cases.columns.select(fold.fitted_on), self._cases.vocabulary)
+            unseen = Precedents(self._cases.columns.select(split.fitted_on), self._cases.vocabulary)
             fit = fit_base(unseen, str(self._scope), self._pins)
         names, truth = self._targets.truth
-        for row in fold.targets.tolist():
-            others = fold.precedents & (self._groups != self._groups[row])
+        for row in split.targets.tolist():
+            others = split.precedents & (self._groups != self._groups[row])
             reference = local = self._reference(others)
             if self._plan.by_collection:
                 local = self._reference(others & (self._collections == self._collections[row]))
@@ -146,7 +148,7 @@ class _Run:
             # What no precedent records, no method could know.
             unknowable = np.isnan(np.atleast_2d(reference)[0])
             task = Task(names, np.where(unknowable, np.nan, truth[row]), np.nan_to_num(reference))
-            query = Query(self._targets.case(row), "", self._options, precedents, others[fold.precedents], fit)
+            query = Query(self._targets.case(row), "", self._options, precedents, others[split.precedents], fit)
             forecasts = {name: forecast(replace(query, method=name), task) for name in self._methods}
             yield row, _Attempt(task.truth, task.reference, np.nan_to_num(local), forecasts)
 

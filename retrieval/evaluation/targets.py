@@ -13,6 +13,7 @@ from casegraph.graph.model.columns import SHARED, Floats
 from casegraph.graph.model.values import Value, fold
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
 from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.terms import opening_of, thesaurus
 from casegraph.retrieval.published.base_rates import outcome_table, scenario_table
 
 _EVENT_KIND = "Event kind"
@@ -32,8 +33,8 @@ def with_hindsight(precedents: Precedents, names: Sequence[str]) -> Vocabulary:
 
 
 class Targets:
-    def __init__(self, cases: Precedents) -> None:
-        self.cases = cases
+    def __init__(self, cases: Precedents, with_text: bool = True) -> None:
+        self.cases, self._with_text = cases, with_text and cases.kind == "accident"
         self._values = cases.columns.dictionaries["value"].items
         entries = map(cases.definition, cases.names("attribute"))
         self._foreseen = [not (entry and (entry.hindsight or entry.outcome or entry.identifier)) for entry in entries]
@@ -56,6 +57,12 @@ class Targets:
     def _starts(self) -> list[tuple[int, dict[int, dict[int, int]]]]:
         """For each case, its start: the scenario it is taken from or SHARED, and value codes by object and name."""
         return [self._start(row) for row in range(len(self.cases))]
+
+    @cached_property
+    def _openings(self) -> list[str]:
+        """Each accident's account up to where it begins to tell how it ended."""
+        summaries = self.cases.columns.fields["summary"]
+        return [opening_of(summary) if summary and self._with_text else "" for summary in summaries]
 
     def _start(self, row: int) -> tuple[int, dict[int, dict[int, int]]]:
         if self.cases.kind == "typhoon":
@@ -85,7 +92,7 @@ class Targets:
 
     def shows_anything(self, row: int) -> bool:
         objects = self._starts[row][1]
-        return bool(objects[0] if self.cases.kind == "typhoon" else objects)
+        return bool(objects[0] if self.cases.kind == "typhoon" else objects or self._openings[row])
 
     def facts(self, row: int) -> frozenset[tuple[int, int, int]]:
         """What the target shows, as codes of object, attribute and value."""
@@ -98,8 +105,7 @@ class Targets:
         if fields["latitude"][row] is not None:
             described["position"] = Position(latitude=fields["latitude"][row], longitude=fields["longitude"][row])
         if self.cases.kind == "typhoon":
-            known = {"country": fields["country"][row], "track": self.cases.as_target(row).track}
-            return Case(**described, **known, attributes=self._named(objects[0]))
+            return Case(**described, country=fields["country"][row], attributes=self._named(objects[0]))
         references = self.cases.names("object")
         edges = [edge for owner, *edge in self.cases.entries("acts_on", row).T.tolist() if owner in (SHARED, scenario)]
         members = []
@@ -109,7 +115,7 @@ class Targets:
             parts = {"role": role, "name": name, "attributes": self._named(facts), "acts_on": acts_on}
             members.append(CaseObject.model_validate(parts))
         given = [] if scenario == SHARED else [Scenario(type=self.cases.names("scenario")[scenario])]
-        return Case(**described, objects=members, scenarios=given)
+        return Case(**described, objects=members, scenarios=given, summary=self._openings[row])
 
     def _named(self, facts: dict[int, int]) -> dict[str, Value]:
         return {self.cases.names("attribute")[name]: self._values[value] for name, value in facts.items()}
@@ -128,6 +134,9 @@ class Targets:
         states, places = states.copy(), {self.cases.code("scenario", name): n for n, name in enumerate(names)}
         for row, scenario in self._given():
             states[row, places[scenario]] = np.nan
+        for row, opening in enumerate(self._openings):  # To read a fire in the text is not to foresee it.
+            if opening:
+                states[row, thesaurus().told_in(opening, names)] = np.nan
         # A scenario that no case is known to lack, or to have, cannot tell a good method from a bad one.
         asked = (states == 0).any(axis=0) & (states == 1).any(axis=0) & [fold(name) != _PLACEHOLDER for name in names]
         return [name for name, kept in zip(names, asked, strict=True) if kept], states[:, asked]

@@ -8,23 +8,28 @@ import numpy as np
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import Value, fold
 from casegraph.graph.results.answers import AttributeScore, Match
-from casegraph.graph.results.fits import Fit
+from casegraph.graph.results.fits import ACCOUNT, Fit, Scale, pinned
 from casegraph.graph.tracks.background import background
-from casegraph.retrieval.evidence.protocol import Bound, Distances, Evidence, HeldOut, Piece
+from casegraph.retrieval.evidence.protocol import MATCHED, Bound, Distances, Evidence, HeldOut, Piece
 from casegraph.retrieval.evidence.rule import log_plausibility
 from casegraph.retrieval.evidence.scales import ScaledValues, TargetValue, rank_scale
 from casegraph.retrieval.index.features import BackgroundFeature, Feature, features_of, label_of
 from casegraph.retrieval.index.values import UNKNOWN
 from casegraph.retrieval.query import Query
 
-_MATCHED = 0.85
+BESIDE_A_TEXT = 0.25
+"""The most that an attribute weighs, unless pinned, if the target has a text: that tells the same, and more."""
+
+
+def ranked(feature: Feature) -> Scale:
+    return rank_scale(feature.values, feature.counts, feature.period)
 
 
 def scaled_values(feature: Feature, fit: Fit) -> ScaledValues:
     """An attribute that the fit has never seen is ranked in the base as it stands."""
     return feature.precedents.kept(
         (ScaledValues, fit.id, feature.key),
-        lambda: ScaledValues(feature.values, fit.scales.get(feature.key) or rank_scale(feature.values, feature.counts)),
+        lambda: ScaledValues(feature.values, fit.scales.get(feature.key) or ranked(feature)),
     )
 
 
@@ -64,6 +69,9 @@ class StatedAttribute(Piece):
             return log_plausibility(self.scaled.table, self.weight).take(self.feature.codes[rows])
         return super().logs(rows)
 
+    def recorded(self, rows: Codes) -> Mask:
+        return self.feature.codes[rows] != UNKNOWN
+
     def explain(self, rows: Codes, matches: Sequence[Match]) -> None:
         feature, codes = self.feature, self.feature.codes[rows].tolist()
         for match, code, similarity in zip(matches, codes, self.similarity(rows).tolist(), strict=True):
@@ -75,7 +83,7 @@ class StatedAttribute(Piece):
                 value=feature.values.items[code],
                 similarity=similarity,
                 weight=self.weight,
-                matched=similarity >= _MATCHED if code else None,
+                matched=similarity >= MATCHED if code else None,
             )
             match.attributes = [*(match.attributes or ()), score]
 
@@ -96,7 +104,9 @@ class AttributeEvidence(Evidence):
                 continue
             if feature.cases > len(query.left_out) or feature.cases > np.count_nonzero(feature.codes[query.left_out]):
                 scaled = scaled_values(feature, fit).read(value, feature.code_of(value))
-                yield StatedAttribute(feature.label, self.weights(fit)[feature.key], feature, value, scaled)
+                yield StatedAttribute(
+                    feature.label, self._weight(feature, fit, bool(query.target.summary)), feature, value, scaled
+                )
 
     def distances(self, held_out: HeldOut) -> dict[str, Distances]:
         found: dict[str, Distances] = {}
@@ -110,8 +120,16 @@ class AttributeEvidence(Evidence):
         return {key: f.codes != UNKNOWN for key, f in features_of(self.precedents).items() if is_settled(f, fit)}
 
     def bounds(self, fit: Fit, newcomers: Codes) -> Iterator[Bound]:
+        told = np.diff(self.precedents.starts("words")) > 0
         for key, cases in self.stating(fit).items():
             feature = features_of(self.precedents)[key]
             similarities = scaled_values(feature, fit).between(feature.codes[cases], feature.codes[newcomers])
             similarities[feature.disputed[cases]] = 1  # As a target, it may state another of its values.
-            yield cases, similarities, self.weights(fit)[key]
+            for has_text in (False, True):
+                own = told[cases] == has_text
+                yield np.flatnonzero(cases)[own], similarities[own], self._weight(feature, fit, has_text)
+
+    def _weight(self, feature: Feature, fit: Fit, has_text: bool) -> float:
+        weight = self.weights(fit)[feature.key]
+        is_capped = has_text and fit.weights.get(ACCOUNT) and pinned(fit.pins, feature.label, feature.name) is None
+        return min(weight, BESIDE_A_TEXT) if is_capped else weight

@@ -14,13 +14,14 @@ from casegraph.retrieval.evidence.layers import LayerEvidence
 from casegraph.retrieval.evidence.protocol import Evidence, Piece
 from casegraph.retrieval.evidence.rule import log_plausibility, to_score
 from casegraph.retrieval.evidence.scenarios import ScenarioEvidence
+from casegraph.retrieval.evidence.text import TextEvidence
+from casegraph.retrieval.evidence.track import TrackEvidence
 from casegraph.retrieval.index.precedents import Precedents
-from casegraph.retrieval.index.values import ratio
 from casegraph.retrieval.query import Query
 
 EVIDENCE: dict[Kind, tuple[type[Evidence], ...]] = {
-    "accident": (AttributeEvidence, ScenarioEvidence, LayerEvidence),
-    "typhoon": (AttributeEvidence,),
+    "accident": (AttributeEvidence, ScenarioEvidence, LayerEvidence, TextEvidence),
+    "typhoon": (AttributeEvidence, TrackEvidence),
 }
 
 
@@ -48,6 +49,10 @@ def score_ceilings(precedents: Precedents, fit: Fit, newcomers: Codes) -> Floats
     return to_score(logs.max(axis=1), floors)
 
 
+def _earned(piece: Piece, rows: Codes) -> Floats:
+    return log_plausibility(piece.similarity(rows) * piece.recorded(rows), piece.weight)
+
+
 class Similarity:
     """One target's pieces of evidence, fused by the GC rule. It refuses a target that offers none."""
 
@@ -66,10 +71,22 @@ class Similarity:
             if not self.attributes:
                 reason = f"no stored {query.target.kind} has anything it states"
             raise query.refusal(f"nothing to compare: {reason}")
+        self._weighty = [piece for piece in self.pieces if piece.weight]
 
     def logs(self, rows: Codes | slice) -> Floats:
         """These cases' plausibilities."""
-        return np.asarray(reduce(iadd, (piece.logs(rows) for piece in self.pieces if piece.weight)))
+        logs = np.asarray(reduce(iadd, (piece.logs(rows) for piece in self._weighty)))
+        rows = np.arange(len(self.precedents))[rows] if isinstance(rows, slice) else rows
+        if len(unmatched := self._unmatched(rows)):
+            logs[unmatched] = sum(_earned(piece, rows[unmatched]) for piece in self._weighty)
+        return logs
+
+    def _unmatched(self, rows: Codes) -> Codes:
+        """The places of the accidents that match in nothing. They get no credit for what they leave unknown."""
+        places = np.arange(len(rows) if self.precedents.kind == "accident" else 0)
+        for piece in reversed(self._weighty):
+            places = places[~piece.matched(rows[places])]
+        return places
 
     @cached_property
     def all_logs(self) -> Floats:
@@ -84,14 +101,20 @@ class Similarity:
         matches = [self.precedents.match(row, score, attributes=[]) for row, score in scored]
         for piece in self.pieces:
             piece.explain(rows, matches)
+        for place in self._unmatched(rows).tolist():
+            for attribute in matches[place].attributes or ():
+                attribute.similarity = 0 if attribute.value is None else attribute.similarity
         return matches
 
     def parts(self, row: int) -> list[Part]:
         """One case's score, shared among the pieces by how far each raises its plausibility above the floor."""
-        rows, pieces = np.array([row]), [piece for piece in self.pieces if piece.weight]
-        gains = np.array([piece.logs(rows) - log_plausibility(0, piece.weight) for piece in pieces])
-        shares = (self.scores(self.logs(rows)) * ratio(gains, gains.sum(axis=0)))[:, 0]
+        rows, weights = np.array([row]), np.array([piece.weight for piece in self._weighty])
+        similarities = np.concatenate([piece.similarity(rows) for piece in self._weighty])
+        if len(self._unmatched(rows)):
+            similarities *= np.concatenate([piece.recorded(rows) for piece in self._weighty])
+        gains = log_plausibility(similarities, weights) - log_plausibility(0, weights)
+        shares = self.scores(self.logs(rows)) * gains / (gains.sum() or 1)
         return [
-            Part(name=piece.label, similarity=piece.similarity(rows).item(), weight=piece.weight, contribution=share)
-            for piece, share in zip(pieces, shares.tolist(), strict=True)
+            Part(name=piece.label, similarity=similarity, weight=piece.weight, contribution=share)
+            for piece, similarity, share in zip(self._weighty, similarities.tolist(), shares.tolist(), strict=True)
         ]

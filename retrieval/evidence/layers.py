@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from casegraph.graph.model.case import CaseObject
-from casegraph.graph.model.columns import Codes, Floats
+from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import fold
 from casegraph.graph.results.answers import Match
 from casegraph.graph.results.fits import LAYOUT, Fit
@@ -46,6 +46,10 @@ class StatedLayout(Piece):
 
     def similarity(self, rows: Codes | slice) -> Floats:
         return self.similarities[rows]
+
+    def matched(self, rows: Codes) -> Mask:
+        """Nearly every accident has a ship and a crew, so to share objects is not yet to match."""
+        return np.zeros(len(rows), dtype=bool)
 
     def explain(self, rows: Codes, matches: Sequence[Match]) -> None:
         """Each precedent's scenarios, with their layered similarity to the target."""

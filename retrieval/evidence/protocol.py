@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import fold
 from casegraph.graph.results.answers import Match
-from casegraph.graph.results.fits import Fit, pinned
+from casegraph.graph.results.fits import Corpus, Fit, pinned
 from casegraph.retrieval.evidence.rule import log_plausibility
 from casegraph.retrieval.evidence.scales import ScaledValues
 from casegraph.retrieval.index.features import Feature
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.query import Query
 
+MATCHED = 0.85
 Distances: TypeAlias = tuple[Codes, NDArray[np.float32]]
 """The places of the held-out targets that state something, and a row for each: 1 − its similarity to the pool."""
 Bound: TypeAlias = tuple[Codes | Mask, Floats | float, float]
@@ -42,6 +43,14 @@ class Piece(ABC):
         """What it adds to these cases' plausibility."""
         return log_plausibility(self.similarity(rows), self.weight)
 
+    def recorded(self, rows: Codes) -> Mask:
+        """The cases that say anything about it. The others are given a usual similarity."""
+        return np.ones(len(rows), dtype=bool)
+
+    def matched(self, rows: Codes) -> Mask:
+        """The cases that are like the target in it."""
+        return self.recorded(rows) & (self.similarity(rows) >= MATCHED)
+
     def explain(self, rows: Codes, matches: Sequence[Match]) -> None:  # noqa: B027
         """Add to each match whatever shows a reader why it scored so."""
 
@@ -57,10 +66,14 @@ class HeldOut:
     scales: Mapping[str, ScaledValues]
     """By feature key, as learned without the targets."""
     usual_facts: float
+    corpus: Corpus | None
 
 
 class Evidence(ABC):
     """One kind of evidence in a base. It is made once, so it can keep an index, built when first needed."""
+
+    usual_weight: float | None = None
+    """From which its weights are learned, if not an attribute's."""
 
     def __init__(self, precedents: Precedents) -> None:
         self.precedents = precedents
@@ -91,6 +104,7 @@ class Evidence(ABC):
         def build() -> dict[str, float]:
             fitted = {fold(label): weight for label, weight in fit.weights.items()}
             pins = {fold(label): pinned(fit.pins, label, name) for label, name in self.labels().items()}
-            return {key: fitted.get(key, fit.usual_weight) if pin is None else pin for key, pin in pins.items()}
+            usual = self.usual_weight or fit.usual_weight
+            return {key: fitted.get(key, usual) if pin is None else pin for key, pin in pins.items()}
 
         return self.precedents.kept((type(self), fit.id), build)

@@ -21,7 +21,7 @@ def positions(values: DistinctValues) -> Floats:
     return np.where(np.isnan(values.ranks), values.midpoints, values.ranks) if values.grades else values.midpoints
 
 
-def rank_scale(values: DistinctValues, counts: Codes) -> Scale:
+def rank_scale(values: DistinctValues, counts: Codes, period: float | None = None) -> Scale:
     """The rank table and the commoner texts of an attribute whose distinct values occur `counts` times.
 
     >>> values = DistinctValues([10, 20, 1000], None)
@@ -34,6 +34,7 @@ def rank_scale(values: DistinctValues, counts: Codes) -> Scale:
     texts = np.flatnonzero(held & ~placed).tolist()
     texts.sort(key=lambda code: (-counts[code], repr(values.items[code])))
     scale = Scale(
+        period=period,
         texts=[values.items[code] for code in texts[:_TEXTS]],
         shares=np.append(shares[texts[:_TEXTS]], shares[texts[_TEXTS:]].sum()).round(6).tolist() if texts else [],
     )
@@ -69,6 +70,8 @@ class ScaledValues:
     def ranks(self) -> Floats:
         """From 0 to 1; NaN for a text. Beyond the table, a rank nears its end without ever tying with another."""
         places, knots, ranks = positions(self.values), self.scale.knots, self.scale.ranks
+        if period := self.scale.period:
+            return places % period / period
         if not knots:
             return np.where(np.isnan(places), np.nan, 0.5)
         span = knots[-1] - knots[0] or abs(knots[0]) or 1
@@ -79,6 +82,8 @@ class ScaledValues:
     @cached_property
     def usual(self) -> Floats:
         """Each ranked value's mean similarity to the values that the scale was made from."""
+        if self.scale.period:
+            return np.full(len(self.values), 0.5)
         return np.interp(self.ranks, [0, *self.scale.ranks, 1], self.scale.usual or [0, 0])
 
     @cached_property
@@ -196,5 +201,6 @@ class TargetValue:
         return np.where(codes, self._near(self._stored.ranks.take(codes)), self.usual)
 
     def _near(self, ranks: Floats) -> Floats:
-        near: Floats = np.fmax(1 - np.abs(ranks - self.rank), 0)
+        apart = np.abs(ranks - self.rank)
+        near: Floats = np.fmax(np.abs(1 - 2 * apart) if self.own.scale.period else 1 - apart, 0)
         return near

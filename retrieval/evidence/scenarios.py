@@ -11,6 +11,7 @@ from casegraph.graph.results.fits import Fit
 from casegraph.retrieval.evidence.protocol import Bound, Evidence, Piece
 from casegraph.retrieval.evidence.rule import SHARPNESS
 from casegraph.retrieval.index.consequences import Consequences
+from casegraph.retrieval.index.precedents import OTHER
 from casegraph.retrieval.query import Query
 
 _DISSENT = 0.03  # All else equal, what the cases that contradict a known scenario weigh against those that agree.
@@ -25,6 +26,9 @@ class KnownScenario(Piece):
 
     def similarity(self, rows: Codes | slice) -> Floats:
         return np.where(np.isnan(self.states[rows]), self.unrecorded, self.states[rows] == self.present)
+
+    def recorded(self, rows: Codes) -> Mask:
+        return ~np.isnan(self.states[rows])
 
 
 class ScenarioEvidence(Evidence):
@@ -42,7 +46,7 @@ class ScenarioEvidence(Evidence):
     def _piece(self, name: str, present: bool, fit: Fit, counted: Mask | None) -> Iterator[Piece]:
         """If the fit has not seen the scenario both happen and not, its rate is that among the `counted` cases."""
         states, rate = Consequences.of(self.precedents).column(name), fit.rates.get(fold(name), 0)
-        if states is None:
+        if states is None or fold(name) == fold(OTHER):
             return
         if not 0 < rate < 1:
             if counted is None or not (states == present).any(where=counted):

@@ -12,6 +12,8 @@ from casegraph.retrieval.index.precedents import Attribute, Precedents
 from casegraph.retrieval.index.scenarios import ScenarioIndex
 from casegraph.retrieval.index.values import UNKNOWN, DistinctValues, changes
 
+_PERIODS = {"Month": 12, "Hour": 24}
+
 
 def label_of(reference: str | None, name: str) -> str:
     return f"{reference}/{name}" if reference else name
@@ -27,6 +29,8 @@ class Feature:
         self.key = fold(self.label)
         definition = precedents.definition(name)
         self.hindsight = bool(definition and (definition.hindsight or definition.outcome))
+        self.period = _PERIODS.get(name) if reference else None
+        """If its values go round, as December does to January."""
 
     @cached_property
     def _attribute(self) -> Attribute:

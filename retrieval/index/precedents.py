@@ -12,9 +12,8 @@ import numpy as np
 from casegraph.graph.identity.sameness import evidently_differ
 from casegraph.graph.identity.twins import event_labels
 from casegraph.graph.model.case import ALL_OTHERS, Case, CaseObject, Scenario
-from casegraph.graph.model.columns import TRACK_SCALE, Codes, Columns, Floats, Mask
-from casegraph.graph.model.track import Fix
-from casegraph.graph.model.values import Value
+from casegraph.graph.model.columns import Codes, Columns, Floats, Mask
+from casegraph.graph.model.values import Value, fold
 from casegraph.graph.results.answers import Match
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
 from casegraph.retrieval.index.values import DistinctValues, renumber
@@ -26,6 +25,11 @@ _DESCRIPTION = (
     *("id", "key", "collection", "name", "number", "date", "place"),
     *("status", "invented", "source", "response", "lessons"),
 )
+
+
+def is_placeholder(scenario: Scenario) -> bool:
+    """Whether it is an Other that names no hazard."""
+    return fold(scenario.type) == fold(OTHER) and not any(member.role == "hazard" for member in scenario.objects)
 
 
 @dataclass(frozen=True)
@@ -160,7 +164,6 @@ class Precedents:
             "objects": list(members.values()),
             "scenarios": [Scenario(type=name) for name in listed],
             "ruled_out": ruled_out,
-            "track": [Fix(*position) for position in (self.entries("track", row).T / TRACK_SCALE).tolist()],
             **{name: self.columns.fields[name][row] for name in ("name", "date", "country", "summary")},
         }
         return Case(id=self.columns.fields["id"][row], kind=self.kind).model_copy(update=stated)

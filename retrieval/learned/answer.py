@@ -43,5 +43,6 @@ def result(nearby: Neighbourhood, matches: list[Match], asked: Sequence[int], **
         population=cautions.population(nearby),
         ask=cautions.most_useful_unknown(nearby, asked),
         warnings=list(cautions.warnings(nearby, matches, asked)),
+        notes=list(cautions.uncompared_notes(nearby)),
         model=nearby.fit.id,
     )

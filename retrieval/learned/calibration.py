@@ -20,15 +20,18 @@ def calibrate(questions: Sequence[Question], tallies: Sequence[Tally], truth: Co
     """`truth` has a row for each target of each tally."""
     steadied = np.vstack([tally.steadied for tally in tallies])
     corrections = np.vstack([tally.corrections.sum(axis=1) for tally in tallies])
+    wordings = np.vstack([np.broadcast_to(tally.wording, tally.vote.shape) for tally in tallies])
     levels = np.vstack([tally.levels(questions) for tally in tallies])
     calibrated = []
     for column, question in enumerate(questions):
-        design = np.stack([steadied[:, column] - question.level, corrections[:, column], np.ones(len(levels))], axis=1)
+        parts = [steadied[:, column] - question.level, corrections[:, column], wordings[:, column]]
+        design = np.stack([*parts, np.ones(len(levels))], axis=1)
         own = truth.part(np.arange(len(levels)), np.array([column]))
         # A restated scenario is near certain either way, which takes a large step from the usual values.
         moves = regress(design, own, levels[:, [column]], 1 if question.restates else _PENALTY)[:, 0]
-        trust, pull, shift = rounded(np.maximum(moves + np.array([question.trust, question.pull, 0]), [0, 0, -np.inf]))
-        calibrated.append(question.model_copy(update={"trust": trust, "pull": pull, "shift": shift}))
+        start = np.array([question.trust, question.pull, question.heed, 0])
+        found = rounded(np.maximum(start + moves, [0, 0, 0, -np.inf]))
+        calibrated.append(question.model_copy(update=dict(zip(("trust", "pull", "heed", "shift"), found, strict=True))))
     return calibrated
 
 

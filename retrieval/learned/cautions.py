@@ -21,6 +21,7 @@ _SMALL_BASE = 50
 _SWAYED_BASE = 1_000  # In a smaller one, a single case can move the trend visibly.
 _FEW_RECORDS = 20
 _POOR_SCORE = 0.4
+_POOR_FOR_A_TEXT = 0.25  # No two accounts are worded alike.
 _FAR_BEYOND = 0.1  # Of the stored range.
 # Nobody needs to go and find these out, or could.
 _NOT_ASKED = ("Basin", "Flag", "Hour", "Month", *BACKGROUND, *ONLY_DERIVED)
@@ -86,18 +87,27 @@ def _tells_apart(feature: Feature, voters: Codes) -> bool:
 def warnings(nearby: Neighbourhood, matches: Sequence[Match], asked: Sequence[int]) -> Iterator[str]:
     stated, base = nearby.similarity.attributes, nearby.base
     kind, cases = nearby.precedents.kind, len(nearby.precedents) - len(nearby.query.left_out)
-    if matches[0].score < max(nearby.fit.poor_score, _POOR_SCORE):
+    if matches[0].score < (_POOR_FOR_A_TEXT if nearby.has_text else max(nearby.fit.poor_score, _POOR_SCORE)):
         yield f"This {kind} is unlike any stored: the best match scores only {matches[0].score:.2f}."
     if strange := dict.fromkeys(filter(None, map(_beyond_the_base, stated.values()))):
         yield f"Outside what the base has seen: {'; '.join(strange)}."
-    if unmatched := [label for label in stated_by(nearby.query) if fold(label) not in stated]:
-        yield f"Not compared, because no stored {kind} has them: {', '.join(unmatched)}."
     if cases < _SMALL_BASE:
         yield f"The base is too small to trust: it holds {cases} {kind}{'s' * (cases != 1)}. Read the precedents."
     elif thin := [f"{base.names[c]} ({base.counts[c]})" for c in asked if base.counts[c] < _FEW_RECORDS]:
         yield f"Too few cases record these for the answer to be trusted: {', '.join(thin)}."
     if not nearby.answers.recorded.any():
         yield f"No stored {kind} records {'a scenario' if base.are_chances else 'an amount'} to predict from."
+
+
+def uncompared_notes(nearby: Neighbourhood) -> Iterator[str]:
+    labels = [label for label in stated_by(nearby.query) if fold(label) not in nearby.similarity.attributes]
+    if names := dict.fromkeys(map(_plain, labels) if nearby.query.objects else labels):
+        yield f"Not compared, because no stored {nearby.precedents.kind} has them: {', '.join(names)}."
+
+
+def _plain(label: str) -> str:
+    _, holder, name = label.split("/", 2)
+    return f"{name} of the other vessel" if holder == "Other vessel" else name
 
 
 def stored_target_notes(query: Query) -> Iterator[str]:

@@ -5,14 +5,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from casegraph.graph.model.severity import CASUALTY_SCENARIOS
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
 from casegraph.graph.model.values import Interval, Value, fold, format_value, midpoint
 from casegraph.graph.results.answers import Match, Response, Step
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.learned.neighbourhood import Neighbourhood
 
-_LATE = {**dict.fromkeys(CASUALTY_SCENARIOS, 1), "Total Loss": 2}
-"""Where no step orders two scenarios, what sums up an accident comes after what happened in it."""
+AFTERMATH = (MISSING, *CASUALTY_SCENARIOS, *LEAKAGE_SCENARIOS, "Total Loss")
+"""The scenarios that sum up an accident."""
+_ENDINGS = {"Vessel Capsizing": (*AFTERMATH, "Person Overboard", "Abandon Ship"), "Total Loss": ()}
+"""What ends a ship's story, with all that can still follow. Vessel Capsizing includes sinking."""
+
+
+def can_follow(first: str, then: str) -> bool:
+    """Whether one scenario can come after another.
+
+    >>> can_follow("Vessel Capsizing", "Total Loss"), can_follow("Total Loss", "Contact")
+    (True, False)
+    """
+    return first not in _ENDINGS or then in _ENDINGS[first]
 
 
 def steps(nearby: Neighbourhood, scenarios: Sequence[str]) -> list[Step]:
@@ -26,7 +38,7 @@ def steps(nearby: Neighbourhood, scenarios: Sequence[str]) -> list[Step]:
     for (row, first, later), share in zip(
         precedents.columns.tables["leads_to"][:, entries].T.tolist(), shares[voters].tolist(), strict=True
     ):
-        if first in names and later in names:
+        if first in names and later in names and can_follow(names[first], names[later]):
             found[names[first], names[later]][row] = share
     ids = precedents.columns.fields["id"]
     listed = [
@@ -36,14 +48,29 @@ def steps(nearby: Neighbourhood, scenarios: Sequence[str]) -> list[Step]:
     return sorted(listed, key=lambda step: (-step.share, step.first, step.then))
 
 
-def likely_order(scenarios: Sequence[str], chain: Sequence[Step]) -> list[str]:
-    """Those that some step links, each placed once the least weight of the others still leads to it."""
-    waiting = [name for name in scenarios if any(name in (step.first, step.then) for step in chain)]
-    waiting.sort(key=lambda name: _LATE.get(name, 0))
-    order = []
+def likely_order(scenarios: Sequence[str], chain: Sequence[Step], target: Case) -> list[str]:
+    """What has happened, and then those that some step links and that can still follow."""
+    spellings = {fold(name): name for name in scenarios}
+    known = [spellings[fold(scenario.type)] for scenario in target.scenarios if fold(scenario.type) in spellings]
+    told = [
+        Step(first=spellings[fold(scenario.type)], then=spellings[fold(later)], share=2, cases=[])
+        for scenario in target.scenarios
+        for later in scenario.leads_to
+        if {fold(scenario.type), fold(later)} <= spellings.keys()
+    ]
+    linked = {name for step in chain for name in (step.first, step.then)}.difference(known)
+    ahead = [name for name in scenarios if name in linked and all(can_follow(past, name) for past in known)]
+    return _in_order(known, [*told, *chain]) + _in_order(ahead, chain)
+
+
+def _in_order(scenarios: Sequence[str], chain: Sequence[Step]) -> list[str]:
+    """Each is placed once the least weight of the others still leads to it. Failing any step, the aftermath is last."""
+    waiting, order = sorted(scenarios, key=lambda name: name in AFTERMATH), []
     while waiting:
-        before = [sum(s.share for s in chain if s.then == name != s.first and s.first in waiting) for name in waiting]
-        order.append(waiting.pop(int(np.argmin(before))))
+        free = [name for name in waiting if all(can_follow(name, other) for other in waiting if other != name)]
+        before = [sum(s.share for s in chain if s.then == name != s.first and s.first in waiting) for name in free]
+        order.append(free[int(np.argmin(before))])
+        waiting.remove(order[-1])
     return order
 
 

@@ -1,16 +1,17 @@
 """Fitting the default methods to a base. It works on a bounded sample, drawn and ordered by the cases' keys."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import fold
-from casegraph.graph.results.fits import Fit, Question, Scale, pinned
-from casegraph.retrieval.evidence.fusion import labels_in
+from casegraph.graph.results.fits import ACCOUNT, Fit, Question, Scale, pinned
+from casegraph.retrieval.evidence.attributes import BESIDE_A_TEXT, ranked
+from casegraph.retrieval.evidence.fusion import evidence_in, labels_in
 from casegraph.retrieval.evidence.rule import SHARPNESS
-from casegraph.retrieval.evidence.scales import rank_scale
+from casegraph.retrieval.index.accounts import Accounts
 from casegraph.retrieval.index.consequences import Consequences
 from casegraph.retrieval.index.features import Feature, features_of
 from casegraph.retrieval.index.precedents import Precedents
@@ -18,6 +19,7 @@ from casegraph.retrieval.learned import freshness
 from casegraph.retrieval.learned.calibration import calibrate, choose_threshold, with_ranges
 from casegraph.retrieval.learned.trends import learn_scales, restated, rounded
 from casegraph.retrieval.learned.trials import Fold, Trial, learn_weights
+from casegraph.retrieval.learned.wording import FEWEST_ACCOUNTS, WordLearner
 
 _SAMPLE = 4_000
 _FEATURES = 40
@@ -27,6 +29,7 @@ _POOL = 2_500
 _PAIRS = 3e7  # Of a target's value and a voter's, over all the trials.
 _FEWEST_FOR_TRIALS = 10
 _FIRST_REPORT_FACTS = 3
+_ACCOUNTS_OF_HALF_WORTH = 200
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,11 @@ def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] 
     usual = round(1 / max(SHARPNESS, sample.usual_facts), 4)
     trials = _trials(sample)
     pinned_at = {label: pinned(pins, label, name) for label, name in labels_in(precedents).items()}
-    by_label = {label: usual if pin is None else pin for label, pin in pinned_at.items()}
+    by_label = {
+        label: (evidence.usual_weight or usual) if (pin := pinned_at[label]) is None else pin
+        for evidence in evidence_in(precedents)
+        for label in evidence.labels()
+    }
     learned = list(trials[0].distances) if trials else []
     free = np.array([pinned_at[label] is None for label in learned], dtype=bool)
     weights = learn_weights(trials, np.array([by_label[label] for label in learned]), free, sample.telling)
@@ -70,25 +77,30 @@ def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] 
         for column, name in enumerate(sample.answers.names)
     ]
     features = features_of(precedents).values()
-    others = {f.key: rank_scale(f.values, f.counts) for f in features if f.key not in whole.scaled}
+    others = {f.key: ranked(f) for f in features if f.key not in whole.scaled}
     answers = Consequences.of(precedents)
     rates = dict(zip(map(fold, answers.names), answers.means.tolist(), strict=True)) if answers.are_chances else {}
     fit = Fit(
         kind=precedents.kind,
         scope=scope,
         cases=len(precedents),
-        weights=dict(sorted(by_label.items(), key=lambda pair: (-pair[1], fold(pair[0])))),
+        weights=by_label,
         pins=pins,
         usual_weight=usual,
         usual_facts=sample.usual_facts,
         scales={key: own.scale for key, own in whole.scaled.items()} | others,
         questions=questions,
+        corpus=Accounts.of(precedents).corpus if ACCOUNT in by_label else None,
         rates=dict(sorted(rates.items())),
         recipe=freshness.recipe(precedents),
         fingerprints=freshness.fingerprints(precedents),
         recorded=freshness.recorded(precedents),
     )
-    return (_calibrated(fit, sample, trials, weights) if trials else fit).identified()
+    if trials and fit.weights.get(ACCOUNT):
+        fit = _with_text(fit, precedents, sample, trials)
+    fit = _calibrated(fit, sample, trials, weights) if trials else fit
+    heaviest_first = sorted(fit.weights.items(), key=lambda pair: (-pair[1], fold(pair[0])))
+    return fit.model_copy(update={"weights": dict(heaviest_first)}).identified()
 
 
 def _draw_sample(precedents: Precedents, pins: Mapping[str, float]) -> _Sample:
@@ -110,7 +122,7 @@ def _draw_sample(precedents: Precedents, pins: Mapping[str, float]) -> _Sample:
     usable = [f for f in features_of(cases).values() if not f.hindsight and pinned(pins, f.label, f.name) != 0]
     features = {feature.key: feature for feature in sorted(usable, key=lambda f: -f.cases)[:_FEATURES]}
     stored = features_of(precedents)
-    ranked = {key: rank_scale(stored[key].values, stored[key].counts) for key in features}
+    scales = {key: ranked(stored[key]) for key in features}
 
     answers = Consequences.of(cases)
     ordered = answers.part(order)
@@ -118,13 +130,13 @@ def _draw_sample(precedents: Precedents, pins: Mapping[str, float]) -> _Sample:
     columns = np.sort(varied[np.argsort(-(ordered.deviations**2 * ordered.counts)[varied], kind="stable")[:_QUESTIONS]])
     answers = answers.part(np.arange(len(cases)), columns)
     repeats = restated(features, order, answers.part(order))
-    return _Sample(cases, order, folds, features, ranked, answers, ~repeats | repeats.all(), repeats)
+    return _Sample(cases, order, folds, features, scales, answers, ~repeats | repeats.all(), repeats)
 
 
 def _trials(sample: _Sample) -> list[Trial]:
     """A trial for each fold, or for as few as hold all the targets that there is time for."""
     count = len(sample.order)
-    if count < _FEWEST_FOR_TRIALS or not sample.features:
+    if count < _FEWEST_FOR_TRIALS or not (sample.features or Accounts.of(sample.cases).told.any()):
         return []
     wanted = int(_PAIRS / (sample.usual_facts + 1) / min(count, _POOL))
     trials = []
@@ -155,3 +167,34 @@ def _calibrated(fit: Fit, sample: _Sample, trials: list[Trial], weights: Floats)
             questions = with_ranges(questions, every, truth)
         update["questions"] = questions
     return fit.model_copy(update=update)
+
+
+def _with_text(fit: Fit, precedents: Precedents, sample: _Sample, trials: list[Trial]) -> Fit:
+    """The weight of a text, and the effects of its words: from the targets' openings, with a few attributes each."""
+    told, fields = Accounts.of(sample.cases).told, sample.cases.columns.fields
+    trials = [
+        Trial(t.fold, own, _FIRST_REPORT_FACTS, fit.corpus) for t in trials if len(own := t.targets[told[t.targets]])
+    ]
+    if not (trials and fit.questions):
+        return fit
+    names = labels_in(precedents)
+    labels = list(trials[0].distances)
+    is_free = np.array([pinned(fit.pins, label, names[label]) is None for label in labels])
+    is_text, weights = np.array(labels) == ACCOUNT, np.array([fit.weights[label] for label in labels])
+    weights = np.where(is_free & ~is_text, np.minimum(weights, BESIDE_A_TEXT), weights)
+    weights = learn_weights(trials, weights, is_free & is_text, sample.telling)
+    fit = fit.model_copy(update={"weights": fit.weights | {ACCOUNT: weights[is_text].item()}})
+
+    learner = WordLearner(precedents, sample.answers.names)
+    if len(learner.rows) < FEWEST_ACCOUNTS:
+        return fit
+    targets = np.concatenate([trial.targets for trial in trials])
+    events = precedents.events[[precedents.rows[fields["key"][row]] for row in targets.tolist()]]
+    moves = learner.moves_unseen(events, [fields["summary"][row] for row in targets.tolist()])
+    ends = np.cumsum([len(trial.targets) for trial in trials])[:-1]
+    tallies = [replace(t.run(weights)[0], wording=own) for t, own in zip(trials, np.split(moves, ends), strict=True)]
+    # The more accounts there are, the more the words are worth before the trials have their say.
+    worth = len(learner.rows) / (len(learner.rows) + _ACCOUNTS_OF_HALF_WORTH)
+    start = {"trust": round(1 - 0.4 * worth, 4), "pull": round(0.6 - 0.3 * worth, 4), "heed": round(0.7 * worth, 4)}
+    questions = calibrate([q.model_copy(update=start) for q in fit.questions], tallies, sample.answers.part(targets))
+    return fit.model_copy(update={"wording": learner.wording(questions)})

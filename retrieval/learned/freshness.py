@@ -5,7 +5,8 @@ import hashlib
 import numpy as np
 
 from casegraph.graph.model.values import fold
-from casegraph.graph.results.fits import Fit
+from casegraph.graph.results.fits import ACCOUNT, Fit
+from casegraph.retrieval.index.accounts import Accounts
 from casegraph.retrieval.index.consequences import Consequences
 from casegraph.retrieval.index.digests import content_digests
 from casegraph.retrieval.index.features import features_of
@@ -37,6 +38,8 @@ def recorded(precedents: Precedents) -> dict[str, int]:
     answers = Consequences.of(precedents)
     counts = (answers.table == 1).sum(axis=0) if answers.are_chances else answers.counts
     followed = {f"then {fold(name)}": int(count) for name, count in zip(answers.names, counts, strict=True)}
+    if told := int(Accounts.of(precedents).told.sum()):
+        followed[fold(ACCOUNT)] = told
     return {key: feature.cases for key, feature in features_of(precedents).items()} | dict(sorted(followed.items()))
 
 

@@ -10,7 +10,7 @@ from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.values import fold
 from casegraph.graph.results.answers import Support, Vote
-from casegraph.graph.results.fits import Fit, Question
+from casegraph.graph.results.fits import ACCOUNT, Fit, Question, Wording
 from casegraph.retrieval.evidence.attributes import scaled_values
 from casegraph.retrieval.evidence.fusion import Similarity
 from casegraph.retrieval.evidence.rule import TIED, nearest_first, to_votes
@@ -20,11 +20,13 @@ from casegraph.retrieval.index.features import features_of
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.values import UNKNOWN, ratio
 from casegraph.retrieval.learned.votes import VOTERS, Tally
+from casegraph.retrieval.learned.wording import WordTrend
 from casegraph.retrieval.published.base_rates import from_logs
 from casegraph.retrieval.query import Query
 
 _TIED_VOTERS = 800
 _FEWEST_RECORDING = 50
+_WORDS, _TELLING = 5, 0.05
 LISTED = 20
 """So many of the best matches, with ties in id order, are always among the voters."""
 
@@ -32,12 +34,12 @@ LISTED = 20
 class _AlignedFit:
     """A fit's questions and trend, in the order of the base's answers. A new question gets a plain vote."""
 
-    def __init__(self, precedents: Precedents, fit: Fit) -> None:
+    def __init__(self, precedents: Precedents, fit: Fit, wording: Wording | None) -> None:
         base, stored = Consequences.of(precedents), features_of(precedents)
         places = {fold(question.name): place for place, question in enumerate(fit.questions)}
         columns = [places.get(fold(name), -1) for name in base.names]
         self.questions = [
-            fit.questions[place].model_copy(update={"name": name})
+            (wording or fit).questions[place].model_copy(update={"name": name})
             if place >= 0
             else Question(name=name, level=base.levels[column], spread=base.deviations[column])
             for column, (name, place) in enumerate(zip(base.names, columns, strict=True))
@@ -47,6 +49,7 @@ class _AlignedFit:
         """Effects on the fit's questions, times this, are effects on the base's."""
         self.features = [stored[key] for key, scale in fit.scales.items() if scale.effects and key in stored]
         self.scaled = [scaled_values(feature, fit) for feature in self.features]
+        self.words = WordTrend(wording) if wording else None
         self.graded = list(_graded(base))
         self.rarest_first: list[int] = np.argsort(base.counts, kind="stable").tolist()
 
@@ -66,6 +69,14 @@ def _graded(base: Consequences) -> Iterator[tuple[int, int, float]]:
                 yield general, major, unsized.sum() / minor.sum() * grave.sum() / (grave | (minor & ~unsized)).sum()
 
 
+def _telling_words(moves: dict[str, float]) -> dict[str, float]:
+    """The few that move a level most, in quotation marks, and the rest together."""
+    telling = [
+        word for word in sorted(moves, key=lambda word: -abs(moves[word]))[:_WORDS] if abs(moves[word]) >= _TELLING
+    ]
+    return {f"“{word}”": moves.pop(word) for word in telling} | {"Other words": sum(moves.values())}
+
+
 class Neighbourhood:
     """A target's nearest cases. Arrays are by `rows`, nearest first, and by the base's scenarios or outcomes."""
 
@@ -80,7 +91,10 @@ class Neighbourhood:
         self.query, self.precedents, self.similarity = query, precedents, similarity
         self.fit = fit = similarity.fit
         self.base = Consequences.of(precedents)
-        self._aligned = aligned = precedents.kept((Neighbourhood, fit.id), lambda: _AlignedFit(precedents, fit))
+        self.has_text = any(piece.label == ACCOUNT and piece.weight for piece in similarity.pieces)
+        wording = fit.wording if self.has_text else None
+        aligned = precedents.kept((Neighbourhood, fit.id, not wording), lambda: _AlignedFit(precedents, fit, wording))
+        self._aligned = aligned
         self.questions, self.features = aligned.questions, aligned.features
         self.rows, self.logs = self._shortlist()
         self.events = precedents.events.take(self.rows)
@@ -108,10 +122,20 @@ class Neighbourhood:
         known = np.array([[feature.key in similarity.attributes for feature in self.features]], dtype=bool)
         own = own @ aligned.arrangement
         self.tally = Tally.count(self.votes[None], self.answers, aligned.levels, self.effects, own, known)
+        self.words: dict[str, Floats] = {}
+        """How far each word of the target's text moves each level."""
+        if aligned.words:
+            self.words = {
+                word: moves @ aligned.arrangement for word, moves in aligned.words.effects(query.target).items()
+            }
+            self.tally = replace(
+                self.tally, wording=sum(self.words.values(), aligned.words.offsets @ aligned.arrangement)
+            )
         self.levels: Floats = self.tally.levels(self.questions)[0]
         for general, major, hidden in aligned.graded:
             chances = self.base.from_level(self.levels)
-            self.levels[major] = self.base.to_level(chances + hidden * min(chances[general], 1 - chances[major]))[major]
+            chances[[general, major]] += np.array([-hidden, hidden]) * min(chances[general], 1 - chances[major])
+            self.levels[[general, major]] = self.base.to_level(chances)[[general, major]]
 
     def _shortlist(self) -> tuple[Codes, Floats]:
         """The nearest cases and, for a question that few of them record, the nearest that do."""
@@ -165,7 +189,10 @@ class Neighbourhood:
         base, top = self.base, self.query.options.top
         vote, means, said = self.tally.vote[0], base.means, self.answers.table
         corrections = self.tally.corrections[0] * np.array([question.pull for question in self.questions])
-        left = self.levels - base.to_level(vote) - corrections.sum(axis=0)
+        by_word = np.reshape(list(self.words.values()), (len(self.words), len(vote))) * [
+            question.heed for question in self.questions
+        ]
+        left = self.levels - by_word.sum(axis=0) - base.to_level(vote) - corrections.sum(axis=0)
         named, growth = (said == 1, np.e) if base.are_chances else (self.answers.recorded, 10.0)
         if not base.are_chances:
             (vote, means), said = from_logs(np.array([vote, means])), from_logs(said)
@@ -174,13 +201,19 @@ class Neighbourhood:
         for column in asked:
             places = named[:, column].nonzero()[0][:top]
             rows, shares, values = (a[places].tolist() for a in (self.rows, self.shares[:, column], said[:, column]))
-            moves = sorted(zip(corrections[:, column].tolist(), self.features, strict=True), key=lambda m: -abs(m[0]))
+            moves = dict(
+                zip((feature.label for feature in self.features), corrections[:, column].tolist(), strict=True)
+            )
+            moves |= _telling_words(dict(zip(self.words, by_word[:, column].tolist(), strict=True)))
+            largest = sorted(
+                (label for label in moves if abs(moves[label]) > 1e-12), key=lambda label: -abs(moves[label])
+            )
             support[base.names[column]] = Support(
                 vote=vote.item(column),
                 base=means.item(column),
                 recorded=base.counts.item(column),
                 voters=self.answers.counts.item(column),
-                corrections={feature.label: growth**move for move, feature in moves if abs(move) > 1e-12},
+                corrections={label: growth ** moves[label] for label in largest},
                 calibration=growth ** left.item(column),
                 cases=[
                     Vote(id=ids[row], key=keys[row], name=names[row], share=share, value=float(f"{value:.12g}"))

@@ -1,12 +1,12 @@
 """Weights that a user has set."""
 
 from collections.abc import Mapping
-from difflib import get_close_matches
 
 from casegraph.graph.errors import UsageError
 from casegraph.graph.model.values import fold
 from casegraph.retrieval.evidence.fusion import labels_in
 from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.spelling import did_you_mean
 
 
 def changed_pins(
@@ -19,8 +19,7 @@ def changed_pins(
     for given, weight in changes.items():
         name = known.get(fold(given)) or known.get(fold(precedents.vocabulary.attribute_name(precedents.kind, given)))
         if name is None:
-            close = get_close_matches(fold(given), known, n=1)
-            hint = f"; did you mean {known[close[0]]!r}?" if close else ""
+            hint = did_you_mean(given, known.values())
             raise UsageError(f"no stored {precedents.kind} has an attribute {given!r} that is compared{hint}")
         if weight is None:
             changed.pop(name, None)

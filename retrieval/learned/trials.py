@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.results.fits import Corpus
 from casegraph.retrieval.evidence.fusion import evidence_in
 from casegraph.retrieval.evidence.protocol import HeldOut
 from casegraph.retrieval.evidence.rule import SHARPNESS, log_plausibility, to_score, to_votes
@@ -35,9 +36,12 @@ class Fold:
 
 
 class Trial:
-    """Targets against a fold's pool. With `facts`, each knows only that many attributes, as a first report does."""
+    """Targets against a fold's pool. With `facts`, each knows only that many attributes, as a first report does.
 
-    def __init__(self, fold: Fold, targets: Codes, facts: int | None = None) -> None:
+    With a `corpus`, each also has the opening of its account.
+    """
+
+    def __init__(self, fold: Fold, targets: Codes, facts: int | None = None, corpus: Corpus | None = None) -> None:
         self.fold, self.targets = fold, targets
         self.truth, self.voters = fold.answers.part(targets), fold.answers.part(fold.pool)
         features = list(fold.features.values())
@@ -47,7 +51,7 @@ class Trial:
             order = np.random.default_rng(0).random(self.codes.shape) + (self.codes == UNKNOWN)
             self.codes[order.argsort(axis=0).argsort(axis=0) >= facts] = UNKNOWN
         held_out = HeldOut(
-            targets, fold.pool, dict(zip(features, self.codes, strict=True)), fold.scaled, fold.usual_facts
+            targets, fold.pool, dict(zip(features, self.codes, strict=True)), fold.scaled, fold.usual_facts, corpus
         )
         self.distances = {
             k: v for evidence in evidence_in(fold.sample) for k, v in evidence.distances(held_out).items()
@@ -83,8 +87,9 @@ class Trial:
         fold = self.fold
         logs, floors = np.zeros((len(self.targets), len(fold.pool))), np.zeros(len(self.targets))
         for weight, (knowing, apart) in zip(weights.tolist(), self.distances.values(), strict=True):
-            logs[knowing] += log_plausibility(1 - apart.astype(float), weight)
-            floors[knowing] += log_plausibility(np.zeros(1), weight)
+            if weight:
+                logs[knowing] += log_plausibility(1 - apart.astype(float), weight)
+                floors[knowing] += log_plausibility(np.zeros(1), weight)
         votes = to_votes(logs)
         if len(fold.pool) > VOTERS:
             # Those beyond the shortlist count only where nobody on it records a question.

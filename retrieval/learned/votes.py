@@ -34,6 +34,8 @@ class Tally:
     """The vote's level, after the trend has voted too."""
     corrections: Floats
     """By target, feature and question: the trend at the target's value less its mean over the voters."""
+    wording: Floats | float = 0
+    """How far the words of the target's text move the level."""
 
     @classmethod
     def count(
@@ -61,8 +63,10 @@ class Tally:
 
     def levels(self, questions: Sequence[Question]) -> Floats:
         """The calibrated answers."""
-        level, trust, pull, shift = np.array([(q.level, q.trust, q.pull, q.shift) for q in questions]).reshape(-1, 4).T
-        return np.asarray(level + trust * (self.steadied - level) + pull * self.corrections.sum(axis=1) + shift)
+        parts = np.array([(q.level, q.trust, q.pull, q.heed, q.shift) for q in questions])
+        level, trust, pull, heed, shift = parts.reshape(-1, 5).T
+        moves = trust * (self.steadied - level) + pull * self.corrections.sum(axis=1) + heed * self.wording
+        return np.asarray(level + moves + shift)
 
     def spreads(self, questions: Sequence[Question]) -> Floats:
         """How much the voters disagree; the fewer they are, the more the usual spread counts."""

@@ -265,9 +265,10 @@ class TestScenarios:
 
 class TestCautions:
     def test_a_target_beyond_the_base(self, coast):
-        warnings = coast.retrieve(storm("new", {"gusts": 300, "crowd": 100, "hail": 2})).warnings
+        result = coast.retrieve(storm("new", {"gusts": 300, "crowd": 100, "hail": 2}))
+        warnings = result.warnings
         assert any("gusts of 300 is above anything stored" in warning for warning in warnings)
-        assert any("Not compared" in warning and "hail" in warning for warning in warnings)
+        assert any("Not compared" in note and "hail" in note for note in result.notes)
 
     def test_a_target_unlike_any_stored(self, fleet):
         warnings = fleet.retrieve(accident("new", "Piracy", {"Ship type": "Hovercraft"})).warnings

@@ -29,12 +29,21 @@ def storms(random, count, prefix="s"):
         fields["attributes"] |= invented.some(random, {"Hail": random.randint(1, 3)}, share=0.02)
         if random.random() < 0.1:
             fields |= {"name": random.choice(["Wipha", "Haima", "Nida"]), "date": f"{random.randint(2001, 2006)}-08-01"}
-        cases.append(case.model_copy(update=fields))
+        cases.append(case.model_copy(update=fields | {"outcomes": {"Deaths": number % 7} | case.outcomes}))
     return cases
 
 
 def accidents(random, count, prefix="a"):
     return [invented.accident(random, f"{prefix}{number}") for number in range(count)]
+
+
+def told_accidents(random, count, prefix="a"):
+    words = ["tug", "fire", "rope", "parted", "pilot ladder", "fell", "aground", "no", "smoke", "night", "起火"]
+    accounts = [" ".join(random.choices(words, k=random.randrange(9))) or None for _ in range(count)]
+    return [
+        c.model_copy(update={"summary": told})
+        for c, told in zip(accidents(random, count, prefix), accounts, strict=True)
+    ]
 
 
 def with_fits(cases, fitted):
@@ -122,7 +131,9 @@ def test_layouts_that_are_compared_once_score_as_each_scenario_would(seed):
         assert match.score == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("kind", "invent"), [("typhoon", storms), ("accident", accidents)])
+@pytest.mark.parametrize(
+    ("kind", "invent"), [("typhoon", storms), ("accident", accidents), ("accident", told_accidents)]
+)
 class TestLinks:
     def test_they_are_the_matches_of_each_stored_case(self, kind, invent):
         cases = invent(Random(1), 150)

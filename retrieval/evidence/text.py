@@ -1,0 +1,164 @@
+"""Prose as evidence: how much of a target's text a stored account tells too, by BM25 over words and their meanings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+
+import numpy as np
+
+from casegraph.graph.model.case import Case
+from casegraph.graph.model.columns import Codes, Floats, Mask
+from casegraph.graph.model.values import fold
+from casegraph.graph.model.words import FULL_STOP, stems_in
+from casegraph.graph.results.answers import Match
+from casegraph.graph.results.fits import ACCOUNT, Corpus, Fit
+from casegraph.retrieval.evidence.protocol import Distances, Evidence, HeldOut, Piece
+from casegraph.retrieval.index.accounts import Accounts
+from casegraph.retrieval.index.passages import best_passages
+from casegraph.retrieval.index.terms import grams_in, is_sought, opening_of, thesaurus
+from casegraph.retrieval.query import Query
+
+_SATURATION, _LENGTH_EFFECT = 0.6, 0.3  # BM25's k1 and b.
+_WORD, _WORD_OF_A_MEANING = 0.6, 0.2  # Beside 1 for a meaning, which also finds its word.
+_MOST_TERMS = 40
+_POWER = 0.6  # A close account's score grows as this power of the text's weight.
+_MORE_THAN_A_WORD = 0.5  # Of the weight of the rarest word, or of all the text's if that is less.
+
+
+def rarity(count: int, accounts: int) -> float:
+    """BM25's inverse document frequency.
+
+    >>> [round(rarity(count, accounts=1000), 1) for count in (1, 30, 900)]
+    [6.5, 3.5, 0.1]
+    """
+    return log(1 + (accounts - count + 0.5) / (count + 0.5))
+
+
+def to_similarity(shares: Floats) -> Floats:
+    """1 − exp(−x²), where x is a BM25 score as a share of what a close account gets for a text of that length.
+
+    >>> to_similarity(np.array([0, 0.5, 1, 2])).round(2).tolist()
+    [0.0, 0.22, 0.63, 0.98]
+    """
+    return -np.expm1(-shares * shares)
+
+
+def implied_meanings(target: Case) -> list[str]:
+    """Those of the scenarios that a target lists, whatever the words or the language in which it told of them."""
+    return [meanings[0] for scenario in target.scenarios if (meanings := thesaurus().scenarios.get(scenario.type))]
+
+
+class Search:
+    """A text's terms with their weights, and its similarity to every account."""
+
+    def __init__(
+        self, accounts: Accounts, corpus: Corpus, text: str, name: str = "", implied: Sequence[str] = ()
+    ) -> None:
+        self.accounts, self._corpus = accounts, corpus
+        stems, named = stems_in(text), {*stems_in(name), FULL_STOP}
+        meanings = thesaurus().longest_meanings_in(stems)
+        within = {place for mention in meanings for place in range(mention.start, mention.stop)}
+        shares = {
+            gram: _WORD_OF_A_MEANING if start in within else _WORD
+            for gram, start, _ in grams_in(stems)
+            if is_sought(gram) and gram not in named
+        }
+        shares |= dict.fromkeys([*(mention.term for mention in meanings), *implied], 1)
+        weights = {term: share * rarity(corpus.counts.get(term, 1), corpus.accounts) for term, share in shares.items()}
+        # A term that the fit never saw twice, such as a name or a slip, counts if found but not against the rest.
+        seen = sorted((term for term in weights if term in corpus.counts), key=lambda term: -weights[term])[
+            :_MOST_TERMS
+        ]
+        unseen = [term for term in weights if term not in corpus.counts][:_MOST_TERMS]
+        self.weights = {term: weights[term] for term in (*seen, *unseen)}
+        rarest = rarity(1, corpus.accounts)
+        total = sum(weights[term] for term in seen) / rarest
+        self._close = rarest * max(total, 1) ** _POWER / (1 + _SATURATION)
+        self._usual = sum(weights[term] * corpus.counts[term] for term in seen) / corpus.accounts / (1 + _SATURATION)
+
+    @cached_property
+    def scores(self) -> Floats:
+        """BM25. A case with no account gets what an average account does."""
+        scores = np.where(self.accounts.told, 0, self._usual)
+        for term, weight in self.weights.items():
+            _, rows, saturated = self.postings(term)
+            scores[rows] += weight * saturated
+        return scores
+
+    def similarity(self, rows: Codes | slice) -> Floats:
+        return to_similarity(self.scores[rows] / self._close)
+
+    def finds_any(self, rows: Codes) -> bool:
+        """Whether one of these accounts shares more than a stray word with the text."""
+        best = self.scores[rows[self.accounts.told[rows]]].max(initial=0)
+        return bool(best >= _MORE_THAN_A_WORD * min(rarity(1, self._corpus.accounts), sum(self.weights.values())))
+
+    def postings(self, term: str) -> tuple[Codes, Codes, Floats]:
+        """A term's places, the cases that have it, and how fully each does."""
+        accounts, usual_length = self.accounts, self._corpus.length
+
+        def build() -> tuple[Codes, Codes, Floats]:
+            rows, counts = accounts.frequencies(places := accounts.places(term))
+            length = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * accounts.lengths[rows] / usual_length
+            return places, rows, counts / (counts + _SATURATION * length)
+
+        return accounts.precedents.kept((Search, usual_length, term), build) if term in self._corpus.counts else build()
+
+
+@dataclass
+class StatedText(Piece):
+    search: Search
+
+    def similarity(self, rows: Codes | slice) -> Floats:
+        return self.search.similarity(rows)
+
+    def recorded(self, rows: Codes) -> Mask:
+        return self.search.accounts.told[rows]
+
+    def matched(self, rows: Codes) -> Mask:
+        return self.recorded(rows) & (self.search.scores[rows] > 0)
+
+    def explain(self, rows: Codes, matches: Sequence[Match]) -> None:
+        sought = {term: (weight, self.search.postings(term)[0]) for term, weight in self.search.weights.items()}
+        for match, found in zip(matches, best_passages(self.search.accounts, sought, rows), strict=True):
+            if found:
+                match.passage, match.words = found
+
+
+class TextEvidence(Evidence):
+    usual_weight = 0.85
+
+    def labels(self) -> dict[str, str]:
+        return {ACCOUNT: ACCOUNT} if self.precedents.columns.tables["words"].size else {}
+
+    def pieces(self, query: Query, fit: Fit, earlier: Sequence[Piece]) -> Iterator[Piece]:
+        target = query.target
+        if target.summary and self.labels() and (fit.corpus or not query.settled_only):
+            accounts = Accounts.of(self.precedents)
+            corpus = fit.corpus or accounts.corpus
+            if corpus.accounts:
+                search = Search(accounts, corpus, target.summary, target.name or "", implied_meanings(target))
+                if search.weights:
+                    yield StatedText(ACCOUNT, self.weights(fit)[fold(ACCOUNT)], search)
+
+    def stating(self, fit: Fit) -> dict[str, Mask]:
+        return dict.fromkeys(self.weights(fit) if fit.corpus else (), Accounts.of(self.precedents).lengths > 0)
+
+    def distances(self, held_out: HeldOut) -> dict[str, Distances]:
+        """Each held-out account is cut to its opening, so that its ending cannot leak."""
+        if not held_out.corpus:
+            return {}
+        accounts, fields = Accounts.of(self.precedents), self.precedents.columns.fields
+
+        def distances_of(row: int) -> Floats | None:
+            search = Search(
+                accounts, held_out.corpus, opening_of(fields["summary"][row] or ""), fields["name"][row] or ""
+            )
+            return (1 - search.similarity(held_out.pool)).astype(np.float32) if search.weights else None
+
+        found = {
+            place: own for place, row in enumerate(held_out.targets.tolist()) if (own := distances_of(row)) is not None
+        }
+        rows = np.array(list(found.values()), dtype=np.float32).reshape(len(found), len(held_out.pool))
+        return {ACCOUNT: (np.array(list(found), dtype=np.intp), rows)}
