@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from casegraph.graph.model.case import Factor
 from casegraph.loaders.parsing.chinese import simplified
-from casegraph.loaders.reports.layout import CHINESE, Passage, fold_prose
 from casegraph.loaders.reports.lexicon import Label, Lexicon
+from casegraph.loaders.reports.passages import CHINESE, Passage, fold_prose
 
 # In characters, of which a Chinese one says about as much as four letters.
 _SHORTFALL_REACH = 70
@@ -71,8 +71,10 @@ class Claim:
 
     def _is_given_as_cause(self, span: _Span) -> bool:
         effects = self._near("therefore", span, 0, _CAUSE_REACH // 2)
+        # In "because of A, causing B", B is an effect.
+        turn = max((cue.start for cue in self.cues("therefore") if cue.start < span.start), default=-1)
         reasons = self._near("because", span, _CAUSE_REACH, 0)
-        linked = any(reason.start <= span.start for reason in reasons) or any(e.start >= span.end for e in effects)
+        linked = any(turn < r.start <= span.start for r in reasons) or any(e.start >= span.end for e in effects)
         return linked and bool(self.cues("mishap"))
 
     def _falls_short(self, span: _Span, concludes: bool) -> bool:
