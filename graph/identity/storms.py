@@ -228,8 +228,3 @@ def _days(iso_date: str) -> tuple[int, int]:
     month = 12 if len(iso_date) == 4 else first.month
     last = first if len(iso_date) >= 10 else date(first.year, month, monthrange(first.year, month)[1])
     return first.toordinal(), last.toordinal()
-
-
-def storm_events(names: Sequence[str | None], *others: Sequence[str | None]) -> list[int]:
-    rows = enumerate(zip(names, *others, strict=True))
-    return events_of([Storm(str(at), name, number, day, None, basin) for at, (name, number, day, basin) in rows])

@@ -8,7 +8,7 @@ from casegraph.graph.geography.towns import density_around, town_near
 from casegraph.graph.model.case import BY_RULES, Case, Quotation
 from casegraph.graph.model.values import Value, midpoint, parse_value
 from casegraph.graph.tracks.landfalls import OF_STRONGEST, landfall_attributes, merge_landfalls
-from casegraph.graph.tracks.passage import Passage
+from casegraph.graph.tracks.passage import REACH_KM, Passage
 from casegraph.graph.tracks.strength import PEAK_PRESSURE, PEAK_WIND, grade_of, wind_force
 
 DERIVED = Quotation(quote="Derived from the track", read_by=BY_RULES)
@@ -84,7 +84,8 @@ def _on_land(passage: Passage, country: str | None) -> dict[str, Value | None]:
         return found
     found[APPROACH] = [round(float(degrees), 2) for degrees in degrees_of(passage.path[step])]
     found[HEADING] = passage.heading(step)
-    if city := town_near(passage.path[step], ashore[step].country if ashore else exposure.country or ""):
-        found["Distance from landing city"] = round(passage.km_from(city.point))
+    city = town_near(passage.path[step], ashore[step].country if ashore else exposure.country or "")
+    if city and (km := passage.km_from(city.point)) <= REACH_KM:
+        found["Distance from landing city"] = round(km)
         found["Population density"] = density_around(city)
     return found

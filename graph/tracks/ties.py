@@ -1,6 +1,6 @@
 """A country's record of a storm, tied to the best track that it is about. The record gets a copy of the track."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
@@ -16,6 +16,7 @@ from casegraph.graph.tracks.derived import derived_names, with_derived
 
 REPORTED_NAME = "Reported name"
 _MARGIN_DAYS = 10  # A record is dated by its first or its worst day, and sometimes by a flood that follows.
+_MISDATED_DAYS = 40  # The month can be wrong, and an official name is not used twice within years.
 _FARTHEST_KM = 2000  # Beyond this it is a namesake in another ocean.
 _PASSING_KM = 400
 _PASSING_DAYS = (-2, 3)
@@ -52,9 +53,11 @@ def with_tracks(cases: Sequence[Case], others: Iterable[Case] = ()) -> list[Case
         elif wants_track(case) and (track := tracks.by_name(case)):
             found[place] = known[case.key] = tied(case, track, "name and date")
     taken = {(case.country, case.attributes.get(BEST_TRACK)) for case in known.values() if case.country}
-    for place, case in enumerate(found):
-        if wants_track(case) and (track := tracks.by_place(case, taken)):
-            found[place] = tied(case, track, "date and place")
+    passing = {at: t for at, case in enumerate(found) if wants_track(case) and (t := tracks.by_place(case, taken))}
+    claims = Counter((found[place].country, track.key) for place, track in passing.items())
+    for place, track in passing.items():
+        if claims[found[place].country, track.key] == 1:  # Of two records that fit one track, either may be wrong.
+            found[place] = tied(found[place], track, "date and place")
     return found
 
 
@@ -101,8 +104,13 @@ class _BestTracks:
 
     def by_name(self, record: Case) -> Case | None:
         """A record of several storms, such as "Durian and Utor", goes to the first that it names."""
-        names, alive = _names(record), self._alive(record, _MARGIN_DAYS)
-        for is_same in (str.__eq__, is_spelling_of):
+        own_names = _names(record)
+        for names, is_same, margin in (
+            (own_names, str.__eq__, _MARGIN_DAYS),
+            (own_names, is_spelling_of, _MARGIN_DAYS),
+            (list(filter(is_official, own_names)), str.__eq__, _MISDATED_DAYS),
+        ):
+            alive = self._alive(record, margin) if names else []
             for name in names:
                 found = [s for s in alive if any(is_same(name, own) for own in storm_names(s.name))]
                 if track := self._only([s for s in found if _km(self._cases[s].track, record) <= _FARTHEST_KM]):

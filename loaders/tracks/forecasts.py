@@ -13,6 +13,7 @@ from casegraph.graph.model.track import MOST_FIXES, Fix
 from casegraph.graph.model.values import Interval
 from casegraph.graph.tracks.strength import PEAK_PRESSURE, PEAK_WIND
 from casegraph.loaders.context import InputFile
+from casegraph.loaders.parsing.cells import parse_coordinate
 from casegraph.loaders.parsing.units import NAUTICAL_MILE
 from casegraph.loaders.tracks.landing import landing_in
 from casegraph.loaders.tracks.track import FORECASTS, WIND_UNITS, Observation, radius, storm_name
@@ -25,15 +26,19 @@ def _pattern(pattern: str) -> re.Pattern[str]:
 _NUMBER = r"(?<![\d.])\d{1,3}(?:\.\d{1,6})?"
 _SPEED = rf"({_NUMBER})\s?({'|'.join(WIND_UNITS)})(?![a-z])"
 _WIND = _pattern(_SPEED)
-_LABELLED_WIND = _pattern(rf"(?:max(?:imum)?\s+(?:sustained\s+)?winds?|mxwd|最大风[力速]).{{0,25}}?{_SPEED}")
+_NAMED_WIND = _pattern(rf"winds?(?: speed)?(?: of| near| up to|:)?\s{{0,3}}{_SPEED}")
+_GREATEST_WIND = _pattern(rf"(?:max(?:imum)?\s+(?:sustained\s+)?winds?|mxwd|最大风[力速]).{{0,25}}?{_SPEED}")
 _NOT_THE_WIND = _pattern(
     rf"(?:mov(?:e|ing|ement)|gust|radius|阵风|移动|时速)[^,;\n]{{0,40}}?{_SPEED}|{_SPEED}\s?的速度"
 )
 _PRESSURE = _pattern(r"(?<![\d.])(\d{3,4}(?:\.\d+)?)\s?(?:hpa|mb|mbar|millibars?|百帕)(?![a-z])")
+_DEGREES = rf"{_NUMBER}(?:\s?[°度](?:\s?\d\d?(?:\.\d{{1,4}})?['′分]?)?|-\d\d(?:\.\d{{1,4}})?)?"
 _POSITION = _pattern(
-    rf"({_NUMBER})\s?°?\s?([NS])[\s,/]{{0,5}}({_NUMBER})\s?°?\s?([EW])(?![a-z])"
-    rf"|([北南])纬\s?({_NUMBER})[度°]?[\s,、]{{0,3}}([东西])经\s?({_NUMBER})[度°]?"
+    rf"({_DEGREES}\s?[NS])[\s,/]{{0,5}}({_DEGREES}\s?[EW])(?![a-z])"
+    rf"|([北南]纬\s?{_DEGREES})[\s,、]{{0,3}}([东西]经\s?{_DEGREES})"
 )
+_TIMED_AFTER = _pattern(rf"(?P<position>{_POSITION.pattern})\s+AT\s+(?P<time>\d\d/\d{{4}}Z)")
+_CLAUSES = _pattern(r"[;\n]")
 # Without letters, two numbers are a position only at the start of a line or clause, or after a time.
 _BARE_POSITION = _pattern(
     rf"(?:^|(?<=[;(\[>→])|(?<=\D:)|(?<=\d:\d\d)|(?<=\dZ)|(?<=then)|(?<=to))"
@@ -61,7 +66,7 @@ _REPEATED = _pattern(
 )
 _REMARKS = _pattern(r"\bREMARKS:")
 _RADIUS = _pattern(
-    r"\b0?(30|34|50|64)\s?KTS?(?:\s+WINDS\s*-?|\.{2,})((?:\s*\d{1,4}\s?(?:NM|KM|NE|SE|SW|NW)[A-Z ]*){1,4})"
+    r"\b0?(30|34|50|64)\s?KTS?(?:\s+WINDS\s*-?|\.{2,})((?:\s*\d{1,4}\s?(?:[NK]M\s+[A-Z]{9}(?:\s+QUADRANT)?|[NS][EW])){1,4})"
 )
 _FORCES = {"30": 7, "34": 8, "50": 10, "64": 12}
 _LINKING = _pattern(r"\b(?:then|to|at|and|track|forecast|points?|utc|now|winds?)\b|[\W_]")
@@ -144,7 +149,7 @@ def _fields(observations: Sequence[Observation]) -> dict[str, Any]:
 
 
 def _warning(text: str, heading: re.Match[str], minutes: int) -> dict[str, Any] | None:
-    body = _REPEATED.sub(" ", _REMARKS.split(text)[0])
+    body = _TIMED_AFTER.sub(r"\g<time> \g<position>", _REPEATED.sub(" ", _REMARKS.split(text)[0]))
     if not (observations := list(_observations(body, _issued(text)))):
         return None
     now, fields, positions = observations[0], _fields(observations), _positions(body)
@@ -198,41 +203,31 @@ def _positions(text: str) -> list[re.Match[str]]:
 
 
 def _observations(text: str, issued: date | None) -> Iterator[Observation]:
-    positions = _positions(text)
-    if len(positions) > MOST_FIXES:
+    if len(positions := _positions(text)) > MOST_FIXES:
         raise ValueError(f"over the limit of {MOST_FIXES:,} points")
-    between = [text[: positions[0].start()]] if positions else []
-    between += [
-        text[one.end() : other and other.start()] for one, other in zip(positions, [*positions[1:], None], strict=False)
-    ]
+    edges = [0, *(edge for position in positions for edge in position.span()), len(text)]
+    between = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    # The first point shows whether times stand before their positions, and the last whether strengths do.
+    times_lead = bool(_time_in(_CLAUSES.split(between[0])[-1], issued, None))
+    strengths = ([read(words) for words in between] for read in (_wind, _pressure))
+    winds, pressures = (own if all(own[:-1]) and not own[-1] else own[1:] for own in strengths)
     start = None
     for place, position in enumerate(positions):
-        after = between[place + 1]
-        # A time stands before its position on the same line or clause, or else after it.
-        own = re.split(r"[;\n]", between[place])[-1], re.split(r"[;\n]", after)[0]
-        leads = (
-            place == 0
-            or _time_in(re.split(r"[;\n]", between[0])[-1], issued, start)
-            or "\n" in between[place]
-            or ";" in between[place]
-        )
+        before, after = _CLAUSES.split(between[place]), _CLAUSES.split(between[place + 1])
+        own = [before[-1]] if times_lead or len(before) > 1 else []
+        own += [after[0]] if not times_lead or len(after) > 1 or position is positions[-1] else []
         try:
-            time = next(filter(None, (_time_in(words, issued, start) for words in own[not leads :])), None)
+            time = next(filter(None, (_time_in(words, issued, start) for words in own)), None)
             start = start or time
-            yield Observation(time, *_degrees(position), _wind(after), _pressure(after))
+            latitude, longitude = (parse_coordinate(part) for part in position.groups() if part)
+            yield Observation(time, latitude, longitude, winds[place], pressures[place])
         except ValueError as error:
             raise ValueError(f"point {place + 1}, {position[0].strip()!r}: {error}") from None
 
 
-def _degrees(position: re.Match[str]) -> tuple[float, float]:
-    parts = [part for part in position.groups() if part]
-    latitude, longitude = (float(part) for part in parts if not part.isalpha())
-    letters = "".join(part for part in parts if part.isalpha()).upper() or "NE"
-    return -latitude if letters[0] in "S南" else latitude, -longitude if letters[1] in "W西" else longitude
-
-
 def _wind(text: str) -> float | None:
-    if not (found := _LABELLED_WIND.search(text) or _WIND.search(_NOT_THE_WIND.sub(" ", text.partition("\n")[0]))):
+    first_line = _NOT_THE_WIND.sub(" ", text.partition("\n")[0])
+    if not (found := _GREATEST_WIND.search(text) or _WIND.search(first_line) or _NAMED_WIND.search(text)):
         return None
     return float(found[1]) * WIND_UNITS[found[2].lower()] or None
 

@@ -57,25 +57,26 @@ class Landing(NamedTuple):
 
 
 def landing_in(text: str, today: date) -> Landing | None:
-    """The first landfall that the text gives a place for.
+    """The first landfall for which the text names a town or, failing that, any place.
 
     >>> landing_in("预计明天在广东珠海附近登陆", date(2031, 7, 18))[1:3]
     ('2031-07-19', 'Zhuhai')
     """
     ahead = next((days for words, days in _DAYS_AHEAD.items() if re.search(words, text, re.IGNORECASE)), None)
     day = None if ahead is None else str(today + timedelta(ahead))
+    vaguer = []
     for start, names, unknown in _mentions(text):
         if _NO_LANDFALL.search(text[max(start - 40, 0) : start]):
             continue
         countries = [code for name in names if len(name) > 3 or not name.isascii() if (code := country_code(name))]
         for name in (name for name in names if name_key(name) not in _NOT_TOWNS):
             towns = [town for town in towns_named(name) if not countries or town.country in countries]
-            if towns and (not country_code(name) or towns[0].country == country_code(name)):
+            if towns and (country_code(name) not in countries or towns[0].country == country_code(name)):
                 town = next(filter(_is_exposed, towns), towns[0])
                 return Landing(start, day, town.name, town)
         if countries or unknown:
-            return Landing(start, day, None if countries else unknown, None, next(iter(countries), None))
-    return None
+            vaguer.append(Landing(start, day, None if countries else unknown, None, next(iter(countries), None)))
+    return next(iter(vaguer), None)
 
 
 def _mentions(text: str) -> list[tuple[int, list[str], str | None]]:

@@ -116,12 +116,26 @@ def _at_sea(query: Query, threat: Threat) -> Result:
     # A country's record is there because harm was done, however far away the storm was.
     at_sea = tracked & ~nearing & np.array([not country for country in precedents.columns.fields["country"]])
     if not target.country and (at_sea & query.allowed)[precedents.columns.tables["outcomes"][0]].any():
-        found = _estimated(_voting(query, target, at_sea))
+        found = _plain_vote(_voting(query, target, at_sea))
         found.warnings = [f"{threat.why_none()} Only storms that stayed at sea vote.", *(found.warnings or ())]
         return found
     nearby = Neighbourhood(replace(query, target=_fitted_to(precedents, target)))
     matches = [match.model_copy(update={"share": None}) for match in closest(nearby)[1]]
     return query.result(matches, outcomes={}, country=target.country, warnings=[threat.why_none()], model=nearby.fit.id)
+
+
+def _plain_vote(nearby: Neighbourhood) -> Result:
+    """Without the trend, which storms that struck land have set. Each range is that of the voters' own outcomes."""
+    found = _estimated(nearby)
+    for name, support in (found.support or {}).items():
+        column = nearby.base.names.index(name)
+        voting = nearby.answers.recorded[:, column]
+        amounts, shares = from_logs(nearby.answers.table[voting, column]), nearby.shares[voting, column]
+        low, high = np.quantile(amounts, [0.1, 0.9], weights=shares, method="inverted_cdf").tolist()
+        support.corrections, support.calibration = {}, 1
+        outcome = (found.outcomes or {})[name]
+        outcome.estimate, outcome.low, outcome.high = support.vote, min(low, support.vote), max(high, support.vote)
+    return found
 
 
 def _summary(found: Result, own_share: float, passage: Passage) -> CountryAnswer:

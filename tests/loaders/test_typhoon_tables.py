@@ -54,6 +54,39 @@ def test_landfalls_make_one_case_a_storm(tmp_path):
     }
 
 
+def test_namesakes_in_one_year_are_different_storms(tmp_path):
+    rows = ["Pike,2031-11-20,2031-11-23,80", "Pike,2031-02-03,2031-02-05,", "Pike,2031-02-03,2031-02-07,"]
+    rows += ["Unnamed,2031-05-30,2031-06-01,", "Unnamed,2031-06-09,2031-06-11,"]
+    cases = read(write(tmp_path, "\n".join(["Typhoon,Date,Landfall date,Deaths", *rows]))).cases
+    assert {case.id: case.outcomes.get("Deaths") for case in cases} == {
+        "2031-Pike": None,
+        "2031-Pike-11-20": 80,
+        "2031-Unnamed": None,
+        "2031-Unnamed-06-09": None,
+    }
+
+
+def test_a_second_line_holds_the_storms_end(tmp_path):
+    (case,) = read(
+        write(tmp_path, "编号,台风名称,日期,中心气压\n203101,Quill,2031/7/19,955\n,,2031/7/24 06:00,\n")
+    ).cases
+    assert (case.date, case.attributes["Last day"]) == ("2031-07-19", "2031-07-24")
+
+
+def test_the_date_does_not_take_the_landfalls_time(tmp_path):
+    content = "Name,Date,Landfall date,Central pressure\nQuill,2031-07-19 00:00,2031-07-19 12:00,950\n"
+    assert read(write(tmp_path, content)).cases[0].date == "2031-07-19"
+
+
+def test_one_row_a_country(tmp_path):
+    content = "Typhoon,Date,Country,Deaths\nQuill,2031-07-19,Philippines,80\n,,China,2\nQuill,2031-07-22,VNM,5\n"
+    assert [(case.id, case.country, case.outcomes["Deaths"]) for case in read(write(tmp_path, content)).cases] == [
+        ("2031-Quill-PHL", "PHL", 80),
+        ("2031-Quill-CHN", "CHN", 2),
+        ("2031-Quill-VNM", "VNM", 5),
+    ]
+
+
 def test_a_bad_row_leaves_out_its_whole_storm(tmp_path):
     reading = read(write(tmp_path, LANDFALLS.replace("42m/s", "fast")), skip_invalid=True)
     assert [case.number for case in reading.cases] == ["0004"]
@@ -81,7 +114,7 @@ def test_ambiguities_name_their_options(tmp_path):
 
 def test_the_papers_tables(shared):
     reading = read(shared / "papers/typhoons-2014-2024.csv", shared / "papers/ragasa.csv")
-    assert (len(reading.cases), [notice.place for notice in reading.notices]) == (81, ["row 20"])
+    assert (len(reading.cases), [notice.place for notice in reading.notices]) == (81, ["row 20", ""])
     assert reading.cases[1].outcomes["Affected people"] == 5_773_000
     assert reading.cases[1].outcomes["Collapsed houses"] == 10_900
     assert reading.cases[18].attributes["Population density"] == Interval(low=500)

@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from casegraph.graph.errors import InputError
+from casegraph.graph.model.track import Fix
 from casegraph.graph.model.values import Interval
+from casegraph.graph.tracks.derived import without_derived
 from casegraph.loaders.context import InputFile, ReadOptions
 from casegraph.loaders.parsing.grid import split
 from casegraph.loaders.reading import read_paths
@@ -64,7 +66,7 @@ def read(text):
 def test_cma_peak_leaves_out_the_extratropical_stage_and_takes_in_a_sub_centre():
     file, (storm, nameless) = read(CMA)
     assert (storm.key, storm.name, storm.number, storm.date) == ("typhoon/cma/8809", "Odile", "8809", "1988-08-01")
-    assert storm.attributes == {
+    assert without_derived(storm).attributes == {
         "Grade": "Severe Typhoon",
         "Central pressure": 945,
         "Maximum wind speed": 45,
@@ -74,6 +76,7 @@ def test_cma_peak_leaves_out_the_extratropical_stage_and_takes_in_a_sub_centre()
         "Last day": "1988-08-06",
     }
     assert (storm.position.latitude, storm.position.longitude) == (20.1, 130.5)
+    assert (len(storm.track), storm.track[2]) == (4, Fix(28, -179, "1988-08-04T00:00", 25, 980))
     assert storm.source.publisher == "China Meteorological Administration"
     assert (nameless.id, nameless.name, nameless.number, nameless.position.longitude) == ("1989-0001", None, None, -175)
     assert "Maximum wind speed" not in nameless.attributes
@@ -89,7 +92,7 @@ def test_jma_converts_knots_and_radii_and_keeps_the_landfall_apart():
     assert values["Force 10 radius"] == Interval(low=148, high=222)
     assert (values["Landfall date"], values["Landfall wind speed"]) == ("2019-09-04", 38.6)
     assert old.date == "1951-10-01"
-    assert old.attributes.keys() == {"Central pressure", "Basin", "Last day"}
+    assert without_derived(old).attributes.keys() == {"Central pressure", "Basin", "Last day"}
 
 
 def test_hurdat2():
@@ -100,6 +103,15 @@ def test_hurdat2():
     assert values["Force 8 radius"] == Interval(low=93, high=185)
     assert not {"Force 7 radius", "Force 12 radius"} & values.keys()
     assert (values["Landfall grade"], values["Landfall pressure"]) == ("Severe Tropical Storm", 985)
+
+
+@pytest.mark.parametrize(
+    ("year", "days", "wind"), [(1990, ["1990-09-05", "1990-09-06", "1990-09-07"], 61.7), (1991, "1991-09-07", 30.9)]
+)
+def test_before_1991_hurdat2_marks_only_some_landfalls(year, days, wind):
+    over_cuba = HURDAT2.replace("15.0N,  40.0W", "20.5N,  81.0W").replace("24.0N,  70.5W", "21.9N,  81.0W")
+    _, (storm,) = read(over_cuba.replace("29.0N,  83.0W", "29.2N,  83.1W").replace("2020", str(year)))
+    assert (storm.attributes["Landfall date"], storm.attributes["Landfall wind speed"]) == (days, wind)
 
 
 def test_ibtracs_takes_one_agency_for_a_storm():

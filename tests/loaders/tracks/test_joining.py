@@ -3,6 +3,7 @@
 import pytest
 
 from casegraph.graph.model.case import Case
+from casegraph.graph.tracks.derived import with_derived
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reading import read_paths
 from casegraph.loaders.tracks.joining import join_storms
@@ -44,6 +45,32 @@ def test_a_storm_known_from_two_agencies_gets_the_row_once(mine):
     assert [(case.key, case.outcomes) for case in joined.cases] == [("typhoon/cma/1822", {"Deaths": 4})]
     assert (joined.matched, joined.problems) == (1, [])
     assert Case.model_validate(joined.cases[0].to_dict()) == joined.cases[0]
+
+
+def test_each_country_keeps_its_own_outcomes():
+    rows = [row("1822", country="CHN"), row("1822", country="PHL", outcomes={"Deaths": 84, "Rainfall": 500})]
+    joined = join_storms(rows, STORED)
+    assert (joined.cases, joined.problems) == ([], [])
+    assert [(case.id, case.outcomes) for case in joined.added] == [
+        ("1822-CHN", rows[0].outcomes),
+        ("1822-PHL", rows[1].outcomes),
+    ]
+
+    again = join_storms(
+        [*rows, row("1822", country="CHN", outcomes={"Rainfall": 90}), row("1822")], STORED + joined.added
+    )
+    assert {case.id: case.outcomes for case in again.cases} == {
+        "1822-CHN": {"Deaths": 4, "Rainfall": 90},
+        "1822": {"Deaths": 4},
+    }
+    assert (again.added, again.problems) == ([], [])
+
+
+def test_a_joined_landfall_wins_over_a_derived_one():
+    fixes = [{"lat": 20.5, "lon": 115.5, "wind": 48}, {"lat": 22.4, "lon": 111.5, "wind": 35}]
+    stored = with_derived(Case.model_validate(MANGKHUT.to_dict() | {"track": fixes}))
+    joined = join_storms([row("1822", attributes={"Landfall wind speed": 45})], [stored])
+    assert (joined.cases[0].attributes["Landfall wind speed"], joined.problems) == (45, [])
 
 
 def test_a_storm_from_before_numbers_is_found_by_name_and_date():
