@@ -35,7 +35,7 @@ class Statement(NamedTuple):
 
 class Toll(NamedTuple):
     harm: Harm
-    count: float | None = None
+    count: float | None = None  # type: ignore[assignment]  # No one counts the items of a toll.
     """`None` if there was such harm, but no figure is given."""
     evidence: Quotation | None = None
     least: float = 0
