@@ -77,7 +77,9 @@ def accident_date(told: list[Sentence], days: list[list[Day]], opening: int) -> 
     candidates += [(own[0].iso, sentence.passage) for sentence, own in titles if own][:1]
     if candidates:
         votes = Counter(day for day, _ in candidates)
-        return _as_titled(max(candidates, key=lambda candidate: votes[candidate[0]]), [s for s, _ in titles])
+        repeated = {day for day, times in Counter(day.iso for own in days for day in own).items() if times > 1}
+        best = max(candidates, key=lambda candidate: (votes[candidate[0]], candidate[0] in repeated))
+        return _as_titled(best, [sentence for sentence, _ in titles])
     for sentence in [s for s in told if s.passage.label == "date"] + told[: opening + 1]:
         month = MONTH_ALONE.search(sentence.folded)
         if month and not sentence.dates and "built" not in sentence.folded:
