@@ -30,7 +30,7 @@ def run_demo(base: Base, top: int = 5) -> Iterator[tuple[Case, Result]]:
     base.load(example_cases(), replace=True)
     targets = [(read(EXAMPLES / file)[0], method) for file, method in _TARGETS]
     for target, method in [*targets, (read_text(FIRST_REPORT, "first-report"), "cascade")]:
-        yield target, base.retrieve(target, method=method, top=top)
+        yield target, base.retrieve(target, method=method, top=top, update=True)
 
 
 def _without_misprint(case: Case) -> Case:

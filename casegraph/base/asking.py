@@ -24,6 +24,7 @@ def answer(
     targets: list[Case],
     options: Mapping[str, Any],
     write: bool,
+    update: bool | None,
     crew: Workers,
     on_refusal: Callable[[InputError], None] | None,
     progress: Progress | None,
@@ -39,7 +40,7 @@ def answer(
             rekey(gateway, snapshot.misfiled)
             follow_edits(gateway)
             view.models.write(gateway, retriever.fits)
-            write_runs(gateway, answers, options)
+            write_runs(gateway, answers, options, update)
         else:
             view.models.keep(retriever.fits)
         return [result for _, result in answers]

@@ -138,7 +138,7 @@ class Base:
 
     def export(self, progress: Progress | None = None, kind: Kind | None = None) -> Iterator[str]:
         """The cases, and what users added to the vocabulary, as JSON Lines that `read` and `load` take back."""
-        return json_lines(self.cases(kind, progress), terms.users_entries(self.vocabulary))
+        return json_lines(loading.exported_cases(self.gateway, kind, progress), terms.users_entries(self.vocabulary))
 
     def cypher(self, query: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False) -> Rows:
         """The rows of a query, or of a saved one by name. It is refused if it writes and `write` is not set."""
@@ -156,9 +156,15 @@ class Base:
         """The engine over the base as it is now."""
         return self._mirror.view(progress).retriever
 
-    def retrieve(self, target: Case | str, *, write: bool = True, **options: Unpack[RetrievalOptions]) -> Result:
-        """What happened in cases like this one? A text names a stored case."""
-        (result,) = self.retrieve_many([self._case(target)], write=write, **options)
+    def retrieve(
+        self, target: Case | str, *, write: bool = True, update: bool | None = None, **options: Unpack[RetrievalOptions]
+    ) -> Result:
+        """What happened in cases like this one? A text names a stored case.
+
+        If another incident has the target's id, it gets one of its own, which is `result.target`. `update` says that
+        it is, or is not, a later report of that incident; by default the facts decide.
+        """
+        (result,) = self.retrieve_many([self._case(target)], write=write, update=update, **options)
         return result
 
     def retrieve_many(
@@ -166,6 +172,7 @@ class Base:
         targets: Iterable[Case],
         *,
         write: bool = True,
+        update: bool | None = None,
         on_refusal: Callable[[InputError], None] | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
@@ -174,7 +181,7 @@ class Base:
     ) -> Iterator[Result]:
         """A result for each target, in order, given out once it is written back. Long jobs use every core."""
         view, crew = self._mirror.view(), Workers(workers, scheduler)
-        yield from asking.answer(self.gateway, view, list(targets), options, write, crew, on_refusal, progress)
+        yield from asking.answer(self.gateway, view, list(targets), options, write, update, crew, on_refusal, progress)
 
     def compare(self, first: Case | str, second: Case | str, method: str | None = None) -> Comparison:
         """Two cases side by side, with the base's weights."""
@@ -290,11 +297,11 @@ class Base:
         *,
         facts: Mapping[str, Any] | None = None,
         id: str | None = None,
+        as_read: Case | None = None,
     ) -> Retention:
         """Make a target a precedent. Each of `scenarios` is a name or a chain, as in "Hull Rupture > Hull Flooding"."""
         told = {name: text for name, text in (("response", response), ("lessons", lessons)) if text} | dict(facts or {})
-        target = self.resolve(target, targets_first=True).key if isinstance(target, str) else target
-        return retaining.retain(self.gateway, self.vocabulary, target, scenarios, outcomes or {}, told, id)
+        return retaining.retain(self.gateway, self.vocabulary, target, scenarios, outcomes or {}, told, id, as_read)
 
     def delete(self, *names: str, collection: str | None = None) -> str:
         """Delete cases. Their history stays, and loading their unchanged source does not bring them back."""

@@ -1,22 +1,19 @@
 """Commands that move cases in and out."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from casegraph.cli.console import progress_bar, say, show, worded, write_json, write_lines
+from casegraph.cli.console import progress_bar, say, write_lines
 from casegraph.cli.fetching import local_paths
+from casegraph.cli.load_reports import report_load
 from casegraph.cli.options import Demo, Json, ReadingOptions, with_groups
 from casegraph.cli.sources import connect, read_files, require_paths
 from casegraph.graph.errors import CasegraphError
 
-if TYPE_CHECKING:
-    from casegraph.graph.model.cases import Cases
-
 Paths = Annotated[list[str], Argument(metavar="PATH...", help="Files, folders or web addresses.")]
 AlwaysJson = Annotated[bool, Option("--json", hidden=True)]
-_CASES_PREVIEWED = 20
 
 
 @with_groups
@@ -41,8 +38,6 @@ def load(
     demo: Demo = False,
 ) -> None:
     """Read files and store their cases."""
-    from casegraph.views.wording import count, load_counts
-
     require_paths(paths := local_paths(sources))
     with connect(demo) as base:
         cases = read_files(paths, vocabulary=base.vocabulary, **reading.given())
@@ -51,36 +46,7 @@ def load(
         else:
             with progress_bar("Storing") as progress:
                 report = base.load(cases, replace=replace, dry_run=dry_run, progress=progress)
-    for notice in report.notices:
-        say(notice)
-    if json:
-        write_json([vars(report) | {"notices": list(map(worded, cases.notices + report.notices)), "dry_run": dry_run}])
-        return
-    if dry_run:
-        _preview(cases)
-    joined = f"{count(report.changed, 'storm')} changed, {count(report.kept, 'row')} not joined"
-    counts = joined if join else load_counts(report)
-    show(f"Nothing was stored. A load would give: {counts}." if dry_run else f"{counts}.")
-    if report.new and not dry_run and (drafts := sum(case.status == "draft" for case in cases)):
-        say(f"Read from prose: {count(drafts, 'draft')}. Check them with `casegraph review`.")
-
-
-def _preview(cases: "Cases") -> None:
-    from casegraph.cli.console import table
-
-    rows = [
-        (
-            case.key,
-            case.name,
-            case.date,
-            ", ".join(scenario.type for scenario in case.scenarios),
-            len(case.attributes) + len(case.outcomes) + sum(len(part.attributes) for _, part in case.all_objects()),
-        )
-        for case in cases[:_CASES_PREVIEWED]
-    ]
-    show(table(["Key", "Name", "Date", "Scenarios", "Values>"], rows))
-    if len(cases) > _CASES_PREVIEWED:
-        show(f"…and {len(cases) - _CASES_PREVIEWED:,} more. `casegraph read` prints them all in full.")
+    report_load(report, cases, dry_run, json, join)
 
 
 @with_groups

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from casegraph.base import BackupReport, Entry
+    from casegraph.graph.editing.differences import Difference
 
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if there is one.")]
 _OPERATION_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
@@ -32,6 +33,8 @@ def history(
 ) -> None:
     """What changed in a case, or the latest operations on the base."""
     from pydantic_core import to_jsonable_python
+
+    from casegraph.views.wording import some
 
     with connect(demo) as base:
         entries = base.history(case, collection) if case else []
@@ -49,12 +52,6 @@ def history(
         say("Nothing has been changed yet.")
 
 
-def some(names: Sequence[str]) -> str:
-    from casegraph.views import wording
-
-    return wording.some(names)
-
-
 def _when(at: "datetime") -> str:
     return f"{at:%Y-%m-%d %H:%M} UTC"
 
@@ -66,12 +63,18 @@ def _story(entries: Sequence["Entry"]) -> Iterator[str]:
         yield f"{f'Version {entry.version}' if entry.version else 'Now'}{when}: {entry.action}" + (
             origin and f" ({origin})"
         )
-        for path, before, after in entry.differences if place else ():
-            if before is None or after is None:
-                sign, value = ("+", after) if before is None else ("-", before)
-                yield f"  {sign} {path}" + ("" if value is True else f": {_written(value)}")
-            else:
-                yield f"  ~ {path}: {_written(before)} → {_written(after)}"
+        yield from change_lines(entry.differences if place else ())
+
+
+def change_lines(differences: Iterable["Difference"]) -> Iterator[str]:
+    from casegraph.graph.editing.differences import excerpts
+
+    for path, before, after in differences:
+        if before is None or after is None:
+            sign, value = ("+", after) if before is None else ("-", before)
+            yield f"  {sign} {path}" + ("" if value is True else f": {_written(value)}")
+        else:
+            yield f"  ~ {path}: {' → '.join(excerpts(_written(before), _written(after)))}"
 
 
 def _written(value: Any) -> str:
@@ -129,6 +132,7 @@ def delete(
     demo: Demo = False,
 ) -> None:
     """Delete cases. They stay in the history, and `restore` brings them back."""
+    from casegraph.views.wording import some
 
     with connect(demo) as base:
         operation = base.delete(*cases, collection=collection)

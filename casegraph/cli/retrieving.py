@@ -37,7 +37,7 @@ def retrieve(
     ] = None,
     text: Annotated[str | None, Option("--text", help="Describe the target in a few sentences instead.")] = None,
     target_id: Annotated[
-        str | None, Option("--id", help="The id of a --text target, so that later reports add to its runs.")
+        str | None, Option("--id", help="Name a --text incident, or add a later report to it. Without it, each is new.")
     ] = None,
     country: Annotated[str | None, Option(metavar="NAME", help="For a storm, the country to estimate for.")] = None,
     method: Method = None,
@@ -68,9 +68,10 @@ def retrieve(
     with Asked(cases, reading, demo) as asked, progress_bar("Retrieving") as progress:
         targets = _named(target, asked) if target else [_typed(text or "", target_id, asked, reading)]
         targets = [_in_country(case, country) for case in targets] if country else targets
+        update = True if target_id else None
         # Answers that scroll by on a terminal show the progress themselves, and would be torn by a bar.
         bar = None if sys.stdout.isatty() else progress
-        for result in _answers(asked, targets, not no_write, refusals.append, options, workers, scheduler, bar):
+        for result in _answers(asked, targets, not no_write, refusals.append, options, workers, scheduler, bar, update):
             if report:
                 briefed.append(result)
             if json:
@@ -128,9 +129,14 @@ def _brief(report: Path, targets: list["Case"], results: list["Result"], asked: 
     from casegraph.views.advice import briefing
 
     waiting = iter(targets)  # The results are in the targets' order, without those that were refused.
-    answers = [(next(t for t in waiting if (t.kind, t.id) == (r.kind, r.target)), r) for r in results]
+    answers = [(next(target for target in waiting if _is_for(result, target)), result) for result in results]
     report.write_text(briefing(answers, asked.retriever.vocabulary), encoding="utf-8")
     say(f"Wrote {report}")
+
+
+def _is_for(result: "Result", target: "Case") -> bool:
+    """A target whose id another incident has is stored as ID~2."""
+    return result.kind == target.kind and target.id in (result.target, result.target.rpartition("~")[0])
 
 
 def _answers(
@@ -142,13 +148,21 @@ def _answers(
     workers: int | None,
     scheduler: str | None,
     progress: Progress | None,
+    update: bool | None,
 ) -> Iterator["Result"]:
     from casegraph.jobs.answering import answer_targets
     from casegraph.jobs.workers import Workers
 
     if asked.base:
         return asked.base.retrieve_many(
-            targets, write=write, on_refusal=refused, workers=workers, scheduler=scheduler, progress=progress, **options
+            targets,
+            write=write,
+            update=update,
+            on_refusal=refused,
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
+            **options,
         )
     answers = answer_targets(asked.retriever, targets, options, Workers(workers, scheduler), refused, progress)
     return (result for _, result in answers)

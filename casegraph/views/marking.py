@@ -17,11 +17,11 @@ class Stretch(NamedTuple):
 
 
 def marked_report(target: Case, vocabulary: Vocabulary) -> list[Stretch]:
-    """A typed accident's whole text, with what each part was read as. A target from a file was not read from prose."""
-    if not target.summary or target.source or target.track:
+    """A typed target's whole text, with what each part was read as. A target from a file was not read from prose."""
+    if not target.summary or target.source:
         return []
     from casegraph.files import read_options
-    from casegraph.loaders.reports.targets import LONGEST_TYPED_TEXT
+    from casegraph.loaders.reports.first_reports import LONGEST_TYPED_TEXT
     from casegraph.loaders.reports.understood import understood_in
 
     if len(target.summary) > LONGEST_TYPED_TEXT or not any(map(str.isalpha, target.summary)):

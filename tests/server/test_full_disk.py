@@ -12,7 +12,7 @@ from casegraph.graph.errors import DatabaseError
 from casegraph.graph.server import ManagedServer, open_driver
 from casegraph.graph.server.disk import RESERVE
 
-LARGE_WRITE = "UNWIND range(1, 20000) AS number CREATE (:Note {text: randomUUID()})"
+LARGE_WRITE = "UNWIND range(1, 5000) AS number CREATE (:Note {text: randomUUID()})"
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def storm(number):
     return casegraph.Case(id=str(number), kind="typhoon", attributes={"Central pressure": 950})
 
 
-def test_writing_stops_early_and_a_torn_log_is_mended(disk):
+def test_writing_stops_early_and_a_torn_log_is_mended(disk, capsys, monkeypatch):
     home = disk / "home"
     with casegraph.connect(home) as base:
         base.load([storm(1)])
@@ -54,7 +54,11 @@ def test_writing_stops_early_and_a_torn_log_is_mended(disk):
     with casegraph.connect(home) as base:
         assert [case.id for case in base.cases()] == ["1"]
         assert base.load([storm(2)]).new == 1
+        assert "Mended" in capsys.readouterr().err
+
+        # The disk fills between our look at it and our commit.
+        monkeypatch.setattr("casegraph.graph.server.disk.RESERVE", 0)
+        fill(disk, leaving=200_000)
         with pytest.raises(DatabaseError, match="full or failing"):
-            fill(disk, leaving=RESERVE + 10**6)
-            base.cypher("UNWIND range(1, 110) AS n CREATE (:Note {text: $text})", {"text": "x" * 10**6}, write=True)
+            base.cypher(LARGE_WRITE, write=True)
     assert ManagedServer(home).status() is None

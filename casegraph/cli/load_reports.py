@@ -1,0 +1,52 @@
+"""What a load did, or would do."""
+
+from typing import TYPE_CHECKING
+
+from casegraph.cli.console import say, show, table, worded, write_json
+from casegraph.cli.history import change_lines
+
+if TYPE_CHECKING:
+    from casegraph.base import LoadReport
+    from casegraph.graph.model.cases import Cases
+
+_CASES_PREVIEWED = 20
+
+
+def report_load(report: "LoadReport", cases: "Cases", dry_run: bool, json: bool, joined: bool = False) -> None:
+    from pydantic_core import to_jsonable_python
+
+    from casegraph.views.wording import count, load_counts
+
+    for notice in report.notices:
+        say(notice)
+    if json:
+        notices = list(map(worded, cases.notices + report.notices))
+        changes = {key: [change._asdict() for change in own] for key, own in report.changes.items()}
+        write_json([vars(report) | {"notices": notices, "changes": to_jsonable_python(changes), "dry_run": dry_run}])
+        return
+    if dry_run:
+        _preview(cases)
+    for key, changes_of_one in list(report.changes.items())[:_CASES_PREVIEWED]:
+        show(f"{key} would change:", *change_lines(changes_of_one))
+    counts = load_counts(report)
+    if joined:
+        counts = f"{count(report.changed, 'storm')} changed, {count(report.kept, 'row')} not joined"
+    show(f"Nothing was stored. A load would give: {counts}." if dry_run else f"{counts}.")
+    if report.new and not dry_run and (drafts := sum(case.status == "draft" for case in cases)):
+        say(f"Read from prose: {count(drafts, 'draft')}. Check them with `casegraph review`.")
+
+
+def _preview(cases: "Cases") -> None:
+    rows = [
+        (
+            case.key,
+            case.name,
+            case.date,
+            ", ".join(scenario.type for scenario in case.scenarios),
+            len(case.attributes) + len(case.outcomes) + sum(len(part.attributes) for _, part in case.all_objects()),
+        )
+        for case in cases[:_CASES_PREVIEWED]
+    ]
+    show(table(["Key", "Name", "Date", "Scenarios", "Values>"], rows))
+    if len(cases) > _CASES_PREVIEWED:
+        show(f"…and {len(cases) - _CASES_PREVIEWED:,} more. `casegraph read` prints them all in full.")
