@@ -15,7 +15,7 @@ from casegraph.base.search import Found, Search
 from casegraph.base.track_record import TrackRecord, track_record
 from casegraph.files import json_lines
 from casegraph.graph.errors import InputError
-from casegraph.graph.model.case import Case, Kind
+from casegraph.graph.model.case import KINDS, Case, Kind
 from casegraph.graph.results.answers import Comparison, Result
 from casegraph.graph.results.fits import Fit
 from casegraph.graph.server import Address, locate
@@ -155,6 +155,14 @@ class Base:
     def retriever(self, progress: Progress | None = None) -> Retriever:
         """The engine over the base as it is now."""
         return self._mirror.view(progress).retriever
+
+    def prepare(self, progress: Progress | None = None) -> None:
+        """Pull the cases and fit the default methods now, so that the next answer, in any process, need not wait."""
+        view = self._mirror.view(progress)
+        for kind in KINDS:
+            if len(view.snapshot.columns[kind]):
+                view.retriever.fit(kind)
+        view.models.keep(view.retriever.fits)
 
     def retrieve(
         self, target: Case | str, *, write: bool = True, update: bool | None = None, **options: Unpack[RetrievalOptions]

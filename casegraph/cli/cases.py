@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from casegraph.cli.console import progress_bar, say, write_lines
 from casegraph.cli.fetching import local_paths
-from casegraph.cli.load_reports import report_load
+from casegraph.cli.load_reports import prepare_after, report_load
 from casegraph.cli.options import Demo, Json, ReadingOptions, with_groups
 from casegraph.cli.sources import connect, read_files, require_paths
 from casegraph.graph.errors import CasegraphError
@@ -46,7 +46,8 @@ def load(
         else:
             with progress_bar("Storing") as progress:
                 report = base.load(cases, replace=replace, dry_run=dry_run, progress=progress)
-    report_load(report, cases, dry_run, json, join)
+        report_load(report, cases, dry_run, json, join)
+        prepare_after(report, base)
 
 
 @with_groups

@@ -1,15 +1,24 @@
-"""What a load did, or would do."""
+"""After a load: what it did, or would do."""
 
 from typing import TYPE_CHECKING
 
-from casegraph.cli.console import say, show, table, worded, write_json
+from casegraph.cli.console import progress_bar, say, show, table, worded, write_json
 from casegraph.cli.history import change_lines
 
 if TYPE_CHECKING:
-    from casegraph.base import LoadReport
+    from casegraph.base import Base, LoadReport
     from casegraph.graph.model.cases import Cases
 
 _CASES_PREVIEWED = 20
+_LARGE_LOAD = 500
+
+
+def prepare_after(report: "LoadReport", base: "Base") -> None:
+    """Whoever loads can wait for the fit that a large load calls for. A duty officer cannot."""
+    if report.operation and report.new + report.changed >= _LARGE_LOAD:
+        say("Learning from the cases, so that the first answer is quick…")
+        with progress_bar("Pulling cases") as progress:
+            base.prepare(progress)
 
 
 def report_load(report: "LoadReport", cases: "Cases", dry_run: bool, json: bool, joined: bool = False) -> None:
