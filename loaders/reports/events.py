@@ -28,7 +28,8 @@ def events_in(account: Account, anyone_harmed: bool) -> tuple[list[Happening], d
     earlier_later: list[tuple[str, str]] = []
     # A table lists the damage in no order, so the prose is heard first.
     for sentence in sorted(account.told, key=lambda sentence: bool(sentence.passage.label)):
-        stated = []
+        stated: list[Mention] = []
+        latest = next(reversed(first), None)
         for mention in sentence.of("event"):
             name, stance = mention.label.name, sentence.stance(mention)
             event = known[name]
@@ -41,6 +42,8 @@ def events_in(account: Account, anyone_harmed: bool) -> tuple[list[Happening], d
             ):
                 first.setdefault(name, sentence.passage)
                 stated.append(mention)
+        if stated and latest and sentence.markers("earlier", 0, stated[0].end):
+            earlier_later.append((known[stated[0].label.name].outcome, known[latest].outcome))
         if stated[1:]:
             earlier_later += [(known[a].outcome, known[b].outcome) for a, b in _told_backwards(sentence, stated)]
 

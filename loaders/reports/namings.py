@@ -136,7 +136,7 @@ def proper_name(sentence: Sentence, match: re.Match[str] | None, whole: bool = F
         lower = word.lower()
         if lower in stops or (not kept and (lower in ("a", "an", "of", "the") or _is_type(sentence, at))):
             break
-        if _PARTICIPLE.fullmatch(lower) and (at in sentence.telling or sentence.is_shouted):
+        if _PARTICIPLE.fullmatch(lower) and (sentence.is_shouted or (word.isupper() and at in sentence.telling)):
             break
         # Where all is in capitals they tell nothing, so the name ends at the first word that says something.
         unmarked = sentence.is_shouted or (word.isupper() and not kept)

@@ -21,6 +21,7 @@ _INDEFINITE = re.compile(r"(?:(?<!are )(?<!is )(?<!am )(?<!'re )(?<!was )\ban? (
 _ARTICLE = re.compile(r"\b(?:an?|the) $")
 # Between a fact and the ship that follows it: "a 500 GT stern trawler", "five crew of the trawler".
 _DESCRIBES = re.compile(r"(?:(?!(?:and|with|by|to|in|near|when|while|after)\b)[a-z-]+ ){0,2}|的")
+_ITS_OBJECT = re.compile(r"(?:an?|the) (?:[a-z]+ )?|")
 _BELONGS_TO = re.compile(r"(?:of|on|from|aboard|on ?board) (?:the |an? )?(?:[a-z-]+ )?")
 # Between a ship and a fact that stays with it, though the sentence is about another.
 _APPOSITION = re.compile(
@@ -71,7 +72,11 @@ class Ships:
             if (leads and _DESCRIBES.fullmatch(between)) or _BELONGS_TO.fullmatch(between):
                 if mention.label.family != "harm" or between:
                     return following.ship
-            elif mention.label.name == "sinking" and following.is_object and between in ("a ", "an ", "the "):
+            elif (
+                mention.label.name in ("sinking", "running down")
+                and following.is_object
+                and _ITS_OBJECT.fullmatch(between)
+            ):
                 return following.ship
         for naming, ship, is_object in reversed(before):
             between = folded[naming.end : mention.start]

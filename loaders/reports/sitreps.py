@@ -5,10 +5,9 @@ import re
 from casegraph.loaders.reports import numerals
 
 _FEWEST_ITEMS = 3
-_AT_LINE_START = r"^[ \t]*\(?([A-Na-n])(?:[.):/、：．]|[ \t]+[-–]|\t)"
+_AT_LINE_START = r"^[ \t]*\(?([A-Na-n])(?:[.):、：．]|/(?![A-Za-z]\b)|[ \t]+[-–]|\t)"
 _WITHIN_A_LINE = r"(?<=[\s/])\(?([A-N])[.)/:](?= )"
 _LETTER = re.compile(rf"(?:{_AT_LINE_START}|{_WITHIN_A_LINE})[ \t]*", re.MULTILINE)
-_ENDS_AN_ANGLE = re.compile(r"\d['′]? $")
 _LABEL = re.compile(
     r"(?:identity|situation|description|number|no\.? of|persons|pob\b|遇险人数|人数)[^:：\n\d]{0,30}(?:[:：]|\s-)\s*",
     re.IGNORECASE,
@@ -45,10 +44,14 @@ def sitrep_as_prose(text: str) -> list[tuple[int, int, str]]:
 
 def _items(text: str) -> dict[str, re.Match[str]]:
     """The letters rise, from C at the latest, though any may be left out."""
+    found = [((match[1] or match[2]).upper(), match) for match in _LETTER.finditer(text)]
+    if len(opening_lines := [(letter, match) for letter, match in found if match[1]]) >= _FEWEST_ITEMS:
+        found = opening_lines
     items: dict[str, re.Match[str]] = {}
-    for match in _LETTER.finditer(text):
-        letter, last = (match[1] or match[2]).upper(), max(items, default="")
-        in_a_position = last == "B" and letter in "EN" and _ENDS_AN_ANGLE.search(text, 0, match.start())
-        if (letter > last if items else letter <= "C") and not in_a_position:
+    for index, (letter, match) in enumerate(found):
+        last = max(items, default="")
+        # In "B. 50 10 N. 4 20 W. C. ..." the N is none, as a lower letter is still to come.
+        too_soon = any(last < later < letter for later, _ in found[index + 1 : index + 4])
+        if (letter > last if items else letter <= "C") and not too_soon:
             items[letter] = match
     return items

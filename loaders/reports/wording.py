@@ -131,6 +131,7 @@ def _plain_word(lexicon: Lexicon, match: re.Match[str]) -> str:
     return written if not meant else meant.upper() if written.isupper() else meant
 
 
+@lru_cache(maxsize=10_000)
 def _meant(word: str, lexicon: Lexicon) -> str | None:
     """The lexicon's word of which this is a slip. No word of English is a slip: "singing" is not "sinking"."""
     from rapidfuzz import process

@@ -173,3 +173,68 @@ def test_effects_follow_from_the_event_before_them():
 )
 def test_the_storm_is_named(text, storm):
     assert read(text).during == storm
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "The fire-extinguishing system was tested, and the Fire Service called, after the ship grounded.",
+            ["Grounding"],
+        ),
+        ("The engine failure stranded hundreds of passengers.", ["Machinery Failure"]),
+        ("The tanker Ocean Blaze touched the quay. Ocean Blaze was inspected.", ["Contact"]),
+        ("The trawler Golden Sea collided with the tanker Amber Finch and sank.", [COLLISION, SINKING]),
+        ("The coaster collided with the rock carrying barge Wren 2.", [COLLISION]),
+        ("The two ferries collided, but neither hull was holed.", [COLLISION]),
+        ("The ferry caught fire and exploded after a collision.", [COLLISION, FIRE, "Vessel Explosion"]),
+        ("Before the trawler grounded, a fire had broken out.", [FIRE, "Grounding"]),
+        ("The ship ran aground. Earlier, her main engine had failed.", ["Machinery Failure", "Grounding"]),
+        ("The ship grounded and was a total loss. She had taken water.", ["Grounding", FLOODING, "Total Loss"]),
+        ("船舶与防波堤消浪块体碰撞，船底破损后搁浅。", ["Contact", "Hull Rupture", "Grounding"]),
+        ("油船在港外搁浅，存在侧翻及溢油危险。", ["Grounding"]),
+        ("干货船在东海沉没。调查组排除该轮发生碰撞、搁浅等可能性。", [SINKING]),
+    ],
+)
+def test_words_that_only_look_like_events_or_tell_them_backwards(text, expected):
+    assert types(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Six crew were on deck when the tanker exploded.", {"Crew on board": None}),
+        ("Four crew went forward. The ship, with 19 crew, grounded.", {"Crew on board": 19}),
+        ("The dredger capsized; only one of the four crew survived.", {"Number of dead or missing": 3}),
+        ("Gales of force 8 were forecast, but the wind was force 4.", {"Wind strength": 4, "Weather": None}),
+        ("Wind force 7, forecast to reach force 9.", {"Wind strength": 7}),
+        (
+            "油轮爆炸，3名船员和1名焊工当场炸死，5名船员严重受伤。",
+            {"Number of deaths": 4, "Number of serious injuries": 5, "Crew on board": None},
+        ),
+        (
+            "乾貨船「青鷺」輪與一艘漁船發生碰撞，造成漁船沉沒。總噸：612",
+            {"Ship name": "青鷺", "Ship type": "Cargo ship", "Gross tonnage": 612},
+        ),
+    ],
+)
+def test_figures_that_are_of_something_else(text, expected):
+    assert {name: values(text).get(name) for name in expected} == expected
+
+
+def test_each_ship_keeps_her_own_particulars():
+    narrative = read(
+        "The trawler Wren was struck by the 45,000 GT bulk carrier Alba (IMO 9123456). Alba had 22 crew. "
+        "She was built in 2004. The Wren had a crew of five. The 300 GT tug Finch towed her in."
+    )
+    own = {name: value for member in narrative.objects for name, value in member.attributes.items()}
+    assert own.items() >= {"Ship type": "Trawler", "Ship name": "Wren", "Crew on board": 5}.items()
+    assert own.keys().isdisjoint({"Gross tonnage", "Year built", "IMO number"})
+    assert narrative.scenarios[0].objects[0].attributes == {
+        "Ship type": "Bulk carrier",
+        "Ship name": "Alba",
+        "IMO number": "9123456",
+        "Gross tonnage": 45_000,
+        "Crew on board": 22,
+        "Year built": 2004,
+    }
