@@ -7,7 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from casegraph.cli.console import progress_bar, say, show, worded, write_json
+from casegraph.cli.console import progress_bar, say, show, write_json
+from casegraph.cli.load_reports import report_load
 from casegraph.cli.options import Json
 from casegraph.cli.sources import connect, read_files
 from casegraph.graph.errors import CasegraphError, UsageError
@@ -29,8 +30,6 @@ def fetch(
     json: Json = False,
 ) -> None:
     """Download an open data set and load it. Repeat it to bring the base up to date; corrections are kept."""
-    from casegraph.views.wording import load_counts
-
     if source is None:
         _list_data_sets(json)
         return
@@ -56,12 +55,7 @@ def fetch(
             raise CasegraphError(f"{paths[0]} does not hold what {name} is known to publish. Nothing was stored.")
         with progress_bar("Storing") as progress:
             report = base.load(cases, dry_run=dry_run, progress=progress)
-    for notice in report.notices:
-        say(notice)
-    if json:
-        write_json([vars(report) | {"notices": list(map(worded, cases.notices + report.notices)), "dry_run": dry_run}])
-    else:
-        show(f"Nothing was stored. A load would give: {load_counts(report)}." if dry_run else f"{load_counts(report)}.")
+    report_load(report, cases, dry_run, json)
 
 
 def local_paths(arguments: Sequence[str]) -> list[Path]:
