@@ -173,7 +173,7 @@ def _add_outcomes(occurrence: Occurrence, every_ship: bool) -> None:
             occurrence.overruling += said("stated", scenario)
         elif happened is False and every_ship:
             occurrence.rule_out(scenario)
-    if facts.get("Pollution reported") is False and occurrence.facts[EVENT_KIND] != "Pollution":
+    if facts.get("Pollution reported") is False:
         occurrence.rule_out(*LEAKAGE_SCENARIOS)
     elif facts.get("Pollution reported") or any(map(occurrence.has, LEAKAGE_SCENARIOS)):
         occurrence.add_leakage()
