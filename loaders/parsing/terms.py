@@ -11,6 +11,7 @@ _WORD = re.compile(r"[a-z0-9]+|[^\W_]")  # Chinese has no spaces, so each charac
 _DENIALS = frozenset({"no", "not", "non", "without", "无", "未", "非"})
 _IMPLIED = frozenset({"at", "ship", "vessel", "water", "cargo"})  # By a column's header: "Sea" is "At sea".
 _LONGEST_TEXT = 1_000
+_MOST_REMEMBERED = 5_000
 _SLIP_FROM_LETTERS = 8  # Shorter words are too often one letter from another word.
 
 
@@ -18,9 +19,22 @@ def match_term(attribute: AttributeType, text: str) -> str | None:
     """The term that a free text names: "Crude Oil Aframax product carrier" is a Crude oil tanker.
 
     Of several terms the text's first counts, or a narrower one that it also names. `None` if it names none.
+
+    >>> from casegraph.graph.vocabulary import builtin_vocabulary
+    >>> match_term(builtin_vocabulary().attribute("accident", "Ship type"), "Chemical/Products Tanker")
+    'Chemical tanker'
     """
     if term := attribute.term(text):
         return term.name
+    matches = _index(attribute).matches
+    if text not in matches:
+        if len(matches) > _MOST_REMEMBERED:
+            matches.clear()
+        matches[text] = _match(attribute, text)
+    return matches[text]
+
+
+def _match(attribute: AttributeType, text: str) -> str | None:
     # Brackets often hold mere examples, as in "Other dry cargo (livestock, barge, etc.)".
     found = terms_in(attribute, re.sub(r"\([^()]*\)", " ", text)) or terms_in(attribute, text)
     if not found:
@@ -61,6 +75,8 @@ class _Index:
     """These name a term only when they are the whole text."""
     words: set[str] = field(default_factory=set)
     longest: int = 0
+    matches: dict[str, str | None] = field(default_factory=dict)
+    """An export repeats a few spellings thousands of times."""
 
     def spelling(self, word: str) -> str:
         """The known word of which this is a misspelling, or the word itself."""
