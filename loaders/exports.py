@@ -13,11 +13,13 @@ from casegraph.graph.model.cases import Exported
 from casegraph.graph.model.values import fold
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.loaders.context import InputFile
+from casegraph.loaders.parsing.cells import header_key
 from casegraph.loaders.parsing.sheet import Row, Sheet
 
 MARK = "Exported as"
 """The column that says which version of its case a row holds. A load applies only what differs from that."""
 SOURCE_TITLES = {"publisher": "Publisher", "url": "Link"}
+_OWN_TITLES = (MARK, *SOURCE_TITLES.values(), *map(str.capitalize, LIST_FIELDS))
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 _TITLE_ROWS = 20
 _DIGITS_KEPT = 12
@@ -61,14 +63,18 @@ def read_exported(file: InputFile, sheet: Sheet) -> list[Case] | None:
     """The sheet's cases, or `None` if it is no export."""
     from casegraph.loaders.tables import read_tables
 
-    header = next((row for row in sheet.rows[:_TITLE_ROWS] if {MARK, "ID"} <= set(row.cells)), None)
+    marks = {header_key(MARK), "id"}
+    header = next((row for row in sheet.rows[:_TITLE_ROWS] if marks <= set(map(header_key, row.cells))), None)
     if header is None:
         return None
     rows = [row for row in sheet.rows if row.number >= header.number]
     if sheet.separator:
         rows = [Row(row.number, list(map(unguarded, row.cells))) for row in rows]
-    titles = {title: index for index, title in reversed(list(enumerate(header.cells)))}
-    own = {titles.get(title) for title in (MARK, *SOURCE_TITLES.values(), *map(str.capitalize, LIST_FIELDS))}
+    places = {header_key(title): index for index, title in reversed(list(enumerate(rows[0].cells)))}
+    titles = {
+        title: places[key] for title in ("ID", "Collection", *_OWN_TITLES) if (key := header_key(title)) in places
+    }
+    own = {titles.get(title) for title in _OWN_TITLES}
 
     def cells(row: Row) -> dict[str, str]:
         return {title: row.cell(index) for title, index in titles.items() if row.cell(index)}
@@ -80,13 +86,13 @@ def read_exported(file: InputFile, sheet: Sheet) -> list[Case] | None:
             collection = file.options.collection or said.get("Collection", DEFAULT_COLLECTION)
             told.setdefault(fold(join_key(collection, said["ID"])), (row, {}))[1].update(said)
     plain = [Row(row.number, [cell for index, cell in enumerate(row.cells) if index not in own]) for row in rows]
-    cases = []
+    cases, present = [], frozenset(places)
     for case in read_tables(file, [replace(sheet, rows=plain)]):
         row, said = told.get(fold(join_key(case.collection, case.id)), (header, {}))
         if whole := _completed(file, case, said, sheet.place(row)):
             cases.append(whole)
             if MARK in said:
-                file.exported[case.key] = Exported(digest=said[MARK].removeprefix("v"))
+                file.exported[case.key] = Exported(digest=said[MARK].lower().removeprefix("v"), titles=present)
     return cases
 
 

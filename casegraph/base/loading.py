@@ -14,7 +14,7 @@ from casegraph.graph.store import terms
 from casegraph.graph.store.cases.decoding import Stored
 from casegraph.graph.store.cases.pulling import list_cases, pull
 from casegraph.graph.store.gateway import Gateway
-from casegraph.graph.store.history.holders import pull_holders
+from casegraph.graph.store.history.holders import pull_holders, under_key
 from casegraph.graph.store.history.loading import LoadReport, load_cases
 from casegraph.graph.store.history.placing import Join
 from casegraph.graph.store.history.revising import revise_cases
@@ -79,7 +79,10 @@ def _with_table_edits(
         for row in rows
         if row.key in holders and (original := holders[row.key].exported_as(row, exported[row.key].digest))
     }
-    whole = {case.key: case for case in edited([row for row in rows if row.key in originals], originals, vocabulary)}
+    whole = {
+        case.key: case
+        for case in edited([row for row in rows if row.key in originals], originals, exported, vocabulary)
+    }
     origins |= {key: Exported(basis=original) for key, original in originals.items()}
     return [whole.get(case.key, case) for case in cases], origins
 
@@ -122,13 +125,17 @@ def stored_cases(gateway: Gateway, kind: Kind | None, progress: Progress | None 
 def exported_cases(
     gateway: Gateway, kind: Kind | None, progress: Progress | None = None
 ) -> Iterator[Case | tuple[Case, Exported]]:
-    """Each that is not as its source gave it comes with what that gave."""
+    """Each that is not as its source gave it comes with what that gave, under the source's id."""
+    renamed = {key: was for was, keys in gateway.read("history/former_keys") for key in keys}
     for batch in _stored(gateway, kind, progress):
-        changed = [stored.key for stored in batch if stored.whole().digest() != stored.properties.get("hash")]
+        changed = [s.key for s in batch if s.key in renamed or s.whole().digest() != s.properties.get("hash")]
         holders = pull_holders(gateway, changed)
         for stored in batch:
-            holder = holders.get(stored.key)
-            yield (stored.whole(), Exported(holder.loaded)) if holder else stored.whole()
+            if holder := holders.get(stored.key):
+                loaded = holder.loaded and under_key(holder.loaded, renamed.get(stored.key, stored.key))
+                yield stored.whole(), Exported(loaded)
+            else:
+                yield stored.whole()
 
 
 def _stored(gateway: Gateway, kind: Kind | None, progress: Progress | None) -> Iterator[list[Stored]]:

@@ -34,7 +34,9 @@ def retain(
 
     def complete(case: Case, unfolding: bool) -> Case:
         whole = concluded(case, chains, outcomes, facts, vocabulary)
-        if not (whole.scenarios or whole.outcomes) or (unfolding and not (chains or outcomes)):
+        if not (whole.scenarios or whole.outcomes or (case.scenarios and outcomes)) or (
+            unfolding and not (chains or outcomes)
+        ):
             remedy = Remedy("say what did", "scenarios" if case.kind == "accident" else "outcomes")
             raise CasegraphError(f"case {case.id}: a precedent needs what really happened", remedy)
         return whole

@@ -14,16 +14,19 @@ from casegraph.files import read_options
 from casegraph.graph.editing.consistency import agreed
 from casegraph.graph.editing.differences import differences, with_changes
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model.case import KINDS, Case, problems_in
+from casegraph.graph.model.case import Case, Kind, problems_in
+from casegraph.graph.model.cases import Exported
 from casegraph.graph.vocabulary import Vocabulary
-from casegraph.interchange.spreadsheets import as_tabled, write_spreadsheet
+from casegraph.interchange.spreadsheets import as_tabled, write_columns
 from casegraph.loaders.reading import read_paths
 
 
-def edited(rows: Sequence[Case], originals: Mapping[str, Case], vocabulary: Vocabulary) -> list[Case]:
+def edited(
+    rows: Sequence[Case], originals: Mapping[str, Case], exported: Mapping[str, Exported], vocabulary: Vocabulary
+) -> list[Case]:
     """For each case as its table reads, the exported one with the edits. An unedited one is the very same object."""
     differing = [row for row in rows if differences(as_tabled(originals[row.key], vocabulary), row)]
-    unedited = _read_back([originals[row.key] for row in differing], differing, vocabulary)
+    unedited = _read_back(differing, originals, exported, vocabulary)
     cases, problems = dict(originals), list[Problem]()
     for row in differing:
         original, file = originals[row.key], (row.source and row.source.file) or ""
@@ -39,15 +42,17 @@ def edited(rows: Sequence[Case], originals: Mapping[str, Case], vocabulary: Voca
     return [cases[row.key] for row in rows]
 
 
-def _read_back(originals: Sequence[Case], rows: Sequence[Case], vocabulary: Vocabulary) -> dict[str, Case]:
-    """In the file's own format, as a workbook's numbers need no parsing and a CSV file's do."""
-    as_text = {row.key for row in rows if row.source and not (row.source.file or "").lower().endswith(".xlsx")}
+def _read_back(
+    rows: Sequence[Case], originals: Mapping[str, Case], exported: Mapping[str, Exported], vocabulary: Vocabulary
+) -> dict[str, Case]:
+    """With the file's own columns and format, as a workbook's numbers need no parsing and a CSV file's do."""
+    tables: dict[tuple[Kind, str, frozenset[str]], list[Case]] = {}
+    for row in rows:
+        suffix = ".xlsx" if row.source and (row.source.file or "").lower().endswith(".xlsx") else ".csv"
+        tables.setdefault((row.kind, suffix, exported[row.key].titles), []).append(originals[row.key])
     with TemporaryDirectory() as folder:
-        paths = []
-        for kind in KINDS:
-            for suffix in (".csv", ".xlsx"):
-                if own := [c for c in originals if c.kind == kind and (c.key in as_text) == (suffix == ".csv")]:
-                    paths.append(Path(folder, kind + suffix))
-                    write_spreadsheet(paths[-1], own, vocabulary)
+        paths = [Path(folder, f"{number}{suffix}") for number, (_, suffix, _) in enumerate(tables)]
+        for path, ((_, _, titles), cases) in zip(paths, tables.items(), strict=True):
+            write_columns(path, cases, vocabulary, titles)
         read = read_paths(paths, read_options(vocabulary=vocabulary, skip_invalid=True))
     return {case.key: case.as_precedent() for case in read.cases}

@@ -2,8 +2,9 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
+from itertools import compress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -13,6 +14,7 @@ from casegraph.graph.model.values import Distribution, Interval, Value
 from casegraph.graph.support.new_files import new_file
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.loaders.exports import MARK, SOURCE_TITLES, guarded, list_text, mark_of
+from casegraph.loaders.parsing.cells import header_key
 
 Cell: TypeAlias = str | int | float | None
 Row: TypeAlias = dict[str, Cell]
@@ -40,6 +42,18 @@ def write_spreadsheet(path: Path, cases: Sequence[Case], vocabulary: Vocabulary,
             _write_workbook(file, tables)
         else:
             _write_csv(file, (row for _, rows in tables for row in rows))
+
+
+def write_columns(path: Path, cases: Sequence[Case], vocabulary: Vocabulary, titles: Collection[str]) -> None:
+    """Cases of one kind, with only the columns whose titles, as `header_key` gives them, are among these."""
+    rows = list(_table(cases[0].kind, list(cases), vocabulary))
+    kept = [header_key(str(title)) in titles for title in rows[0]]
+    narrowed = (list(compress(row, kept)) for row in rows)
+    with path.open("wb") as file:
+        if path.suffix == ".xlsx":
+            _write_workbook(file, [(cases[0].kind, narrowed)])
+        else:
+            _write_csv(file, narrowed)
 
 
 def _table(kind: Kind, cases: list[Case], vocabulary: Vocabulary) -> Iterator[list[Cell]]:

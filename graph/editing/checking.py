@@ -137,7 +137,7 @@ class Checker:
 
 def duplicates_in(columns: Columns) -> Iterator[Duplicate]:
     """Each pair of twins, the one that is confirmed or says more first. A storm has a record for each country."""
-    countries = columns.fields.get("country") or [None] * len(columns)
+    countries = columns.fields["country"]
 
     def standing(row: int) -> tuple[bool, int, str]:
         traits, fields = Traits.of_row(columns, row), columns.fields

@@ -46,8 +46,13 @@ def find_twins(columns: Columns) -> list[Twins]:
             apart[key] |= pair - {key}
     events: dict[str, set[str]] = {}
     found = []
-    # In key order, so that the order in which cases were stored plays no part.
-    for twins in sorted(_alike(columns), key=lambda twins: sorted((keys[twins.one], keys[twins.other]))):
+    countries = columns.fields["country"]
+
+    def precedence(twins: Twins) -> tuple[bool, list[str]]:
+        """One country's records first, as only they can be merged. The order of storing plays no part."""
+        return countries[twins.one] != countries[twins.other], sorted((keys[twins.one], keys[twins.other]))
+
+    for twins in sorted(_alike(columns), key=precedence):
         small, large = sorted((events.setdefault(keys[row], {keys[row]}) for row in twins[:2]), key=len)
         is_real = {not columns.fields["invented"][row] for row in twins[:2]}
         if small is not large and len(is_real) == 1 and all(large.isdisjoint(apart.get(key, ())) for key in small):

@@ -16,8 +16,10 @@ class Exported(NamedTuple):
     """From JSON Lines: the case as its source gave it, if any did."""
     digest: str = ""
     """From a spreadsheet: how the digest of the exported case starts."""
+    titles: frozenset[str] = frozenset()
+    """Its columns, as `header_key` gives them. To remove one is not to edit the cases."""
     basis: Case | None = None
-    """That case, once the base has found it."""
+    """The exported case, once the base has found it."""
 
 
 class Cases(Displayed, list[Case]):

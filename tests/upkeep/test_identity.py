@@ -129,11 +129,31 @@ def test_an_event_that_is_replaced_on_purpose_leaves_nothing_behind_and_comes_ba
     assert base.undo(operation).operation is None
 
 
-def test_a_case_whose_id_was_changed_in_cypher_is_still_its_sources(base):
-    base.load([storm()])
+def test_a_case_whose_id_was_changed_in_cypher_is_still_its_sources_in_any_base(base, tmp_path):
+    base.load([storm(), storm("renamed")])
+    base.delete("renamed")
     base.cypher("MATCH (c:Case) SET c.id = 'renamed'", write=True)
     assert base.load([storm()]).unchanged == base.load([storm(deaths=8)]).changed == 1
-    assert [(case.id, case.outcomes) for case in base.cases()] == [("renamed", {"Deaths": 8})]
+    assert [entry.action for entry in base.history("renamed~2")] == ["loaded", "deleted"]
+    (tmp_path / "out.jsonl").write_text("\n".join(base.export()))
+    base.cypher("MATCH (n:Case|Attribute|Source|Version) DETACH DELETE n", write=True)
+    base.load(casegraph.read(tmp_path / "out.jsonl"))
+    assert base.load([storm(deaths=9)]).changed == 1
+    assert [(case.id, case.outcomes) for case in base.cases()] == [("renamed", {"Deaths": 9})]
+
+
+MAIB = "Short_Description;Description;Main_Event_L1;Occurrence_Location;Latitude;Longitude"
+OCCURRENCE = "A trawler grounded;An invented trawler ran aground and was refloated.;Grounding;Coastal waters;50.1;-4.2"
+
+
+@pytest.mark.parametrize("order", [("dated", "undated"), ("undated", "dated")])
+def test_overlapping_files_of_an_agency_count_once_in_either_order(base, tmp_path, order):
+    (tmp_path / "dated.csv").write_text(f"Occurrence_Id;Local_Date_Main_Event;{MAIB}\nab-1;2021-03-01;{OCCURRENCE}\n")
+    (tmp_path / "undated.csv").write_text(f"Weather;{MAIB}\nFog;{OCCURRENCE}\n")
+    reports = [base.load(casegraph.read(tmp_path / f"{name}.csv")) for name in order * 2]
+    (case,) = base.cases()
+    assert (case.source.publisher is not None, case.date) == (True, "2021-03")
+    assert [report.unchanged for report in reports[2:]] == [1, 1]
 
 
 def test_twins_are_named_by_load_and_check_and_share_a_vote_until_marked_distinct(base):

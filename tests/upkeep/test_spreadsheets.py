@@ -101,7 +101,9 @@ def test_an_exported_table_changes_only_what_was_edited_in_it(base_environment, 
     file.write_text(text.replace('"Wave height",2', '"Wave height",-5'), "utf-8")
     with pytest.raises(CasegraphError, match=r"out\.csv, case A, Wave height: -5 is below 0"):
         base.load(casegraph.read(file))
-    file.write_text(text.replace('"Wave height",2', '"Wave height",3'), "utf-8")
+    rows = list(csv.reader(text.replace('"Wave height",2', '"Wave height",3').splitlines()))
+    dropped = rows[0].index("Name")  # Which is no edit.
+    file.write_text("\n".join(",".join(row[:dropped] + row[dropped + 1 :]) for row in rows), "utf-8")
     assert base.load(casegraph.read(file), dry_run=True).changes == {
         "accident/default/A": [("environment/Environment › Wave height", 2, 3)]
     }

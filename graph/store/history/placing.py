@@ -1,7 +1,7 @@
 """Where each case of a load belongs: on the stored case of the same event, under a free id, or nowhere."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from casegraph.graph.store.history.holders import Holder, free_keys, pull_holder
 from casegraph.graph.support.batching import batches
 
 _KEYS_IN_A_BATCH = 5_000
+_NAMED = 3
 
 Join = Callable[[Case, Case], Case | None]
 """One case from two parts of an agency's record, or `None` if they are not such parts."""
@@ -27,6 +28,9 @@ class Arrival:
     case: Case
     claimed: str
     """The key that its file gives it."""
+    file: str
+    is_part: bool = False
+    """Whether the file gave only a part of the case, which has been joined to the rest."""
     exported: Exported | None = None
     holder: Holder | None = None
     """What had the key when it was placed."""
@@ -55,7 +59,7 @@ def place(
     rows = [case for case in cases if case.key not in settled]
     matching, holders, taken = Matching(rows, claims), dict[str, Holder](), set(settled.values())
 
-    def offer(keys: Iterator[str] | list[str]) -> None:
+    def offer(keys: Iterable[str]) -> None:
         found = pull_holders(gateway, {key for key in keys if key not in holders and key not in taken})
         holders.update(found)
         # A case that made way for another is gone for good, unless a person deleted it: then it stays out.
@@ -81,9 +85,9 @@ def place(
         offer(gateway.read("history/keys_from_files", files=list(files))[0]["keys"])
         matching.by_facts()
     matching.by_id(_trust(cases, _kept(matching, settled), holders))
-    titles = [[row.name, bool(row.date)] for row in matching.rows.values() if _may_be_a_part(row)]
-    if titles:
-        offer(gateway.read("history/keys_by_title", titles=titles)[0]["keys"])
+    if parts := [row for row in matching.rows.values() if _may_be_a_part(row)]:
+        dated, undated = ([row.name for row in parts if bool(row.date) is has_date] for has_date in (True, False))
+        offer(gateway.read("history/keys_by_title", dated=dated, undated=undated)[0]["keys"])
         matching.by_mark(lambda traits: filter(None, [traits.occurrence]), Sameness.POSSIBLE)
 
     taken |= set(matching.homes.values())
@@ -95,8 +99,9 @@ def place(
         is_rival = bool(holder) and row.key not in homes
         if key != row.key:
             wholes.pop(row.key, None)
-        case = (holder and not is_rival and row.key not in exported and whole(row, holder)) or row
-        arrivals.append(Arrival(under_key(case, key), row.key, exported.get(row.key), holder, is_rival))
+        joined = whole(row, holder) if holder and not is_rival and row.key not in exported else None
+        case = under_key(joined or row, key)
+        arrivals.append(Arrival(case, row.key, file_of(row), bool(joined), exported.get(row.key), holder, is_rival))
     return Placement(arrivals, len(settled), list(_moves(arrivals)))
 
 
@@ -149,7 +154,8 @@ def _moves(arrivals: Sequence[Arrival]) -> Iterator[Problem]:
     moved: dict[str, list[Arrival]] = {}
     for arrival in arrivals:
         if arrival.claimed != arrival.case.key:
-            moved.setdefault(file_of(arrival.case), []).append(arrival)
+            moved.setdefault(arrival.file, []).append(arrival)
     for file, own in moved.items():
-        some = ", ".join(f"{under_key(a.case, a.claimed).id} is {a.case.id}" for a in own[:5]) + ", …" * (len(own) > 5)
-        yield Problem(f"{len(own):,} of its cases have other ids in the base, where each keeps its own: {some}", file)
+        some = ", ".join(f"{under_key(a.case, a.claimed).id} is {a.case.id}" for a in own[:_NAMED])
+        some += ", …" * (len(own) > _NAMED)
+        yield Problem(f"the base keeps {len(own):,} of its cases under other ids: {some}", file)

@@ -56,12 +56,13 @@ class Reconciler:
         key, exported, claimed = self.arrival.case.key, self.arrival.exported, self.arrival.claimed
         loaded: Content | None = self.content
         if exported:
+            claimed = exported.loaded.key if exported.loaded and exported.loaded.key != key else claimed
             loaded = Content(under_key(exported.loaded, key)) if exported.loaded and not keep_hash else None
         content = Content(case) if case else self.content
         return Change(key, content, holder.stored if holder else None, loaded, was=None if claimed == key else claimed)
 
     def _notice(self, message: str, *remedies: Remedy) -> Problem:
-        return Problem(message, file_of(self.arrival.case), f"case {self.arrival.case.id}", remedies=remedies)
+        return Problem(message, self.arrival.file, f"case {self.arrival.case.id}", remedies=remedies)
 
     def _contest(self, holder: Holder) -> Decision:
         """The id is another event's, or may be."""
@@ -122,7 +123,7 @@ class Reconciler:
         if basis and basis.digest() == self.content.digest:
             return Decision("unchanged")
         if current.digest() == (basis.digest() if basis else holder.hash):
-            moved = file_of(current) not in ("", file_of(case))
+            moved = file_of(current) not in ("", file_of(case)) and not self.arrival.is_part
             notice = self._notice(f"takes the place of the version from {file_of(current)}") if moved else None
             return Decision("changed", self._change(holder, keep_hash=is_known), notice)
         with suppress(ValidationError, InputError):
@@ -140,8 +141,10 @@ class Reconciler:
             return holder.loaded, False
         if basis := exported.basis or holder.as_it_was(self.content.digest):
             return basis, True
-        if exported.loaded and exported.loaded.digest() in {version.hash for version in holder.versions}:
-            return exported.loaded, True
+        if exported.loaded:
+            loaded = under_key(exported.loaded, holder.key)
+            if {version.hash for version in holder.versions} & {loaded.digest(), exported.loaded.digest()}:
+                return loaded, True
         return holder.loaded, False
 
     def _carry(self, holder: Holder, basis: Case, current: Case) -> tuple[Case, Problem | None]:
