@@ -28,7 +28,7 @@ class Group:
 class ReadingOptions(Group):
     collection: Annotated[str | None, Option(metavar="NAME", help="The collection that the cases belong to.")] = None
     kind: Annotated[
-        Literal["accident", "typhoon"] | None, Option(help="What a table holds, where its headers do not tell.")
+        Literal["accident", "typhoon"] | None, Option(help="What a table or --text is of, where that is unclear.")
     ] = None
     encoding: Annotated[str | None, Option(metavar="NAME", help="The text encoding, such as gbk or cp1252.")] = None
     date_order: Annotated[Literal["dmy", "mdy"] | None, Option(help="How to read dates such as 01/02/2024.")] = None
