@@ -17,12 +17,13 @@ _FEWEST_WITH_GAPS = 6
 
 def points_at(latitudes: ArrayLike, longitudes: ArrayLike) -> Points:
     north, east = np.radians(latitudes), np.radians(longitudes)
-    return np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], axis=-1)
+    across = np.cos(north)
+    return np.stack([across * np.cos(east), across * np.sin(east), np.sin(north)], axis=-1)
 
 
 def degrees_of(points: Points) -> tuple[Numbers, Numbers]:
     """Latitudes and longitudes."""
-    x, y, z = np.moveaxis(points, -1, 0)
+    x, y, z = points[..., 0], points[..., 1], points[..., 2]
     return np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x))
 
 
@@ -32,13 +33,13 @@ def km_of(cosines: Numbers) -> Numbers:
     >>> round(km_of(points_at(0, 179.5) @ points_at(0, -179.5)))
     111
     """
-    return np.asarray(EARTH_RADIUS_KM * np.arccos(np.clip(cosines, -1, 1)))[()]
+    return np.asarray(EARTH_RADIUS_KM * np.arccos(np.minimum(np.maximum(cosines, -1), 1)))[()]
 
 
 def bearing(start: Points, end: Points) -> float:
     """In degrees clockwise from north, at the end."""
-    east = np.array([-end[1], end[0], 0])
-    return float(np.degrees(np.arctan2((end - start) @ east, (end - start) @ np.cross(end, east))) % 360)
+    (x, y, z), moved = end, end - start
+    return float(np.degrees(np.arctan2(moved @ [-y, x, 0], moved @ [-x * z, -y * z, x * x + y * y])) % 360)
 
 
 def legs(points: Points, lines: NDArray[np.integer[Any]] | None = None) -> Numbers:

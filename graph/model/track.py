@@ -1,5 +1,6 @@
 """A storm's track, and the country whose outcomes a record holds."""
 
+import math
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,8 +13,8 @@ from casegraph.graph.model.limits import limits_of
 from casegraph.graph.model.values import Record
 
 MOST_FIXES = 5_000
-_CALM, _STRONGEST = limits_of(unit="m/s") or (None, None)
-_DEEPEST, _HIGHEST = limits_of(unit="hPa") or (None, None)
+CALM, STRONGEST = limits_of(unit="m/s") or (0, math.inf)
+DEEPEST, HIGHEST = limits_of(unit="hPa") or (0, math.inf)
 
 
 def utc_minute(text: str) -> str:
@@ -51,9 +52,9 @@ class Fix:
     ]
     time: Annotated[str, AfterValidator(utc_minute)] | None = None
     """In UTC."""
-    wind: Annotated[float, Field(ge=_CALM, le=_STRONGEST)] | None = None
+    wind: Annotated[float, Field(ge=CALM, le=STRONGEST)] | None = None
     """In m/s."""
-    pressure: Annotated[float, Field(ge=_DEEPEST, le=_HIGHEST)] | None = None
+    pressure: Annotated[float, Field(ge=DEEPEST, le=HIGHEST)] | None = None
     """In hPa."""
 
 

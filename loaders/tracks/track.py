@@ -9,8 +9,7 @@ from typing import Any
 from casegraph.graph.identity.storm_names import storm_names
 from casegraph.graph.identity.storms import BASIN, LAST_DAY
 from casegraph.graph.model.case import Case
-from casegraph.graph.model.limits import beyond, limits_of
-from casegraph.graph.model.track import Fix, east_of_greenwich
+from casegraph.graph.model.track import CALM, DEEPEST, HIGHEST, STRONGEST, Fix, east_of_greenwich
 from casegraph.graph.model.values import Interval, Value
 from casegraph.graph.tracks.landfalls import merge_landfalls, strength_at_landfall
 from casegraph.graph.tracks.passage import Passage
@@ -31,7 +30,6 @@ NOT_TROPICAL = ("EX", "ET", "PT", "LO", "WV", "DB", "DS")
 ALL_MARKED_FROM = 1991
 """Before this year the National Hurricane Center marked only some landfalls, mostly those in the United States."""
 _SAME_LANDFALL = timedelta(hours=6)
-_WINDS, _PRESSURES = limits_of(unit="m/s"), limits_of(unit="hPa")
 
 
 @dataclass(frozen=True)
@@ -59,9 +57,9 @@ class Observation:
     def __post_init__(self) -> None:
         if not (-90 <= self.latitude <= 90 and -360 <= self.longitude <= 360):
             raise ValueError(f"{self.latitude:g}, {self.longitude:g} is no position")
-        if self.wind and beyond(self.wind, _WINDS):
+        if self.wind and not CALM <= self.wind <= STRONGEST:
             raise ValueError(f"a wind of {self.wind:.0f} m/s is impossible")
-        if self.pressure and beyond(self.pressure, _PRESSURES):
+        if self.pressure and not DEEPEST <= self.pressure <= HIGHEST:
             raise ValueError(f"a pressure of {self.pressure:g} hPa is impossible")
 
     def fix(self) -> Fix:
