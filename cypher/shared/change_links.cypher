@@ -32,8 +32,8 @@ WITH collect(n) AS touched
 UNWIND touched AS n
 CALL (n) {
   WITH n WHERE n:Ship
-  MATCH (n)<-[edge:INVOLVED {inferred: true}]-() WHERE edge.name IS NOT NULL
-  WITH edge ORDER BY coalesce(edge.date, '') DESC, edge.name LIMIT 1
+  MATCH (n)<-[edge:INVOLVED {inferred: true}]-()
+  WITH edge ORDER BY edge.name IS NULL, coalesce(edge.date, '') DESC, edge.name LIMIT 1
   SET n.name = edge.name
 }
 WITH n
