@@ -7,8 +7,9 @@ with the number of cases and not with its square.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, partial
+from itertools import chain
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -111,18 +112,24 @@ def _storm_marks(columns: Columns) -> Iterator[tuple[Codes, Codes]]:
 def _accident_marks(columns: Columns) -> Iterator[tuple[Codes, Codes]]:
     """For each sort of mark, the rows that have one and a code for it."""
     fields = columns.fields
-    named = [(row, part) for row, name in enumerate(fields["name"]) if name for part in name.split(" / ")]
-    marked = list(set(named + _marked(columns, SHIP_NAME, texts_in) + _marked(columns, IMO_NUMBER, imo_numbers)))
-    codes: dict[str, int] = {"": 0}
-    marks = np.array([codes.setdefault(mark, len(codes)) for mark in bare_names(text for _, text in marked)], np.intp)
-    yield np.array([row for row, _ in marked], np.intp)[marks > 0], marks[marks > 0]
+    rows, numbers = _marked(columns, IMO_NUMBER, imo_numbers)
+    yield np.array(rows, dtype=np.intp), np.array(list(map(int, numbers)), dtype=np.int64)
+
+    rows, names = _marked(columns, SHIP_NAME, texts_in)
+    own = dict(zip(rows, names, strict=True))
+    for row, name in enumerate(fields["name"]):
+        if name and name != own.get(row):
+            names += (parts := name.split(" / "))
+            rows += [row] * len(parts)
+    marks = np.array(list(map(hash, bare_names(names))), dtype=np.int64)
+    yield np.array(rows, dtype=np.intp)[marks != hash("")], marks[marks != hash("")]
 
     # A place alone pairs only the records of two sources, of which one names no ship.
     if len(set(zip(fields["collection"], fields["source"], strict=True))) > 1 and not all(fields["name"]):
         bands = np.array(fields["latitude"], dtype=float) / _BAND_DEGREES
-        rows = np.flatnonzero(~np.isnan(bands) & np.array([len(date or "") >= 10 for date in fields["date"]]))
+        placed = np.flatnonzero(~np.isnan(bands) & np.array([len(date or "") >= 10 for date in fields["date"]]))
         # Two sets of bands, so that near records share one whichever side of a line they lie.
-        yield from ((rows, ((bands[rows] + shift) // 2).astype(np.intp)) for shift in (0, 1))
+        yield from ((placed, ((bands[placed] + shift) // 2).astype(np.intp)) for shift in (0, 1))
 
 
 def _undated_copies(columns: Columns) -> Iterator[tuple[int, int]]:
@@ -134,11 +141,14 @@ def _undated_copies(columns: Columns) -> Iterator[tuple[int, int]]:
         yield from ((dated[m], row) for row, m in enumerate(marks) if m in dated and not fields["date"][row])
 
 
-def _marked(columns: Columns, name: str, marks: Callable[[Value], list[str]]) -> list[tuple[int, str]]:
+def _marked(columns: Columns, name: str, marks: Callable[[Value], list[str]]) -> tuple[list[int], list[str]]:
+    """The marks that an attribute's values give, and the row of each."""
     rows, *_, names, codes = columns.tables["facts"]
     own, values = names == columns.dictionaries["attribute"].find(name), columns.dictionaries["value"].items
-    of_code = {code: marks(values[code]) for code in set(codes[own].tolist())}
-    return [(row, m) for row, code in zip(rows[own].tolist(), codes[own].tolist(), strict=True) for m in of_code[code]]
+    found = [marks(values[code]) for code in codes[own].tolist()]
+    return np.repeat(rows[own], np.array(list(map(len, found)), dtype=np.intp)).tolist(), list(
+        chain.from_iterable(found)
+    )
 
 
 def _neighbours(columns: Columns, rows: Codes, marks: Codes) -> Iterator[tuple[int, int]]:
@@ -147,9 +157,11 @@ def _neighbours(columns: Columns, rows: Codes, marks: Codes) -> Iterator[tuple[i
     rows, marks = rows[counts[inverse] > 1], marks[counts[inverse] > 1]
     dates = [(columns.fields["date"][row] or "0001")[:10] for row in rows.tolist()]
     days = np.array(dates, dtype="datetime64[D]").astype(np.int64)
-    reach: Any = np.array([1 if len(date) == 10 else 30 for date in dates])
+    reach = np.array([1 if len(date) == 10 else 30 for date in dates])
     order = np.lexsort((-reach, days, marks))
     rows, marks, days, reach = rows[order], marks[order], days[order], reach[order]
     for step in range(1, min(_NEIGHBOURS + 1, len(rows))):
         near = (marks[step:] == marks[:-step]) & (days[step:] - days[:-step] <= reach[:-step])
+        if not near.any() and reach.max() == 1:
+            break
         yield from zip(*np.sort([rows[:-step][near], rows[step:][near]], axis=0).tolist(), strict=True)
