@@ -51,14 +51,14 @@ def sameness(one: Case, other: Case) -> Sameness:
         return Sameness.LIKELY if renamed and first.position == second.position else Sameness.DIFFERENT
     if dated is False:
         return Sameness.DIFFERENT
-    if named:
-        return Sameness.SAME
-    if _are_unlike(first, second):
-        return Sameness.POSSIBLE
-    in_both = {name for name, _ in first.values} & {name for name, _ in second.values}
     agreements = len({name for name, _ in first.values & second.values})
-    alike = agreements >= _AGREEMENTS_A_CONFLICT * max(len(in_both) - agreements, 1)
-    return Sameness.LIKELY if same_day or alike else Sameness.POSSIBLE
+    conflicts = len({name for name, _ in first.values} & {name for name, _ in second.values}) - agreements
+    mostly_agree, unlike = conflicts <= max(agreements, 1), _are_unlike(first, second)
+    if named:  # A ship can have two accidents in a week, and a storm's name is used again.
+        return Sameness.SAME if same_day or (not unlike and (dated or mostly_agree)) else Sameness.POSSIBLE
+    alike = agreements >= _AGREEMENTS_A_CONFLICT * max(conflicts, 1) or (same_day and mostly_agree)
+    far_apart = _KILOMETRES_APART < _kilometres(first, second) < math.inf and one.kind == "accident"
+    return Sameness.LIKELY if alike and not (unlike or far_apart) else Sameness.POSSIBLE
 
 
 def evidently_differ(case: Case, name: str | None, day: str | None) -> bool:

@@ -40,7 +40,8 @@ def continued(target: Case, incidents: dict[str, Incident]) -> str | None:
         found, is_own = sameness(earlier, target), key == target.key
         if found > Sameness.DIFFERENT and is_own and not file_of(target):
             return Sameness.SAME, is_own  # Someone typed the id, and so named the incident.
-        was_edited = found is Sameness.LIKELY or only_adds(earlier, target)
+        same_name = found > Sameness.DIFFERENT and target.name and target.name == earlier.name
+        was_edited = found is Sameness.LIKELY or same_name or only_adds(earlier, target)
         return Sameness.SAME if is_live and was_edited and file_of(earlier) == file_of(target) else found, is_own
 
     best = max(incidents, key=level, default=None)
