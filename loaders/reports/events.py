@@ -33,7 +33,7 @@ def events_in(account: Account, anyone_harmed: bool) -> tuple[list[Happening], d
         for mention in sentence.of("event"):
             name, stance = mention.label.name, sentence.stance(mention)
             event = known[name]
-            if stance == "denied" and event.scenario:
+            if stance == "denied" and event.scenario and not event.tentative:
                 denied.setdefault(event.scenario, sentence.passage)
             elif (
                 stance == "stated"
@@ -47,6 +47,9 @@ def events_in(account: Account, anyone_harmed: bool) -> tuple[list[Happening], d
         if stated[1:]:
             earlier_later += [(known[a].outcome, known[b].outcome) for a, b in _told_backwards(sentence, stated)]
 
+    first = {
+        name: told for name, told in first.items() if not (known[name].tentative and known[name].scenario in denied)
+    }
     happenings: dict[str, Happening] = {}
     for name, passage in first.items():
         happenings.setdefault(known[name].outcome, Happening(known[name], passage))

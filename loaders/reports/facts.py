@@ -135,6 +135,11 @@ def _counts_everyone(sentence: Sentence, mention: Mention) -> bool:
         "complement", mention.start, mention.start + 1
     ):
         return True
+    if mention.label.name == "People on board" and sentence.markers("aboard", mention.start, mention.end):
+        return (
+            not any(map(mention.overlaps, sentence.stated("harm")))
+            or "pob" in sentence.folded[mention.start : mention.end]
+        )
     aboard = sentence.passage.label or sentence.markers("aboard", mention.start - 12, mention.end + 25)
     return bool(aboard) and not _counts_some(sentence, mention)
 

@@ -45,6 +45,8 @@ class Event(Entry):
     yields_to: list[Name] = Field(default_factory=list)
     """After one of these events, the phrases are taken to refer to it."""
     needs_harm: bool = False
+    tentative: bool = False
+    """It only suggests its scenario, as smoke does a fire, so any denial of that outweighs it."""
     gravity: int = 1
     """Of the ships in a first report, the one with the gravest event is its subject."""
 

@@ -21,6 +21,7 @@ _BEFORE_A_NAME = r"[MF][./]?[VTS]|M\.?F\.?V|[mf]/[vt]|[Vv]essel|[Ss]hip|[Bb]oat|
 _DESIGNATED = re.compile(rf"(?=[MFVSBmfvsb])\b(?:{_BEFORE_A_NAME})\b\.? ?(?:{QUOTED}|({NAME}))")
 _DESIGNATED_IN_CHINESE = re.compile(rf"{QUOTED} ?[轮船号]")
 _DESIGNATOR = re.compile(r"^,? ?(?:[MF][./]?|M\.?F\.?)[VTS]\b", re.IGNORECASE)
+_BESIDE_A_NAME = re.compile(r"\"? ?[(,/] ?([a-z][a-z -]{2,30}?) ?[,)/]")
 _ALPHANUMERIC = re.compile("[a-z0-9]")
 _PARTICIPLE = re.compile(r"[a-z]{3,}(?:ed|ing)|aground|ablaze|afire|adrift|s[au]nk|sinks|overboard")
 # What may stand between two words for the same ship: "MV Alba (bulker", "Alba, a 500 GT trawler".
@@ -51,10 +52,19 @@ def namings_in(sentence: Sentence, known_names: list[str]) -> list[Naming]:
             namings[-1] = joined
         else:
             namings.append(naming)
+    namings = [_with_bare_type(sentence, naming) if naming.name and not naming.type else naming for naming in namings]
     for naming in namings:
         if naming.name and (start := sentence.passage.text.find(naming.name, naming.start)) >= 0:
             sentence.forget(start, start + len(naming.name))
     return namings
+
+
+def _with_bare_type(sentence: Sentence, naming: Naming) -> Naming:
+    """Beside a name, "container" or "fishing" is a type without any word for a ship: "MV Alba (container, 9,000 GT)"."""
+    types = sentence.lexicon.vocabulary.attribute("accident", "Ship type")
+    beside = _BESIDE_A_NAME.match(sentence.folded, naming.end)
+    term = types.term(beside[1]) if types and beside else None
+    return naming._replace(type=term.name, end=beside.end(1)) if term and beside else naming
 
 
 def _found(sentence: Sentence, known_names: list[str]) -> Iterator[Naming]:

@@ -18,6 +18,7 @@ _BARE_COUNT = re.compile(
     rf"(?= *(?:$|[(（.,，。;:/-]|incl|{_ROUGHLY}|[A-N][.)/] ))",
     re.IGNORECASE | re.MULTILINE,
 )
+_FIRST_OF_A_SUM = re.compile(r"\d++(?= ?(?:\+|plus|and) ?\d)", re.IGNORECASE)
 _WRAP = re.compile(r"\s*\n\s*(?=\S)")
 
 
@@ -38,6 +39,9 @@ def sitrep_as_prose(text: str) -> list[tuple[int, int, str]]:
         if letter == "D" and (count := _BARE_COUNT.match(text, start, end)):
             changes.append((*count.span(), f"{count[1].rstrip(',')} persons on board"))
             start = count.end()
+        elif letter == "D" and (crew := _FIRST_OF_A_SUM.match(text, start, end)):
+            changes.append((*crew.span(), f"{crew[0]} crew"))
+            start = crew.end()
         changes += [(*wrap.span(), " ") for wrap in _WRAP.finditer(text, start, end)]
     return changes
 

@@ -13,12 +13,10 @@ from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.drafts import accident_in, digest
 from casegraph.loaders.reports.facts import Particular, amount_of
-from casegraph.loaders.reports.first_reports import LONGEST_TYPED_TEXT, FirstReport, read_first_report
+from casegraph.loaders.reports.first_reports import FirstReport, read_first_report
 from casegraph.loaders.reports.narrative import Narrative
 from casegraph.loaders.reports.particulars import storm_in
 from casegraph.loaders.tracks.forecasts import is_forecast, read_forecast
-
-__all__ = ["LONGEST_TYPED_TEXT", "case_from_text", "target_of"]
 
 log = logging.getLogger("casegraph")
 
