@@ -24,6 +24,7 @@ def events_in(account: Account, anyone_harmed: bool) -> tuple[list[Happening], d
     """One happening for each scenario or kind of event, earliest first, and the scenarios that are denied."""
     known = account.lexicon.tables.event
     first: dict[str, Passage] = {}
+    certain: set[str] = set()
     denied: dict[str, Passage] = {}
     earlier_later: list[tuple[str, str]] = []
     # A table lists the damage in no order, so the prose is heard first.
@@ -42,14 +43,14 @@ def events_in(account: Account, anyone_harmed: bool) -> tuple[list[Happening], d
             ):
                 first.setdefault(name, sentence.passage)
                 stated.append(mention)
+                if not (event.tentative or sentence.markers("alleged", 0, mention.end)):
+                    certain.add(name)
         if stated and latest and sentence.markers("earlier", 0, stated[0].end):
             earlier_later.append((known[stated[0].label.name].outcome, known[latest].outcome))
         if stated[1:]:
             earlier_later += [(known[a].outcome, known[b].outcome) for a, b in _told_backwards(sentence, stated)]
 
-    first = {
-        name: told for name, told in first.items() if not (known[name].tentative and known[name].scenario in denied)
-    }
+    first = {name: told for name, told in first.items() if name in certain or known[name].scenario not in denied}
     happenings: dict[str, Happening] = {}
     for name, passage in first.items():
         happenings.setdefault(known[name].outcome, Happening(known[name], passage))

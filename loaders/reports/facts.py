@@ -15,6 +15,13 @@ from casegraph.loaders.reports.passages import Passage
 
 _TOLLS: dict[str, str] = {harm: attribute for attribute, harm in TOLL_ATTRIBUTES.items()}
 _HEADCOUNTS = ("Crew on board", "Passengers on board", "People on board")
+# In kilometres, as shipping forecasts use the words.
+VISIBILITIES = {
+    "very poor visibility": Interval(low=0, high=1),
+    "poor visibility": Interval(low=1, high=3.7),
+    "moderate visibility": Interval(low=3.7, high=9.3),
+    "good visibility": Interval(low=9.3),
+}
 _SEVERAL = ("Rescue measures", "Cause", "Type of damage")
 _OF_A_SHIP = (*_HEADCOUNTS, "Gross tonnage", "Length", "Year built", "Cargo quantity")
 _FORECAST = (
@@ -60,6 +67,10 @@ def facts_in(account: Account, harm: Losses, belongs: Belongs) -> dict[str, Part
     serious = harm.stated.get("seriously injured")
     if serious and serious.count and serious.count > harm.count("injured"):
         facts["Number of injuries"] = Particular(serious.count, serious.passage)
+    for sentence in sentences if account.lexicon.first_report else ():
+        for marker in (marker for words in VISIBILITIES for marker in sentence.markers(words)):
+            if not sentence.markers("forecast", 0, marker.start):
+                facts.setdefault("Visibility distance", Particular(VISIBILITIES[marker.label.name], sentence.passage))
     if speed := facts.pop("Wind speed", None):
         facts.setdefault("Wind strength", Particular(_beaufort(speed.value), speed.passage))
     return facts
@@ -172,6 +183,8 @@ def _terms(account: Account, sentences: list[Sentence]) -> dict[str, Particular]
             if attribute not in attributes or attribute in ("Cargo type", "Ship type"):
                 continue
             if attribute == "Pollutant type" and not any(m.label.name == "leakage" for m in sentence.stated("harm")):
+                continue
+            if attribute == "Rescue measures" and sentence.markers("wanted"):
                 continue
             if attribute == "Waters" and sentence not in scene:
                 continue

@@ -52,7 +52,7 @@ def namings_in(sentence: Sentence, known_names: list[str]) -> list[Naming]:
             namings[-1] = joined
         else:
             namings.append(naming)
-    namings = [_with_bare_type(sentence, naming) if naming.name and not naming.type else naming for naming in namings]
+    namings = [_with_bare_type(sentence, naming) if naming.name else naming for naming in namings]
     for naming in namings:
         if naming.name and (start := sentence.passage.text.find(naming.name, naming.start)) >= 0:
             sentence.forget(start, start + len(naming.name))
@@ -60,11 +60,13 @@ def namings_in(sentence: Sentence, known_names: list[str]) -> list[Naming]:
 
 
 def _with_bare_type(sentence: Sentence, naming: Naming) -> Naming:
-    """Beside a name, "container" or "fishing" is a type without any word for a ship: "MV Alba (container, 9,000 GT)"."""
+    """Beside a name, "container" or "fishing" is a type by itself: "MV Alba (container, 9,000 GT)"."""
     types = sentence.lexicon.vocabulary.attribute("accident", "Ship type")
     beside = _BESIDE_A_NAME.match(sentence.folded, naming.end)
-    term = types.term(beside[1]) if types and beside else None
-    return naming._replace(type=term.name, end=beside.end(1)) if term and beside else naming
+    term = (types.term(beside[1]) or types.term(f"{beside[1]} tanker")) if types and beside else None
+    if not (term and beside) or (naming.type and not is_kind_of(sentence, term.name, naming.type)):
+        return naming
+    return naming._replace(type=term.name, end=beside.end(1))
 
 
 def _found(sentence: Sentence, known_names: list[str]) -> Iterator[Naming]:
@@ -138,7 +140,8 @@ def proper_name(sentence: Sentence, match: re.Match[str] | None, whole: bool = F
     words = re.sub("['’][sS]$", "", written).split()
     stops = sentence.lexicon.words("not_names")
     designated = _DESIGNATOR.match(match[0])
-    if sentence.is_shouted and not (designated or sentence.lexicon.first_report or whole):
+    follows_its_type = sentence.lexicon.first_report and not match[0].startswith(",")
+    if sentence.is_shouted and not (designated or follows_its_type or whole):
         return None
     kept: list[str] = []
     at = start

@@ -2,10 +2,12 @@
 
 import re
 
+from casegraph.graph.geography.countries import country_code
 from casegraph.graph.model.case import Position
 from casegraph.loaders.parsing.cells import is_unknown
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.facts import Particular
+from casegraph.loaders.reports.flags import flags_in
 from casegraph.loaders.reports.lexicon import Label
 from casegraph.loaders.reports.mentions import Mention
 from casegraph.loaders.reports.namings import NAME, QUOTED, WORD, proper_name
@@ -41,7 +43,10 @@ def identity_of(ship: Ship, ships: Ships, account: Account) -> dict[str, Particu
             and ships.owner(sentence, _at(0, 0)) is ship
             and not is_unknown(passage.stated_value)
         ):
-            facts.setdefault("Flag", Particular(passage.stated_value, passage))
+            facts.setdefault("Flag", Particular(country_code(passage.stated_value) or passage.stated_value, passage))
+        for start, end, code in () if passage.label == "Flag" else flags_in(sentence.folded):
+            if ships.owner(sentence, _at(start, end + 1)) is ship:
+                facts.setdefault("Flag", Particular(code, passage))
         for number in _IMO.finditer(sentence.folded) if "imo" in sentence.folded else ():
             if ships.owner(sentence, _at(*number.span())) is ship:
                 facts.setdefault("IMO number", Particular(number[1], passage))
@@ -49,7 +54,7 @@ def identity_of(ship: Ship, ships: Ships, account: Account) -> dict[str, Particu
 
 
 def _at(start: int, end: int) -> Mention:
-    return Mention(start, end, Label("number", "IMO number"), [])
+    return Mention(start, end, Label("identity", ""), [])
 
 
 def place_in(account: Account) -> Particular | None:

@@ -27,6 +27,8 @@ _BELONGS_TO = re.compile(r"(?:of|on|from|aboard|on ?board) (?:the |an? )?(?:[a-z
 _APPOSITION = re.compile(
     r"[\"']? ?\([^)]*$|,? ?(?:which|whose|of|with|carrying|an?)\b(?!.*\b(?:and (?:the|she)|but)\b)"
 )
+_IDENTIFIES = re.compile("imo|flag|registered|籍")
+_RESCUES = re.compile(r"rescu|recover|pick|sav|took|tak|evacuat|\ball\b|救")
 _PRONOUN = re.compile(r"(?:she|her|it|its|the (?:vessel|ship|boat))\b|该[船轮]")
 _SPEAKER = re.compile(r"(?:we|our|my|i)\b|我|本船")
 
@@ -68,8 +70,11 @@ class Ships:
             return within[0].ship
         if following := next((r for r in references if r.naming.start > mention.start), None):
             between = folded[mention.end : following.naming.start]
-            leads = not before or _ARTICLE.search(folded, 0, mention.start)
-            if (leads and _DESCRIBES.fullmatch(between)) or _BELONGS_TO.fullmatch(between):
+            leads = not before or _ARTICLE.search(folded, max(0, mention.start - 5), mention.start)
+            if (
+                (leads or (mention.label.family == "identity" and not between.strip(" -")))
+                and _DESCRIBES.fullmatch(between)
+            ) or _BELONGS_TO.fullmatch(between):
                 if mention.label.family != "harm" or between:
                     return following.ship
             elif (
@@ -81,7 +86,8 @@ class Ships:
         for naming, ship, is_object in reversed(before):
             between = folded[naming.end : mention.start]
             is_particular = mention.label.name in ("Gross tonnage", "Length", "Year built") and len(between) < 3
-            if not is_object or is_particular or _APPOSITION.match(between):
+            opens = naming.start < 5 and mention.label.family == "number" and not _RESCUES.search(between)
+            if not is_object or is_particular or opens or _APPOSITION.match(between):
                 return ship
         return self.topics.get(sentence)
 
@@ -112,7 +118,9 @@ def ships_in(account: Account) -> Ships:
 
 
 def _has_particulars(sentence: Sentence | None) -> bool:
-    return bool(sentence and (sentence.of("number") or sentence.of("Cargo type") or "imo" in sentence.folded))
+    return bool(
+        sentence and (sentence.of("number") or sentence.of("Cargo type") or _IDENTIFIES.search(sentence.folded))
+    )
 
 
 def _references(ships: Ships, sentence: Sentence, is_late: bool) -> list[Reference]:

@@ -35,7 +35,7 @@ def sitrep_as_prose(text: str) -> list[tuple[int, int, str]]:
     ends = [*(match.start() for match in items.values()), len(text)][1:]
     for (letter, match), end in zip(items.items(), ends, strict=True):
         start = label.end() if (label := _LABEL.match(text, match.end(), end)) else match.end()
-        changes.append((match.start(), start, "\n\n"))
+        changes.append((match.start(), start, "\n\nRequires " if letter == "E" else "\n\n"))
         if letter == "D" and (count := _BARE_COUNT.match(text, start, end)):
             changes.append((*count.span(), f"{count[1].rstrip(',')} persons on board"))
             start = count.end()

@@ -8,8 +8,9 @@ from casegraph.graph.model.facts import attribute_facts
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
 from casegraph.graph.model.values import Value, format_value
 from casegraph.loaders.context import ReadOptions
-from casegraph.loaders.reports.facts import amount_of
+from casegraph.loaders.reports.facts import VISIBILITIES, amount_of
 from casegraph.loaders.reports.first_reports import read_first_report
+from casegraph.loaders.reports.flags import flags_in
 from casegraph.loaders.reports.mentions import Mention, Sentence
 from casegraph.loaders.reports.passages import fold_prose
 from casegraph.loaders.reports.positions import positions_in
@@ -66,6 +67,8 @@ def _marks(sentence: Sentence, case: Case, ships: Ships) -> Iterator[Understood]
             if position == case.position:
                 yield Understood(start, end, "position", f"{position.latitude:.4f}, {position.longitude:.4f}")
         yield from _ships(sentence, ships)
+        for start, end, code in flags_in(sentence.folded):
+            yield Understood(start, end, "Flag", code, "stated" if code == values.get("Flag") else "other ship")
         yield from _scenarios(sentence, case, values.get("Event kind"))
     else:
         yield from _track(sentence, case)
@@ -82,6 +85,11 @@ def _marks(sentence: Sentence, case: Case, ships: Ships) -> Iterator[Understood]
             elif value not in (held if isinstance(held, list) else [held]):
                 continue
             yield Understood(mention.start, mention.end, name, format_value(value))
+    for marker in (marker for words in VISIBILITIES for marker in sentence.markers(words)):
+        if values.get("Visibility distance") == VISIBILITIES[marker.label.name]:
+            yield Understood(
+                marker.start, marker.end, "Visibility distance", format_value(values["Visibility distance"])
+            )
     written = {"place": case.place, "during": case.during}
     if case.kind == "typhoon":
         written |= {"name": case.name, "Landfall place": str(values.get("Landfall place", ""))}

@@ -141,7 +141,7 @@ def _meant(word: str, lexicon: Lexicon) -> str | None:
     if word in english:
         return None
     # The dictionary lacks rare forms such as "fendering", which is two slips from "foundering".
-    slips = 2 if len(word) >= 9 and re.sub("(?:ing|ed|er|s)$", "", word) not in english else 1
+    slips = 2 if len(word) >= 8 and re.sub("(?:ing|ed|er|s)$", "", word) not in english else 1
     near = process.extract(word, _known_words(lexicon), scorer=OSA.distance, score_cutoff=slips, limit=None)
     likely = lexicon.words("often_mistyped")
 
@@ -154,6 +154,8 @@ def _meant(word: str, lexicon: Lexicon) -> str | None:
         """A short word is a slip away from many, so it must keep its letters, and a very short one be a likely word."""
         keeps_letters = set(word) <= set(known)
         alike = known[0] == word[0] and abs(len(known) - len(word)) < 2
+        if len(word) == 8 and OSA.distance(word, known) > 1 and known not in likely:
+            return False
         return alike and (len(word) > 4 or (keeps_letters and (len(word) > 3 or known in likely)))
 
     return min(filter(may_be, (known for known, *_ in near)), key=unlikeliness, default=None)

@@ -195,3 +195,22 @@ def test_a_pasted_warning():
         "MAX SUSTAINED WINDS - 125 KT, GUSTS 150 KT\nMINIMUM CENTRAL PRESSURE AT 190600Z IS 958 MB."
     )
     assert (case.attributes["Central pressure"], [fix.wind for fix in case.track]) == (958, [46.3, 64.3])
+
+
+def test_help_that_is_asked_for_has_not_been_given():
+    case = target("A. MT WREN, PRODUCT TANKER, LIBERIAN FLAG\nB. OFF DOVER\nC. FIRE\nE. FIREFIGHTING, MEDEVAC")
+    assert values(case) == {"Ship type": "Product tanker", "Ship name": "WREN", "Flag": "LBR", "Event kind": "Fire"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ship not yet aground",
+        "Capsize cannot be excluded. Fire not reported",
+        "Grounding poss in 3h",
+        "Smoke in the galley. There is no fire.",
+        "暂未发现船体破损进水",
+    ],
+)
+def test_what_is_feared_or_denied_has_not_happened(text):
+    assert (target(text).scenarios, target(text).ruled_out) == ([], [])

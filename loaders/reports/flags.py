@@ -1,0 +1,47 @@
+"""A ship's flag, as a country's code: from "Liberian-flagged", "flag: Malta", "registered in Panama" or "越南籍"."""
+
+import re
+from collections.abc import Iterator
+
+from casegraph.graph.geography.countries import country_code
+
+_COUNTRY = r"(?:[a-z]+,? ){0,2}[a-z]+"
+_CUE = re.compile(r"flag(?:ged|:| of)?|registered(?: in)?|籍(?!船员|港)")
+_BEFORE = re.compile(rf"\b{_COUNTRY}(?=[ -]$)|[一-鿿]{{2,6}}$", re.ASCII)
+_AFTER = re.compile(rf" (?:the )?({_COUNTRY})", re.ASCII)
+_WORD = re.compile("[a-z]+|[一-鿿]")
+_LONGEST_NAME = 40
+_ENDINGS = (("", ""), ("n", ""), ("an", ""), ("ian", ""), ("ian", "a"), ("ian", "y"), ("ese", ""), ("ese", "a"))
+_IRREGULAR = {
+    **{"bahamian": "BHS", "belgian": "BEL", "british": "GBR", "cypriot": "CYP", "danish": "DNK", "dutch": "NLD"},
+    **{"finnish": "FIN", "french": "FRA", "german": "DEU", "greek": "GRC", "irish": "IRL", "norwegian": "NOR"},
+    **{"panamanian": "PAN", "philippine": "PHL", "polish": "POL", "portuguese": "PRT", "singaporean": "SGP"},
+    **{"spanish": "ESP", "swedish": "SWE", "thai": "THA", "turkish": "TUR", "uk": "GBR", "us": "USA"},
+    **{"hong kong, china": "HKG", "hong kong china": "HKG", "dpr korea": "PRK", "north korean": "PRK"},
+    **{"巴拿马": "PAN", "利比里亚": "LBR", "马绍尔": "MHL", "马绍尔群岛": "MHL", "新加坡": "SGP", "马耳他": "MLT"},
+}
+
+
+def flags_in(folded: str) -> Iterator[tuple[int, int, str]]:
+    """Each flag's code, after where its words start and end.
+
+    >>> list(flags_in("the liberian-flagged tanker, and a tug registered in hong kong today"))
+    [(4, 20, 'LBR'), (39, 62, 'HKG')]
+    """
+    for cue in _CUE.finditer(folded):
+        readings = []
+        before = _BEFORE.search(folded, max(0, cue.start() - _LONGEST_NAME), cue.start())
+        if before and not cue[0].endswith((":", " of", " in")):
+            starts = [word.start() for word in _WORD.finditer(folded, *before.span())]
+            readings += [(start, cue.end(), folded[start : before.end()]) for start in starts]
+        if cue[0] not in ("flagged", "registered") and (after := _AFTER.match(folded, cue.end())):
+            ends = [word.end() for word in _WORD.finditer(folded, *after.span(1))]
+            readings += [(cue.start(), end, folded[after.start(1) : end]) for end in reversed(ends)]
+        yield from [(start, end, code) for start, end, name in readings if (code := _code(name))][:1]
+
+
+def _code(name: str) -> str | None:
+    if name in _IRREGULAR or (name.isascii() and len(name) < 4):  # "And" and "per" are no codes here.
+        return _IRREGULAR.get(name)
+    names = (name.removesuffix(ending) + own for ending, own in _ENDINGS if name.endswith(ending))
+    return next(filter(None, (country_code(name) for name in names if len(name) > 3 or not name.isascii())), None)
