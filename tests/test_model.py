@@ -63,3 +63,14 @@ def test_aliases_give_way_to_known_names_and_other_names_stay():
 def test_two_aliases_of_one_name_are_an_error():
     with pytest.raises(InputError, match="'Deaths' is given twice"):
         builtin_vocabulary().normalise(Case(id="1", kind="typhoon", outcomes={"Deaths": 1, "Number of deaths": 2}))
+
+
+def test_an_exported_line_is_a_case():
+    line = {"id": "1", "kind": "accident", "name": "Alba"}
+    assert Case(**line, as_loaded=line | {"name": "Abla"}) == Case(**line)
+
+
+def test_factors_take_the_vocabularys_names_and_denials_keep_their_quotations():
+    case = Case(id="1", kind="accident", factors=[{"type": "ppe"}], ruled_out=["S2"], evidence={"S2": {"quote": "No."}})
+    case = builtin_vocabulary().normalise(case)
+    assert (case.factors[0].type, case.evidence["Hull Rupture"].quote) == ("Protective equipment", "No.")

@@ -203,6 +203,14 @@ class Case(Displayed, _Part):
     recommendations: Annotated[list[Quotation], _NESTED, _LISTED] = Field(default_factory=list)
     evidence: Annotated[dict[Name, Quotation], _NESTED] = Field(default_factory=dict)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_history(cls, raw: Any) -> Any:
+        """An exported line also holds a corrected case as it was loaded, which is no part of the case."""
+        if isinstance(raw, dict) and "as_loaded" in raw:
+            return {name: part for name, part in raw.items() if name != "as_loaded"}
+        return raw
+
     @model_validator(mode="after")
     def _check_layers(self) -> Self:
         if self.kind == "typhoon" and (self.objects or self.scenarios or self.unrecorded or self.ruled_out):
