@@ -84,16 +84,21 @@ def read_exported(file: InputFile, sheet: Sheet) -> list[Case] | None:
     for row in rows[1:]:
         if "ID" in (said := cells(row)):
             collection = file.options.collection or said.get("Collection", DEFAULT_COLLECTION)
-            told.setdefault(fold(join_key(collection, said["ID"])), (row, {}))[1].update(said)
+            told.setdefault(_row_key(collection, said["ID"]), (row, {}))[1].update(said)
     plain = [Row(row.number, [cell for index, cell in enumerate(row.cells) if index not in own]) for row in rows]
     cases, present = [], frozenset(places)
     for case in read_tables(file, [replace(sheet, rows=plain)]):
-        row, said = told.get(fold(join_key(case.collection, case.id)), (header, {}))
+        row, said = told.get(_row_key(case.collection, case.id), (header, {}))
         if whole := _completed(file, case, said, sheet.place(row)):
             cases.append(whole)
             if MARK in said:
                 file.exported[case.key] = Exported(digest=said[MARK].lower().removeprefix("v"), titles=present)
     return cases
+
+
+def _row_key(collection: str, id_: str) -> str:
+    """A data frame saves the id 1 as 1.0."""
+    return fold(join_key(collection, id_.removesuffix(".0")))
 
 
 def _completed(file: InputFile, case: Case, said: dict[str, str], place: str) -> Case | None:
