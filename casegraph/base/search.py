@@ -1,17 +1,20 @@
 """Searching and filtering the stored cases."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, Field
+from Stemmer import Stemmer
 
 from casegraph.graph.errors import CasegraphError, InputError, Problem, UsageError
 from casegraph.graph.model.case import KINDS, Kind
 from casegraph.graph.model.columns import Mask
 from casegraph.graph.model.values import format_value
+from casegraph.graph.store.cases.searching import cases_with_words
 from casegraph.graph.store.gateway import Gateway
 from casegraph.mirror import View
 from casegraph.retrieval.filters import Scope
@@ -47,7 +50,8 @@ class Search(BaseModel):
     status: Text = ""
     since: Text = Field("", description="An ISO date.")
     until: Text = ""
-    near: Text = Field("", description="Latitude, longitude and a radius in km.")
+    near: Text = Field("", description="A place, or a latitude and a longitude; then a radius in km.")
+    within: Text = Field("", description="South, west, north and east: the edges of a box that holds the position.")
     where: Text = Field("", description='Conditions such as "Gross tonnage>=5000", separated by semicolons.')
     page: int = Field(1, ge=1, le=10**6)
     size: int = Field(25, ge=1, le=200)
@@ -89,6 +93,17 @@ class Found:
     """The page that was asked for, newest first."""
     points: Sequence[Point] = ()
     """Every case found that has a position."""
+    broken: Sequence[str] = ()
+    """What is wrong with each case that an edit in Cypher has broken. Those are not searched."""
+    notes: Sequence[str] = ()
+    """How many cases a filter could not judge."""
+
+    def box(self, points: Iterable[int]) -> str:
+        """The smallest box that holds some neighbouring `points`, as `Search.within` takes it."""
+        north, east = zip(*((self.points[at].latitude, self.points[at].longitude) for at in points), strict=True)
+        if max(east) - min(east) > 180:  # Astride the date line.
+            return f"{min(north)},{min(x for x in east if x > 0)},{max(north)},{max(x for x in east if x < 0)}"
+        return f"{min(north)},{min(east)},{max(north)},{max(east)}"
 
 
 def held(retriever: Retriever, kind: Kind) -> Precedents | None:
@@ -110,21 +125,25 @@ def conditions(text: str) -> list[str]:
 
 def find(gateway: Gateway, view: View, search: Search) -> Found:
     precedents = next(filter(None, (held(view.retriever, kind) for kind in KINDS if search.kind in (kind, None))), None)
+    broken = list({problem.place: str(problem) for problem in view.snapshot.problems}.values())
     if precedents is None:
-        return Found(search.kind or "accident")
-    admitted, problems = np.ones(len(precedents), dtype=bool), []
+        return Found(search.kind or "accident", broken=broken)
+    admitted, problems, notes = np.ones(len(precedents), dtype=bool), [], []
     for field, options in _filters(search):
         try:
-            admitted &= Scope.of(Options(**options)).admits(precedents)
+            scope = Scope.of(Options(**options))
+            admitted &= scope.admits(precedents)
+            notes += scope.notes(precedents)
         except UsageError as error:
-            problems.append(Problem(str(error), field=field))
-    words = search.words.replace('"', " ").replace(",", " ").lower().split()
-    if len(words) > MOST_WORDS:
+            problems.append(Problem(error.message, field=field, remedies=error.remedies))
+    if search.within.strip():
+        admitted &= _within(precedents, search.within)
+    if len(search.words.split()) > MOST_WORDS:
         problems.append(Problem(f"give at most {MOST_WORDS} words", field="words"))
     if problems:
         raise InputError(problems)
-    if words:
-        admitted &= _with_words(gateway, precedents, words)
+    if search.words.strip():
+        admitted &= _with_words(gateway, precedents, search.words)
     dates = precedents.columns.fields["date"]
     newest = precedents.kept(
         find, lambda: np.lexsort((-precedents.id_order, np.array([date or "" for date in dates])))[::-1]
@@ -133,7 +152,7 @@ def find(gateway: Gateway, view: View, search: Search) -> Found:
     page = [_listing(precedents, row) for row in rows[(search.page - 1) * search.size :][: search.size]]
     points = precedents.kept(Point, lambda: list(map(Point, *(fields[name] for name in Point._fields))))
     placed = [points[row] for row in rows if points[row].latitude is not None]
-    return Found(precedents.kind, len(rows), len(precedents), page, placed)
+    return Found(precedents.kind, len(rows), len(precedents), page, placed, broken, notes)
 
 
 def _listing(precedents: Precedents, row: int) -> Listing:
@@ -180,15 +199,28 @@ def _filters(search: Search) -> Iterator[tuple[str, dict[str, Any]]]:
     yield "near", {"near": search.near.strip() or None}
 
 
-def _with_words(gateway: Gateway, precedents: Precedents, words: list[str]) -> Mask:
-    """The columns do not hold the prose, so that part is left to Neo4j."""
+def _within(precedents: Precedents, box: str) -> Mask:
+    try:
+        south, west, north, east = map(float, box.split(","))
+    except ValueError:
+        raise InputError([Problem("give four numbers: south, west, north and east", field="within")]) from None
+    latitudes, longitudes = (np.array(precedents.columns.fields[f], dtype=float) for f in ("latitude", "longitude"))
+    between = np.logical_and if west <= east else np.logical_or
+    return np.asarray((south <= latitudes) & (latitudes <= north) & between(west <= longitudes, longitudes <= east))
+
+
+def _with_words(gateway: Gateway, precedents: Precedents, words: str) -> Mask:
+    """Each term may stand in the prose, which Neo4j searches, or in the names and values that the columns hold."""
     texts, rows = precedents.kept(_with_words, lambda: _index(precedents))
-    found = np.array([[word in text for word in words] for text in texts], dtype=bool)
-    keys, in_prose = gateway.read("cases/cases_with_words", kind=precedents.kind, words=words)[0]
-    for key, own in zip(keys, in_prose, strict=True):
-        if key in rows:
-            found[rows[key]] |= own
-    return np.asarray(found.all(axis=1))
+    admitted = np.ones(len(precedents), dtype=bool)
+    for term, keys in (cases_with_words(gateway, words) or {words.strip().lower(): set()}).items():
+        # A stem ends in i where its word ends in y.
+        start = term if " " in term else Stemmer("english").stemWord(term).removesuffix("i")
+        pattern = re.compile(r"(?<![a-z0-9])" * start[:1].isascii() + re.escape(start))
+        found = np.array([start in text and bool(pattern.search(text)) for text in texts], dtype=bool)
+        found[[rows[key] for key in keys if key in rows]] = True
+        admitted &= found
+    return admitted
 
 
 def _index(precedents: Precedents) -> tuple[list[str], dict[str, int]]:

@@ -9,12 +9,13 @@ from typer import Option
 from casegraph.cli.console import progress_bar, say
 from casegraph.cli.options import Demo
 from casegraph.cli.sources import connect
+from casegraph.cli.users import accounts_of
 
 
 def serve(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[
-        str, Option(metavar="ADDRESS", help="Any but a loopback address needs a token in CASEGRAPH_TOKEN.")
+        str, Option(metavar="ADDRESS", help="Any but a loopback address needs an account, or CASEGRAPH_TOKEN.")
     ] = "127.0.0.1",
     allow_host: Annotated[
         list[str] | None, Option(metavar="NAME", help="A further name by which clients reach it. Repeatable.")
@@ -26,7 +27,7 @@ def serve(
     from casegraph.web.guard import Access
     from casegraph.web.warming import warm_up
 
-    access = Access(host, allow_host or (), os.environ.get("CASEGRAPH_TOKEN", "").strip() or None)
+    access = Access(host, allow_host or (), os.environ.get("CASEGRAPH_TOKEN", "").strip() or None, accounts_of(demo))
     with serving.listen(host, port) as listener, connect(demo) as base, suppress(KeyboardInterrupt):
         say("Preparing the base…")
         with progress_bar("Pulling cases") as progress:

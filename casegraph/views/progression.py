@@ -46,16 +46,12 @@ class Progression:
             if (old := _option(before, name)) != (new := _option(after, name))
         ]
         told = [change for change in differences(before.target, after.target) if "acts_on" not in change.path]
-        return [change._replace(path=_short(change.path)) for change in told] + options
+        return told + options
 
 
 def _option(run: Run, name: str) -> str | None:
     value = run.result.method if name == "method" else run.options.get(name)
     return ("; ".join(map(str, value)) if isinstance(value, list) else str(value or "")) or None
-
-
-def _short(path: str) -> str:
-    return " › ".join(part.rpartition("/")[2] for part in path.replace("ruled_out", "Ruled out").split(" › "))
 
 
 def _scenario(result: Result, name: str) -> tuple[float | None, str]:

@@ -1,53 +1,41 @@
 """The HTTP API: the methods of `Base` as JSON. It takes no path on the server, and no Cypher."""
 
-from collections.abc import Iterable
-from dataclasses import asdict
-from datetime import datetime
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Query, UploadFile
+from fastapi import Form, HTTPException, Query, UploadFile
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from casegraph.base import Listing, LoadReport, Run, Search
+from casegraph.corrections import corrected
 from casegraph.files import read_text
 from casegraph.graph.errors import Problem, UsageError
 from casegraph.graph.model.case import Case, Name
 from casegraph.graph.model.values import CheckedValue
 from casegraph.graph.results.answers import Comparison, Result
 from casegraph.graph.vocabulary import Vocabulary
+from casegraph.web.api_forms import Body, Limit, Named, Offset, api_router, as_json
+from casegraph.web.asking import NOT_YOURS, may_update
 from casegraph.web.context import TheBase
-from casegraph.web.uploads import Choices, read_files, received
-
-Limit = Annotated[int, Query(ge=1, le=200)]
-Offset = Annotated[int, Query(ge=0, le=10**9)]
-
-
-class Failure(BaseModel):
-    error: str
-    problems: list[Problem]
-
-
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+from casegraph.web.layouts import Layouts
+from casegraph.web.uploads import Choices, layout_of, read_files, received, settled_layout
 
 
 class Retrieval(Body):
     target: Case | None = None
     stored: Name | None = Field(None, description="A stored case's id or key, in place of `target`.")
     text: str | None = Field(None, description="A few sentences or a report, in place of `target`.")
+    id: Name | None = Field(None, description="Of a `text`: the incident that it adds to, or begins.")
+    country: Name | None = Field(None, description="Of a storm: the country asked about.")
+    update: bool | None = Field(None, description="Whether this is the incident that has its id already, or a new one.")
     method: Name | None = None
     top: int | None = Field(None, ge=1, le=200)
     where: list[Name] | None = Field(None, max_length=20, examples=[["Ship type=Tanker"]])
     before: Name | None = None
-    near: tuple[float, float, float] | None = Field(None, description="Latitude, longitude and a radius in km.")
+    near: tuple[float, float, float] | Name | None = Field(None, examples=[[22.3, 114.2, 150], "Zhuhai,150"])
     scenario_threshold: float | None = None
     case_threshold: float | None = None
     write: bool = Field(True, description="Whether to store the run.")
-
-
-class Named(Body):
-    case: Name = Field(description="An id or key.")
 
 
 class Conclusion(Body):
@@ -72,17 +60,10 @@ class Read(BaseModel):
 class Page(BaseModel):
     total: int
     cases: list[Listing]
+    notes: list[str] = Field(description="Of cases that a filter could not judge, and of broken ones.")
 
 
-class PastRun(BaseModel):
-    id: str
-    at: datetime
-    target: Case
-    options: dict[str, Any]
-    result: Result
-
-
-router = APIRouter(prefix="/api", responses={422: {"model": Failure}, "default": {"model": Failure}})
+router = api_router()
 
 
 @router.post("/retrieve", response_model=Result)
@@ -91,96 +72,113 @@ def retrieve(base: TheBase, question: Retrieval) -> JSONResponse:
     given = [part for part in (question.target, question.stored, question.text) if part is not None]
     if len(given) != 1:
         raise UsageError("give one of target, stored and text")
-    target = given[0] if question.text is None else read_text(question.text, vocabulary=base.retriever().vocabulary)
-    options = question.model_dump(exclude={"target", "stored", "text"}, exclude_none=True)
-    return JSONResponse(base.retrieve(target, **options).to_dict())
+    if question.id and question.text is None:
+        raise UsageError("id names a target given as text; a case has its own")
+    vocabulary = base.retriever().vocabulary
+    if question.text is not None:
+        target = read_text(question.text, question.id, vocabulary=vocabulary)
+    else:
+        target = question.target or base.get(question.stored or "")
+    if question.country:
+        target = corrected(target, {"country": question.country}, vocabulary)
+    options = question.model_dump(exclude={"target", "stored", "text", "id", "country", "update"}, exclude_none=True)
+    update = True if question.update is None and (question.stored or question.id) else question.update
+    if question.write and not question.stored and not may_update(base, target):
+        if update:
+            raise HTTPException(403, NOT_YOURS)
+        update = False
+    return as_json(base.retrieve(target, update=update, **options))
 
 
-@router.get("/targets", response_model=list[PastRun])
+@router.get("/targets", response_model=list[Run])
 def targets(base: TheBase, limit: Limit = 20, offset: Offset = 0) -> JSONResponse:
     """Each target's latest run, newest first."""
-    return _runs(base.targets(limit, offset))
+    return as_json(base.targets(limit, offset))
 
 
-@router.get("/runs/{name:path}", response_model=list[PastRun])
+@router.get("/runs/{name:path}", response_model=list[Run])
 def runs(base: TheBase, name: str, limit: Limit = 20, until: str | None = None) -> JSONResponse:
     """The runs of the target with this id or key, newest first, from the run `until`."""
-    return _runs(base.target_runs(name, limit, until))
-
-
-def _runs(listed: Iterable[Run]) -> JSONResponse:
-    return JSONResponse(
-        [
-            {"id": r.id, "at": r.at.isoformat(), "target": r.target.to_dict(), "options": r.options}
-            | {"result": r.result.to_dict()}
-            for r in listed
-        ]
-    )
+    return as_json(base.target_runs(name, limit, until))
 
 
 @router.get("/cases")
 def search_cases(base: TheBase, search: Annotated[Search, Query()]) -> Page:
     """Search and filter the stored cases, newest first."""
     found = base.search(search)
-    return Page(total=found.total, cases=list(found.cases))
+    return Page(
+        total=found.total, cases=list(found.cases), notes=[*found.notes, *map("Left out: {}".format, found.broken)]
+    )
 
 
-@router.post("/cases")
-def store_cases(base: TheBase, cases: list[Case], dry_run: bool = False, replace: bool = False) -> LoadReport:
+@router.post("/cases", response_model=LoadReport)
+def store_cases(base: TheBase, cases: list[Case], dry_run: bool = False, replace: bool = False) -> JSONResponse:
     """Store cases given as JSON."""
-    return base.load(cases, dry_run=dry_run, replace=replace)
+    return as_json(base.load(cases, dry_run=dry_run, replace=replace))
 
 
 @router.get("/cases/{name:path}", response_model=Case)
 def get_case(base: TheBase, name: str) -> JSONResponse:
     """A case by its id or key."""
-    return JSONResponse(base.get(name).to_dict())
+    return as_json(base.get(name))
 
 
 @router.patch("/cases/{name:path}", response_model=Case)
 def correct_case(base: TheBase, name: str, facts: dict[Name, CheckedValue]) -> JSONResponse:
     """Set facts by name, as in `{"Wave height": 3, "Vessel Fire": false}`. Null removes one."""
-    return JSONResponse(base.correct(name, facts).to_dict())
-
-
-@router.get("/history/{name:path}")
-def history(base: TheBase, name: str) -> list[dict[str, Any]]:
-    """A case's versions, oldest first, each with what changed."""
-    entries = base.history(name)
-    return [vars(entry) | {"differences": [change._asdict() for change in entry.differences]} for entry in entries]
+    return as_json(base.correct(name, facts))
 
 
 @router.get("/compare", response_model=Comparison)
 def compare(base: TheBase, first: str, second: str, method: str | None = None) -> JSONResponse:
     """Two stored cases side by side."""
-    return JSONResponse(base.compare(first, second, method).to_dict())
+    return as_json(base.compare(first, second, method))
+
+
+@router.post("/columns")
+def columns(base: TheBase, upload: Annotated[Files, Form(media_type="multipart/form-data")]) -> dict[str, Any]:
+    """A table's columns, each with sample cells and its suggested or remembered meaning; and the meanings on offer."""
+    if (layout := layout_of(base, received(upload.files), upload)) is None:
+        raise UsageError("these are not tables of one layout, or are an export that needs no meanings")
+    shown = ("header", "samples", "meaning", "unit", "doubt")
+    return {
+        "kind": layout.guide.kind,
+        "recognised": layout.guide.recognised,
+        "remembered": layout.is_remembered,
+        "columns": [{name: getattr(column, name) for name in shown} for column in layout.columns],
+        "meanings": layout.guide.meanings,
+    }
 
 
 @router.post("/read", response_model=Read)
 def read(base: TheBase, upload: Annotated[Files, Form(media_type="multipart/form-data")]) -> JSONResponse:
     """Turn uploaded files into cases, and store nothing."""
-    cases = read_files(received(upload.files), upload, base.vocabulary)
-    return JSONResponse({"cases": [case.to_dict() for case in cases], "notices": list(map(asdict, cases.notices))})
+    files = received(upload.files)
+    cases = read_files(base, files, upload, settled_layout(base, files, upload))
+    return as_json({"cases": list(cases), "notices": cases.notices})
 
 
-@router.post("/load")
+@router.post("/load", response_model=LoadReport)
 def load(
     base: TheBase,
     upload: Annotated[Files, Form(media_type="multipart/form-data")],
     dry_run: bool = False,
     replace: bool = False,
-) -> LoadReport:
+) -> JSONResponse:
     """Read uploaded files and store their cases."""
-    cases = read_files(received(upload.files), upload, base.vocabulary)
+    files = received(upload.files)
+    cases = read_files(base, files, upload, layout := settled_layout(base, files, upload))
     report = base.load(cases, dry_run=dry_run, replace=replace)
+    if layout and not dry_run:
+        Layouts(base.home).remember(layout)
     report.notices[:0] = cases.notices
-    return report
+    return as_json(report)
 
 
 @router.get("/drafts", response_model=list[Case])
 def drafts(base: TheBase, limit: Limit = 20, offset: Offset = 0) -> JSONResponse:
     """Cases that nobody has checked, with their quotations."""
-    return JSONResponse([case.to_dict() for case in base.drafts(limit, offset)])
+    return as_json(base.drafts(limit, offset))
 
 
 @router.post("/confirm")
@@ -198,7 +196,7 @@ def reject(base: TheBase, draft: Named) -> dict[str, str]:
 @router.post("/retain", response_model=Case)
 def retain(base: TheBase, conclusion: Conclusion) -> JSONResponse:
     """Make a target a precedent, with what really happened."""
-    return JSONResponse(base.retain(**dict(conclusion)).case.to_dict())
+    return as_json(base.retain(**dict(conclusion)).case)
 
 
 @router.get("/vocabulary", response_model=Vocabulary)

@@ -1,8 +1,9 @@
 """The application: the routes behind the guard, and failures as pages or JSON."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.metadata import version
+from importlib.resources import files
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -10,15 +11,29 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from casegraph.base import Base, ChangedMeanwhileError, NotFoundError
-from casegraph.graph.errors import CasegraphError, DatabaseError, InputError, Problem
+from casegraph.base import Base, ChangedMeanwhileError
+from casegraph.graph.errors import CasegraphError, DatabaseError, InputError, NotFoundError, Problem
 from casegraph.graph.model.case import field_path
 from casegraph.views.rendering import templates
-from casegraph.web import api, asking, browsing, keeping
-from casegraph.web.context import Typed, page, redirect
-from casegraph.web.guard import COOKIE, LARGEST_REQUEST, Access, Guard
+from casegraph.web import (
+    api,
+    api_upkeep,
+    asking,
+    browsing,
+    causes,
+    checking,
+    going_back,
+    keeping,
+    signing_in,
+    tasks,
+    uploading,
+)
+from casegraph.web.accounts import Accounts
+from casegraph.web.context import page
+from casegraph.web.guard import LARGEST_REQUEST, Access, Guard
+from casegraph.web.kept import Kept
 from casegraph.web.remedies import in_the_api, on_a_page
-from casegraph.web.uploads import Waiting
+from casegraph.web.repeats import ActOnce
 
 _STATUSES = {NotFoundError: 404, ChangedMeanwhileError: 409, DatabaseError: 503}
 
@@ -26,8 +41,9 @@ router = APIRouter()
 
 
 def create_app(base: Base, access: Access | None = None) -> FastAPI:
-    """Without a token in `access`, it answers only on loopback addresses."""
+    """With neither a token in `access` nor an account in the base's home, it answers only on loopback addresses."""
     access = access or Access()
+    access = replace(access, accounts=access.accounts or Accounts(base.home))
     app = FastAPI(
         title="casegraph",
         version=version("casegraph"),
@@ -37,12 +53,16 @@ def create_app(base: Base, access: Access | None = None) -> FastAPI:
         separate_input_output_schemas=False,
         telemetry={"auto_configure": False},
     )
-    app.state.base, app.state.access, app.state.waiting = base, access, Waiting()
-    app.include_router(api.router)
-    for pages in (asking.router, browsing.router, keeping.router, router):
-        app.include_router(pages, include_in_schema=False)
+    app.state.base, app.state.access, app.state.guesses, app.state.checked = base, access, signing_in.Guesses(), None
+    app.state.uploads, app.state.tasks, app.state.news = Kept(8), Kept(50), Kept(500)
+    for routes in (api.router, api_upkeep.router, causes.api):
+        app.include_router(routes)
+    app.include_router(router, include_in_schema=False)
+    for pages in (asking, browsing, causes, checking, going_back, keeping, signing_in, tasks, uploading):
+        app.include_router(pages.router, include_in_schema=False)
     for kind in (CasegraphError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _failure)
+    app.add_middleware(ActOnce)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_REQUEST)
     app.add_middleware(Guard, access=access, refuse=_failure)
     return app
@@ -50,24 +70,8 @@ def create_app(base: Base, access: Access | None = None) -> FastAPI:
 
 @router.get("/style.css")
 def stylesheet() -> Response:
-    content = str(templates().globals["stylesheet"])
+    content = str(templates().globals["stylesheet"]) + (files("casegraph") / "static/workbench.css").read_text("utf-8")
     return Response(content, media_type="text/css", headers={"Cache-Control": "max-age=3600"})
-
-
-@router.get("/sign-in")
-def ask_for_token() -> Response:
-    return page("sign_in", errors={})
-
-
-@router.post("/sign-in")
-def sign_in(request: Request, typed: Typed) -> Response:
-    access: Access = request.app.state.access
-    if not access.accepts(typed.get("token", "")):
-        return page("sign_in", 401, errors={"token": "That is not this server's token."})
-    response = redirect("/")
-    secure = request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(COOKIE, access.cookie, httponly=True, samesite="lax", secure=secure)
-    return response
 
 
 def _failure(request: Request, error: Exception) -> Response:
@@ -83,8 +87,11 @@ def _failure(request: Request, error: Exception) -> Response:
         message = "\n".join(map(str, problems))
     if is_api:
         response: Response = JSONResponse({"error": message, "problems": list(map(asdict, problems))}, status)
+    elif status == 401:
+        wanted = f"{request.scope['path']}?{request.url.query}".rstrip("?") if request.method == "GET" else "/"
+        response = signing_in.sign_in_page(request, 401, {"next": wanted})
     else:
-        response = page("sign_in", 401, errors={}) if status == 401 else page("failure", status, message=message)
+        response = page("failure", status, message=message, is_database=status == 503)
     response.headers.update(headers or {})
     return response
 

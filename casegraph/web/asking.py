@@ -1,34 +1,36 @@
 """Pages that put a target to the base and show the answer."""
 
+import threading
 from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
-from casegraph.base import Base, NotFoundError, Run, new_id
+from casegraph.base import Base, Run, new_id
 from casegraph.base.search import conditions, usual_texts
 from casegraph.files import read_text
-from casegraph.graph.errors import CasegraphError, InputError, Problem, UsageError
-from casegraph.graph.identity.sameness import evidently_differ
+from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Problem, UsageError
 from casegraph.graph.model.case import Case, Kind
+from casegraph.graph.results.answers import Result
 from casegraph.retrieval.methods import DEFAULT_METHODS, METHODS
 from casegraph.views.advice import Advice, briefing
 from casegraph.views.facts import Facts
 from casegraph.views.progression import Progression
+from casegraph.views.wording import sentence
+from casegraph.web.conflicts import rebased
 from casegraph.web.context import PageNumber, Posted, TheBase, Typed, original_case, page, redirect
 from casegraph.web.forms import CaseForm, field_id, unknown_field
+from casegraph.web.guard import visitor
 from casegraph.web.remedies import on_a_page, on_upload
-from casegraph.web.uploads import Choices, read_files, received
+from casegraph.web.uploads import Choices, read_files, received, settled_layout
 
 MOST_TARGETS = 20
 _RUNS_SHOWN = 8
 _TARGETS_A_PAGE = 10
 _NARROWING = ("where", "before", "near")
-_UPDATED_MEANWHILE = (
-    "This target was updated after you opened the page. "
-    "The form now shows the latest facts with your changes. Check them, and update again."
-)
+NOT_YOURS = "your account may update only an incident that it was the last to ask about; ask about this one anew"
+_UPDATING = [threading.Lock() for _ in range(16)]  # Two updates of one incident must not both pass as the latest.
 
 router = APIRouter()
 
@@ -56,7 +58,7 @@ def _home(base: Base, text: str = "", errors: dict[str, str] | None = None, numb
 def ask_in_words(base: TheBase, typed: Typed) -> Response:
     text = typed.get("text", "")
     try:
-        return _ask(base, read_text(text.replace("\r\n", "\n"), vocabulary=base.retriever().vocabulary))
+        return _ask(base, read_text(text.replace("\r\n", "\n"), vocabulary=base.retriever().vocabulary), False)
     except CasegraphError as error:
         return _home(base, text, {"text": error.worded(on_a_page)})
 
@@ -64,20 +66,21 @@ def ask_in_words(base: TheBase, typed: Typed) -> Response:
 @router.post("/ask/file")
 def ask_from_file(base: TheBase, form: Posted) -> Response:
     try:
-        targets = read_files(received(form.getlist("files")), Choices(), base.retriever().vocabulary)
+        files = received(form.getlist("files"))
+        targets = read_files(base, files, Choices(), settled_layout(base, files, Choices()))
         if not targets:
             raise InputError(targets.notices or [Problem("it holds no case")])
         if len(targets) > MOST_TARGETS:
             raise UsageError(f"it holds {len(targets):,} cases, and at most {MOST_TARGETS} are answered here at once")
-        list(base.retrieve_many(targets))
+        results = list(base.retrieve_many(targets, update=False))
     except CasegraphError as error:
         return _home(base, errors={"files": error.worded(on_upload).removeprefix("files: ")})
-    return redirect("/target", key=targets[0].key) if len(targets) == 1 else redirect("/")
+    return _to_answer(targets[0], results[0]) if len(targets) == 1 else redirect("/")
 
 
 @router.post("/ask/stored")
 def ask_about_stored(base: TheBase, key: str) -> Response:
-    return _ask(base, base.get(key))
+    return _ask(base, base.precedent(key), True)
 
 
 @router.get("/describe")
@@ -88,24 +91,45 @@ def describe(base: TheBase, kind: Kind = "accident") -> Response:
 @router.post("/ask")
 def ask_in_a_form(base: TheBase, typed: Typed, update: bool = False) -> Response:
     form = CaseForm(original_case(typed), base.retriever().vocabulary, "ask", typed)
-    runs = _runs(base, form.original.key) if update else []
-    if runs and runs[0].target != form.original:
-        form = CaseForm(runs[0].target, form.vocabulary, "ask", form.changed())
-        form.errors[""] = _UPDATED_MEANWHILE
+    if not update:
+        return _ask_by_form(base, form, False) or _asking_page(form)
+    with _UPDATING[hash(form.original.key) % len(_UPDATING)]:
+        runs = _runs(base, form.original.key)
+        if not may_update(base, form.original):
+            form.errors[""] = sentence(NOT_YOURS)
+        elif runs[0].target != form.original:
+            form = rebased(form, runs[0].target, runs[0].by)
+        elif answered := _ask_by_form(base, form, True):
+            return answered
+    return _target_page(base, runs, form)
+
+
+def may_update(base: Base, target: Case) -> bool:
+    """A reader may ask, but not change what someone else said of an incident."""
+    person = visitor()
+    return person.may_edit or all(run.by == person.name for run in base.target_runs(target.key, 1))
+
+
+def _ask_by_form(base: Base, form: CaseForm, update: bool) -> Response | None:
+    """`None`, with the form's errors filled in, if it cannot be answered."""
     target, options = form.case(), _options(base, form)
     if target and not form.errors:
         try:
-            if not (target.attributes or target.scenarios or any(part.attributes for _, part in target.all_objects())):
+            if target == Case(id=target.id, kind=target.kind):
                 raise UsageError("Fill in at least one thing that is known.")
-            return _ask(base, target if update else target.model_copy(update={"id": new_id()}), **options)
+            return _ask(base, target if update else target.model_copy(update={"id": new_id()}), update, **options)
         except CasegraphError as error:
             form.errors[next((name for name in _NARROWING if name in options), "")] = error.worded(on_a_page)
-    return _target_page(base, runs, form) if update else _asking_page(form)
+    return None
 
 
-def _ask(base: Base, target: Case, **options: Any) -> Response:
-    base.retrieve(target, **options)
-    return redirect("/target", key=target.key)
+def _ask(base: Base, target: Case, update: bool, **options: Any) -> Response:
+    return _to_answer(target, base.retrieve(target, update=update, **options))
+
+
+def _to_answer(target: Case, result: Result) -> Response:
+    """A new incident whose id was taken is stored under another."""
+    return redirect("/target", key=target.model_copy(update={"id": result.target}).key)
 
 
 def _options(base: Base, form: CaseForm) -> dict[str, Any]:
@@ -128,7 +152,7 @@ def _methods(kind: Kind) -> list[tuple[str, str]]:
 
 
 def _asking_page(form: CaseForm) -> Response:
-    return page("describe", 422 if form.errors else 200, form=form, methods=_methods(form.original.kind))
+    return page("describe", form.status, form=form, methods=_methods(form.original.kind))
 
 
 @router.get("/target")
@@ -155,24 +179,17 @@ def _target_page(base: Base, runs: list[Run], form: CaseForm | None = None) -> R
         form.fields[field.name] = replace(field, suggestions=usual_texts(base.retriever(), run.target.kind, ask.name))
     return page(
         "target",
-        422 if form.errors else 200,
+        form.status,
         run=run,
-        advice=Advice(run.result),
+        advice=Advice.on(run.target, run.result, vocabulary),
         facts=Facts(run.target, vocabulary),
         progression=Progression(runs),
         form=form,
         methods=_methods(run.target.kind),
         ask_link=run.result.ask and "#" + field_id(unknown_field(run.result.ask)),
-        is_stored=_is_stored(base, run.target),
+        is_stored=not run.key.startswith("target/"),
+        may_update=not run.later and run.key.endswith(run.target.key) and may_update(base, run.target),
     )
-
-
-def _is_stored(base: Base, target: Case) -> bool:
-    try:
-        stored = base.precedent(target.key)
-    except CasegraphError:
-        return False
-    return not evidently_differ(target, stored.name, stored.date)
 
 
 @router.get("/briefing")

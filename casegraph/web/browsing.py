@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from fastapi import APIRouter, BackgroundTasks, Query, Response
+from fastapi import APIRouter, Query, Response
 
 from casegraph.base import Base, Listing, Search
 from casegraph.base.search import MOST_WORDS, Text, choices
-from casegraph.graph.errors import CasegraphError, InputError
+from casegraph.graph.errors import CasegraphError, InputError, NotFoundError
 from casegraph.graph.model.case import KINDS, Case, Kind
+from casegraph.retrieval.methods import DEFAULT_METHODS
 from casegraph.views.facts import Facts
-from casegraph.views.maps import Map
+from casegraph.views.maps import Map, TrackMap
+from casegraph.views.wording import case_name
 from casegraph.web.context import TheBase, page
 from casegraph.web.remedies import on_a_page
-from casegraph.web.warming import catch_up
 
 _CANDIDATES = 10
 
@@ -35,18 +36,22 @@ def cases(base: TheBase, search: Annotated[Search, Query()]) -> Response:
 
 
 @router.get("/case")
-def case(base: TheBase, afterwards: BackgroundTasks, key: str, done: str = "") -> Response:
-    """This page follows a change, so it does not wait for the engine to take that in."""
-    if done:
-        afterwards.add_task(catch_up, base)
-    shown = base.precedent(key)
+def case(base: TheBase, key: str) -> Response:
+    history = base.history(key)
+    try:
+        shown = base.precedent(key)
+    except (NotFoundError, InputError) as error:  # It has a history, so it is deleted or broken.
+        problems = [p.worded(on_a_page) for p in error.problems] if isinstance(error, InputError) else []
+        names = [after for entry in history for path, _, after in entry.differences if path == "name" and after]
+        return page("absent", name=names[-1] if names else key, key=key, history=history, problems=problems)
     return page(
         "case",
         facts=Facts(shown, base.vocabulary),
         view=shown.position and Map([shown.position.latitude], [shown.position.longitude]),
-        history=base.history(key),
+        track=shown.track and TrackMap(shown.track, case_name(shown)),
+        history=history,
+        record=base.track_record(shown.key),
         has_runs=bool(base.target_runs(shown.key, 1)),
-        done=done,
     )
 
 
@@ -63,9 +68,8 @@ def compare(base: TheBase, first: Annotated[Text, Query()] = "", second: Annotat
                 errors[field] = error.worded(on_a_page)
     comparison = None
     if len(pair) == 2:
-        pair.sort(key=lambda case: bool(case.scenarios))  # An unfolding accident always stands first.
         try:
-            comparison = base.compare(pair[0], pair[1])
+            comparison = base.compare(pair[0], pair[1], DEFAULT_METHODS[pair[0].kind])
         except CasegraphError as error:
             errors["second"] = error.worded(on_a_page)
     sides = [Facts(case, base.retriever().vocabulary) for case in pair]

@@ -1,26 +1,38 @@
 """What every route needs: the base, the posted form, and pages as responses."""
 
-from collections.abc import AsyncIterator
-from typing import Annotated, Any
+import secrets
+from collections.abc import AsyncIterator, Sequence
+from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlencode
 
 from fastapi import Depends, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import ValidationError
+from starlette.background import BackgroundTask
 from starlette.datastructures import FormData
 
 from casegraph.base import Base
 from casegraph.graph.errors import InputError
 from casegraph.graph.model.case import Case, problems_in
 from casegraph.views.rendering import templates
-from casegraph.web.guard import LARGEST_REQUEST
+from casegraph.web.guard import LARGEST_REQUEST, current_request, visitor
+from casegraph.web.warming import catch_up
 
 _MOST_FIELDS = 5_000
 
 
+class News(NamedTuple):
+    """What a change did, told on the next page."""
+
+    text: str
+    operation: str | None = None
+    """The page offers to undo it."""
+    notes: Sequence[str] = ()
+
+
 async def _base(request: Request) -> Base:
     base: Base = request.app.state.base
-    return base
+    return base.by(name) if (name := visitor().name) else base
 
 
 async def _form(request: Request) -> AsyncIterator[FormData]:
@@ -49,9 +61,18 @@ def original_case(typed: dict[str, str]) -> Case:
 
 
 def page(name: str, /, status: int = 200, **context: Any) -> HTMLResponse:
-    return HTMLResponse(templates().get_template(f"workbench/{name}.html").render(context), status)
+    """A page that follows a change does not wait for the engine to take that in; the engine does so afterwards."""
+    request = current_request.get()
+    news = request.app.state.news.get(request.query_params.get("news", ""))
+    context |= {"person": visitor(), "news": news, "drawn": secrets.token_hex(8)}
+    content = templates().get_template(f"workbench/{name}.html").render(context)
+    return HTMLResponse(content, status, background=news and BackgroundTask(catch_up, request.app.state.base))
 
 
 def redirect(path: str, **query: str) -> RedirectResponse:
     """After a change, so that reloading the page does not repeat it."""
     return RedirectResponse(f"{path}?{urlencode(query)}" if query else path, 303)
+
+
+def announce(news: News, path: str, **query: str) -> RedirectResponse:
+    return redirect(path, **query, news=current_request.get().app.state.news.add(news))

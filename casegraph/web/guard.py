@@ -4,6 +4,7 @@ import hmac
 import ipaddress
 import socket
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -13,12 +14,16 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from casegraph.graph.errors import UsageError
+from casegraph.graph.errors import CasegraphError, UsageError
+from casegraph.web.accounts import Accounts, Person
 
 LARGEST_REQUEST = 25 * 2**20
 SHORTEST_TOKEN = 16
 COOKIE = "casegraph"
-OPEN_PATHS = ("/sign-in", "/style.css")
+OPEN_PATHS = ("/sign-in", "/sign-out", "/style.css")
+_ASKING_PATHS = ("/ask", "/ask/text", "/ask/file", "/ask/stored", "/api/retrieve", "/api/read", "/api/columns")
+_EDITING_PAGES = ("/edit", "/retain", "/upload")
+_ANYONE, _NOBODY = Person(None, "edit"), Person(None, "read")
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; "
     "base-uri 'none'; frame-ancestors 'none'",
@@ -26,6 +31,13 @@ HEADERS = {
     "Referrer-Policy": "same-origin",  # With no-referrer, browsers would send our own forms with "Origin: null".
     "X-Content-Type-Options": "nosniff",
 }
+
+current_request: ContextVar[Request] = ContextVar("current_request")
+
+
+def visitor() -> Person:
+    """Whose request is being answered."""
+    return getattr(current_request.get().state, "person", _NOBODY)
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -46,22 +58,32 @@ class Access:
     names: Sequence[str] = ()
     """Further names by which clients reach the server, as through a proxy."""
     token: str | None = field(default=None, repr=False)
+    accounts: Accounts | None = None
 
     def __post_init__(self) -> None:
-        if self.token is None and (exposed := [name for name in (self.host, *self.names) if not is_loopback(name)]):
+        if not self.is_guarded and (exposed := [name for name in (self.host, *self.names) if not is_loopback(name)]):
             raise UsageError(
-                f"other machines could reach the base at {exposed[0]!r}, so a token is required: "
-                f"set CASEGRAPH_TOKEN to a secret of {SHORTEST_TOKEN} or more characters"
+                f"other machines could reach the base at {exposed[0]!r}, so people must sign in: "
+                f"add an account with `casegraph users add NAME`, or set CASEGRAPH_TOKEN to a long secret"
             )
         if self.token is not None and not (len(self.token) >= SHORTEST_TOKEN and self.token.isascii()):
             raise UsageError(f"CASEGRAPH_TOKEN must be {SHORTEST_TOKEN} or more ASCII characters")
+
+    @property
+    def has_accounts(self) -> bool:
+        return bool(self.accounts and self.accounts.people())
+
+    @property
+    def is_guarded(self) -> bool:
+        """Looked up each time, as accounts come and go while the server runs."""
+        return self.token is not None or self.has_accounts
 
     def answers_to(self, host: str) -> bool:
         """Another site can point a name of its own at this machine, but cannot pose as an address."""
         if is_loopback(host):
             return True
         known = {name.lower() for name in (self.host, socket.gethostname(), *self.names)}
-        return self.token is not None and (host in known or _address(host) is not None)
+        return self.is_guarded and (host in known or _address(host) is not None)
 
     @property
     def cookie(self) -> str:
@@ -71,13 +93,21 @@ class Access:
     def accepts(self, token: str) -> bool:
         return self.token is not None and _same(token.strip(), self.token)
 
+    def recognise(self, token: str, cookie: str) -> Person | None:
+        """The shared token may edit, in the name of the server's own account."""
+        if self.accepts(token) or (self.token is not None and _same(cookie, self.cookie)):
+            return _ANYONE
+        if self.accounts is None:
+            return None
+        return self.accounts.with_token(token) if token else self.accounts.in_session(cookie)
+
 
 def _same(given: str, secret: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, access: Access, refuse: Callable[[Request, HTTPException], Response]) -> None:
+    def __init__(self, app: ASGIApp, access: Access, refuse: Callable[[Request, Exception], Response]) -> None:
         self.app, self.access, self.refuse = app, access, refuse
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -90,11 +120,11 @@ class Guard:
 
         app = self.app
         if scope["type"] == "http":
-            request = Request(scope)
+            current_request.set(request := Request(scope))
             try:
-                for check in (self._check_host, _check_site, self._check_token, _check_size):
+                for check in (self._check_host, _check_site, self._check_person, _check_role, _check_size):
                     check(request)
-            except HTTPException as refusal:
+            except (HTTPException, CasegraphError) as refusal:
                 app = self.refuse(request, refusal)
         await app(scope, receive, send_with_headers)
 
@@ -108,19 +138,25 @@ class Guard:
                 403, f"this server does not answer to the name {host!r}; whoever runs it can allow further names"
             )
 
-    def _check_token(self, request: Request) -> None:
-        if self.access.token is None:
+    def _check_person(self, request: Request) -> None:
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if not self.access.is_guarded:
             # Holds however the app was started, and whatever the Host header claims.
             if (server := request.scope.get("server")) and not is_loopback(server[0]):
-                raise HTTPException(403, "without a token, this server answers only on a loopback address")
-            return
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if not (
-            request.scope["path"] in OPEN_PATHS
-            or (scheme.lower() == "bearer" and self.access.accepts(token))
-            or _same(request.cookies.get(COOKIE, ""), self.access.cookie)
-        ):
-            raise HTTPException(401, "send the token as `Authorization: Bearer TOKEN`", {"WWW-Authenticate": "Bearer"})
+                raise HTTPException(403, "with no account and no token, this server answers only on a loopback address")
+            request.state.person = _ANYONE
+        elif person := self.access.recognise(token * (scheme.lower() == "bearer"), request.cookies.get(COOKIE, "")):
+            request.state.person = person
+        elif request.scope["path"] not in OPEN_PATHS:
+            raise HTTPException(401, "send your token as `Authorization: Bearer TOKEN`", {"WWW-Authenticate": "Bearer"})
+
+
+def _check_role(request: Request) -> None:
+    """A reader may look and ask. Any other route is closed, so that a new one cannot be left open by a slip."""
+    path = request.scope["path"]
+    is_looking = request.method in ("GET", "HEAD") and path not in _EDITING_PAGES
+    if not (visitor().may_edit or is_looking or path in (*OPEN_PATHS, *_ASKING_PATHS)):
+        raise HTTPException(403, "your account may read and ask, but not change cases")
 
 
 def _check_site(request: Request) -> None:
@@ -138,4 +174,7 @@ def _check_size(request: Request) -> None:
     """A body that does not state its length is cut off at the same limit by the application."""
     stated = request.headers.get("content-length", "")
     if stated.isdecimal() and int(stated) > LARGEST_REQUEST:
-        raise HTTPException(413, f"the limit is {LARGEST_REQUEST // 2**20} MB; give larger files to `casegraph load`")
+        raise HTTPException(
+            413,
+            f"the limit is {LARGEST_REQUEST // 2**20} MB; split the file, or have it loaded on the server's machine",
+        )

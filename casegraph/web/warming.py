@@ -19,7 +19,7 @@ def catch_up(base: Base) -> None:
 
 
 def warm_up(base: Base, progress: Progress | None = None) -> None:
-    base.retriever(progress)
+    base.prepare(progress)
     for name in templates().list_templates():
         templates().get_template(name)
     catch_up(base)

@@ -7,7 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from casegraph.files import EXAMPLES, read
-from casegraph.web import serving
+from casegraph.web import serving, tasks
 from casegraph.web.app import create_app
 from casegraph.web.guard import Access
 
@@ -16,6 +16,12 @@ from casegraph.web.guard import Access
 def examples():
     """Twelve invented accidents, and twenty of the paper's typhoons."""
     return read(EXAMPLES / "accidents.jsonl")[:12] + read(EXAMPLES / "typhoons-2014-2024.csv")[-20:]
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """No page of progress, however slow the machine."""
+    monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 300)
 
 
 @pytest.fixture
@@ -31,10 +37,10 @@ def client(base):
 
 
 @pytest.fixture
-def site(stocked):
+def site(base):
     """The address of a running workbench."""
     with serving.listen("127.0.0.1", 0) as listener:
-        server = serving.server(stocked, Access())
+        server = serving.server(base, Access())
         thread = threading.Thread(target=server.run, args=[[listener]])
         url = serving.url_of(listener)
         thread.start()

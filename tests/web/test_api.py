@@ -50,7 +50,7 @@ def test_searching(client, stocked, examples):
     assert ids() == newest
     assert ids(size=5, page=2) == newest[5:10]
     assert ids(words="LANTERN coil capsizing") == ["INV-01"]  # Name, prose and scenario.
-    assert ids(words="lantern zebra") == ids(words="') RETURN 1 //") == []
+    assert ids(words="lantern zebra") == ids(words="') RETURN zebra //") == []
     assert set(ids(scenario="Grounding")) == {c.id for c in accidents if "Grounding" in {s.type for s in c.scenarios}}
     assert set(ids(since="2019", until="2021")) == {c.id for c in accidents if "2019" <= c.date < "2022"}
     assert ids(near="30,123,100") == ["INV-01"]
@@ -81,6 +81,30 @@ def test_keeping_the_base(client, base):
     assert client.get(f"/api/cases/{dropped}").status_code == 404
 
 
+def test_going_back_and_the_track_record(client, stocked):
+    def post(path, **body):
+        return client.post(f"/api/{path}", json=body).raise_for_status().json()
+
+    client.patch("/api/cases/74", json={"Deaths": 1}).raise_for_status()
+    (latest,) = client.get("/api/operations?limit=1").json()
+    (change,) = client.get(f"/api/operations/{latest['id']}").json()["changes"]
+    assert change["differences"] == [{"path": "outcomes › Deaths", "before": 89, "after": 1}]
+    assert post("undo", operation=latest["id"])["reverted"] == 1 and stocked.get("74").outcomes["Deaths"] == 89
+    assert post("restore", case="74", version=2)["outcomes"]["Deaths"] == 1
+
+    client.delete("/api/cases/Gaemi").raise_for_status()
+    assert [gone["case"]["name"] for gone in client.get("/api/deleted").json()] == ["Gaemi"]
+    assert post("restore", case="74")["name"] == "Gaemi" and client.get("/api/deleted").json() == []
+
+    estimate = post("retrieve", target=TARGET)["outcomes"]["Deaths"]
+    post("retrieve", target=TARGET)
+    post("retain", target="t", outcomes={"Deaths": round(estimate["estimate"]), "Collapsed houses": 9e6})
+    record = client.get("/api/track-record").json()
+    assert len(record["cases"][0]["runs"]) == 2
+    assert [record["last"]["typhoon"][name] for name in ("cases", "within_range", "outside_range")] == [1, 1, 1]
+    assert "50% (1 of 2)" in client.get("/record").text
+
+
 def test_mistakes_are_named(client, stocked):
     def refusal(body):
         response = client.post("/api/retrieve", content=body, headers={"Content-Type": "application/json"})
@@ -92,13 +116,15 @@ def test_mistakes_are_named(client, stocked):
     assert "target.kind" in refusal(json.dumps({"target": TARGET | {"kind": "flood"}}))
     assert "finite" in refusal(json.dumps({"target": TARGET | {"attributes": {"Grade": float("nan")}}}))
     assert "not a method" in refusal(json.dumps({"target": TARGET, "method": "cascade"}))
-    assert "names no event" in refusal(json.dumps({"text": "Good morning"}))
+    assert "country" in refusal(json.dumps({"target": TARGET, "country": "Atlantis"}))
 
 
 def test_a_client_cannot_name_a_file_on_the_server(client, stocked, tmp_path):
     private = tmp_path / "private.json"
     private.write_text(json.dumps(TARGET))
     assert client.post("/api/retrieve", json={"stored": str(private)}).status_code == 404
+    for address in (str(private), "http://127.0.0.1:8000/api/cases"):  # Nor an address to fetch.
+        assert client.post("/api/load", data={"files": address}).status_code == 422
     for option in ("mapping", "lexicon"):
         assert client.post("/api/retrieve", json={"text": "fire", option: str(private)}).status_code == 422
         upload = client.post("/api/read", files={"files": ("a.json", b"[]")}, data={option: str(private)})

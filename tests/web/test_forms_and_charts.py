@@ -5,6 +5,7 @@ import re
 import pytest
 
 from casegraph import Retriever
+from casegraph.base.search import Found, Point
 from casegraph.files import EXAMPLES, read, read_text
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.values import Distribution, Interval
@@ -13,6 +14,7 @@ from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.retrieval.methods import METHODS
 from casegraph.views.advice import Range, briefing
 from casegraph.views.maps import Map
+from casegraph.views.text_changes import text_changes
 from casegraph.views.wording import amount, chance
 from casegraph.web.forms import CaseForm
 
@@ -59,11 +61,20 @@ def test_scenarios_and_their_order_can_be_changed():
     assert (case.ruled_out, case.unrecorded) == (["Contact"], ["Total Loss"])
 
 
-def test_a_toll_cannot_be_retained_beside_no_casualties():
-    target, deaths = read_text("Tanker on fire"), {"fact:vulnerable/Crew/Number of deaths": "2"}
-    form = filled(target, "retain", **deaths)
-    assert form.case() is None and form.errors.keys() == deaths.keys()
-    assert filled(target, "retain", **deaths, **{"fact:General Personnel Casualties": "yes"}).case()
+def test_a_toll_is_never_retained_beside_no_casualties():
+    case = filled(read_text("Tanker on fire"), "retain", **{"fact:vulnerable/Crew/Number of deaths": "2"}).case()
+    assert "General Personnel Casualties" in [scenario.type for scenario in case.scenarios]
+
+
+def test_a_change_late_in_a_long_text_is_shown_with_the_words_around_it():
+    start = "word " * 50
+    shown = text_changes(start + "两艘拖轮 came.", start + "三艘拖轮 came.")
+    assert shown == [("kept", "… " + "word " * 8), ("removed", "两"), ("added", "三"), ("kept", "艘拖轮 came.")]
+
+
+def test_a_dot_astride_the_date_line_is_a_narrow_box():
+    found = Found("accident", points=[Point("k", "1", None, "confirmed", True, 10, east) for east in (179.9, -179.8)])
+    assert found.box([0, 1]) == "10,179.9,10,-179.8"
 
 
 def test_figures_claim_no_more_than_is_known():
@@ -78,8 +89,8 @@ def test_a_range_is_drawn_on_a_logarithmic_axis():
 
 
 def test_a_map_keeps_positions_astride_the_date_line_together():
-    view = Map([-17, -17, -17.01], [178, -178, -178.01])
-    assert view.width == 300 and sorted(spot.cases for spot in view.spots) == [1, 2]
+    view = Map([-17.1, -17.1, -17.1], [178, -178.1, -178.1])
+    assert view.width == 200 and sorted(spot.cases for spot in view.spots) == [1, 2]
     assert all(view.left < spot.x < view.left + view.width for spot in view.spots)
     starts = [int(x) for x in re.findall(r"M(-?\d+)", view.land)]
     assert any(1770 < x < 1800 for x in starts) and any(1800 <= x < 1820 for x in starts)  # Fiji, on both sides.

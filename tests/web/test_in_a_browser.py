@@ -2,7 +2,7 @@
 
 import re
 
-from playwright.sync_api import expect
+from in_a_browser import expect, follow, press
 
 from casegraph.files import EXAMPLES, read
 
@@ -11,18 +11,6 @@ REPORT = """Initial report: bulk carrier Tin Whistle (an invented exercise)
 On 3 March 2026 the bulk carrier Tin Whistle, laden with coal, ran aground in a gale. The wind was force 9.
 There are 21 crew on board. There is no fire.
 """
-
-expect.set_options(timeout=30_000)
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    with page.expect_navigation():
-        page.get_by_role("link", name=name, exact=True).first.click()
 
 
 def chance_of(page, scenario):
@@ -52,7 +40,7 @@ def test_from_a_pasted_report_to_a_prediction_to_a_retained_case(page, site, sto
     after = chance_of(page, "Hull Flooding")
     assert after > before
     expect(page.locator(".trends tr", has_text="Hull Flooding")).to_have_text(re.compile(rf"{before}%\s*{after}%"))
-    expect(page.get_by_text("Crew on board: 21 → 19")).to_be_visible()
+    expect(page.locator(".changes")).to_contain_text(re.compile(r"Crew on board:\s+21 → 19"))
 
     with page.expect_download() as briefing:
         page.get_by_role("link", name="Save a briefing").click()
@@ -62,6 +50,7 @@ def test_from_a_pasted_report_to_a_prediction_to_a_retained_case(page, site, sto
     page.get_by_label("What led to what").fill("Grounding > Hull Rupture > Hull Flooding")
     page.get_by_label("What was done").fill("Two tugs refloated her.")
     page.get_by_label("Real or invented").select_option("Invented")
+    page.locator("#id").fill("2026-07")
     press(page, "Retain")
     expect(page.get_by_role("status")).to_contain_text("now a precedent")
     expect(page.locator(".layers")).to_contain_text("led to Hull Flooding")
@@ -69,8 +58,17 @@ def test_from_a_pasted_report_to_a_prediction_to_a_retained_case(page, site, sto
     (retained,) = [case for case in stocked.cases("accident") if case.name == "Tin Whistle"]
     assert [scenario.type for scenario in retained.scenarios] == ["Grounding", "Hull Rupture", "Hull Flooding"]
     assert retained.invented
+    expect(page.locator(".verdicts").first).to_contain_text("Hull Flooding")
     follow(page, "Advice given")
     expect(page.get_by_role("heading", name="How the advice changed")).to_be_visible()
+
+    page.goto(site)
+    follow(page, "Tin Whistle")  # Its links follow it to its new id.
+    with page.expect_download() as briefing:
+        page.get_by_role("link", name="Save a briefing").click()
+    assert "Briefing: Tin Whistle" in briefing.value.path().read_text(encoding="utf-8")
+    follow(page, "See the stored case")
+    assert "2026-07" in page.url
 
     page.goto(site)
     page.get_by_label("Describe it").fill("Bulk carrier aground in a gale, wind force 9, 19 crew, laden with coal")
@@ -78,7 +76,7 @@ def test_from_a_pasted_report_to_a_prediction_to_a_retained_case(page, site, sto
     expect(page.locator(".precedent").first).to_contain_text("Two tugs refloated her.")
 
 
-def test_a_typhoon_by_keyboard_with_a_slip_that_loses_nothing(page, site):
+def test_a_typhoon_by_keyboard_with_a_slip_that_loses_nothing(page, site, stocked):
     def tab_to(label):
         for _ in range(20):
             page.keyboard.press("Tab")
@@ -112,7 +110,6 @@ def test_uploading_and_reviewing_a_report(page, site, stocked):
     expect(page.get_by_role("row", name="Amber Petrel")).to_contain_text("draft")
     assert stocked.drafts() == []
     press(page, "Store 1 case")
-    follow(page, "Review the drafts")
     follow(page, "Amber Petrel")
 
     crew = page.get_by_label("Crew on board")
@@ -126,7 +123,7 @@ def test_uploading_and_reviewing_a_report(page, site, stocked):
     assert "Number of injuries" in people.evidence
 
 
-def test_from_the_map_to_a_case_to_a_comparison(page, site):
+def test_from_the_map_to_a_case_to_a_comparison(page, site, stocked):
     page.goto(site + "cases")
     page.get_by_label("Words").fill("steel coil")
     press(page, "Search")
@@ -147,7 +144,8 @@ def test_every_page_fits_a_phone_and_labels_its_fields(page, site, stocked):
     for path in (
         *("", "describe", "cases", "cases?kind=typhoon", "case?key=INV-01", "edit?key=INV-01", "drafts", "upload"),
         *("compare?first=INV-01&second=INV-02", "target?key=accident/default/INV-02", "sign-in"),
-        *("target?key=typhoon/default/74", "retain?key=typhoon/default/74"),
+        *("target?key=typhoon/default/74", "retain?key=typhoon/default/74", "describe?kind=typhoon"),
+        *("history", f"operation?id={stocked.operations()[0].id}", "deleted", "record", "check", "causes"),
     ):
         assert page.goto(site + path).ok, path
         page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")

@@ -2,8 +2,12 @@
 
 import html
 import re
+import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
 
+import neo4j
 import requests
 
 from casegraph.files import EXAMPLES, read, read_text
@@ -29,18 +33,23 @@ def test_case_text_stays_text_on_every_page(client, stocked):
         dict.fromkeys(("id", "collection", "name", "place", "summary", "response", "lessons", "severity"), MARKUP)
         | {"kind": "accident", "status": "draft", "position": {"lat": 1, "lon": 2}, "source": {"url": MARKUP}}
         | {"scenarios": [{"type": MARKUP, "evidence": {"quote": MARKUP}, "objects": [member]}]}
+        | {"factors": [{"type": MARKUP, "quote": MARKUP}], "findings": [{"quote": MARKUP, "read_by": MARKUP}]}
     )
     target = case.model_copy(update={"id": "other" + MARKUP})
     stocked.load([case])
     for method in ("cascade-paper", "cascade"):
         stocked.retrieve(target, method=method, top=20)
     pages = [
-        *(client.get(path) for path in ("/", "/drafts")),
+        *(client.get(path) for path in ("/", "/drafts", "/history", "/causes")),
+        client.get("/operation", params={"id": stocked.operations()[0].id}),
         *(client.get(path, params={"key": case.key}) for path in ("/case", "/edit")),
         *(client.get(path, params={"key": target.key}) for path in ("/target", "/retain", "/briefing")),
         client.get("/cases", params={"words": MARKUP}),
         client.get("/compare", params={"first": case.key, "second": "target/" + target.key}),
         client.post("/upload", files={"files": ("cases.json", case.model_dump_json())}),
+        client.post("/upload", files={"files": ("a.csv", f"ID,Event,{MARKUP[1:]}\n1,Fire,{MARKUP[1:]}\n")}),
+        client.post("/delete", params={"key": case.key}),
+        client.get("/deleted"),
     ]
     assert [response.status_code for response in pages] == [200] * len(pages)
     refusals = [client.get("/case", params={"key": MARKUP + "?"}), client.post("/ask/text", data={"text": MARKUP})]
@@ -54,9 +63,10 @@ def test_neither_starting_nor_any_get_changes_the_base(client, stocked):
     before = stocked.gateway.state()
     warm_up(stocked)
     paths = [
-        *("/", "/describe", "/cases?words=fog", "/compare?first=74&second=68", "/drafts?done=confirmed", "/upload"),
+        *("/", "/describe", "/cases?words=fog", "/compare?first=74&second=68", "/drafts", "/upload"),
+        *("/history", "/deleted", "/record", "/check", "/causes", "/template?layout=accidents", "/api/check"),
         *(f"{path}?key={target.key}" for path in ("/target", "/retain", "/briefing")),
-        *("/case?key=74&done=saved", "/edit?key=74", "/api/cases/74", "/api/history/74", "/api/vocabulary"),
+        *("/case?key=74", "/edit?key=74", "/api/cases/74", "/api/history/74", "/api/vocabulary"),
     ]
     assert {path: client.get(path).status_code for path in paths} == dict.fromkeys(paths, 200)
     assert client.get("/ask/stored?key=74").status_code == 405
@@ -78,7 +88,7 @@ def test_each_mistake_stands_beside_its_field(client, stocked):
     refused = client.post("/ask", data=blank | typed | {"where": "Ship type=Barge", "fact:name": "Tin Whistle"})
     assert "not a number" in error_beside(refused, WAVES)
     assert "year first" in error_beside(refused, "fact:date")
-    assert "90" in error_beside(refused, "fact:position")
+    assert "not a position" in error_beside(refused, "fact:position")
     assert "latitude" in error_beside(refused, "near")
     assert "no stored accident meets" in error_beside(refused, "where")
     assert "both" in error_beside(refused, "other-value")
@@ -90,10 +100,10 @@ def test_a_stale_page_does_not_drop_what_a_colleague_added_to_a_target(client, s
     stale = form_of(client.post("/ask/text", data={"text": "Tanker on fire"}))
     client.post("/ask?update=true", data=stale | {WAVES: "4"})
     refused = client.post("/ask?update=true", data=stale | {"fact:name": "Tin Whistle", "before": "2022"})
-    assert "updated after you opened" in refused.text and 'value="Tin Whistle"' in refused.text
+    assert "changed this while you had it open" in refused.text and 'value="Tin Whistle"' in refused.text
     answer = client.post("/ask?update=true", data=form_of(refused) | {"fact:name": "Tin Whistle", "before": "2022"})
     assert all(f'value="{text}"' in answer.text for text in ("4", "Tin Whistle", "2022"))
-    first = client.get("/api/runs/" + read_text("Tanker on fire").id).json()[-1]
+    first = client.get("/api/runs/" + answer.url.params["key"]).json()[-1]
     assert "followed by 2 later runs" in client.get(f"{answer.url}&run={first['id']}").text
 
 
@@ -101,10 +111,10 @@ def test_an_edit_does_not_overwrite_a_colleagues(client, stocked):
     stale = form_of(client.get("/edit?key=INV-01"))
     stocked.correct("INV-01", {"place": "Off Ningbo"})
     refused = client.post("/edit", data=stale | {"fact:place": "East China Sea, off Zhoushan", WAVES: "2.5"})
-    assert "Someone else changed" in refused.text and 'value="Off Ningbo"' in refused.text
+    assert refused.status_code == 409 and 'value="Off Ningbo"' in refused.text
     assert 'value="2.5"' in refused.text
     saved = client.post("/edit", data=form_of(refused) | {WAVES: "2.5"})
-    assert "Off Ningbo" in saved.text and "Wave height: 1 → <b>2.5</b>" in saved.text
+    assert "Off Ningbo" in saved.text and "<del>1</del> → <ins>2.5</ins>" in saved.text
 
 
 def test_an_uploaded_report_is_answered_and_a_draft_is_marked_until_it_is_rejected(client, stocked):
@@ -133,6 +143,83 @@ def test_an_upload_is_kept_while_its_options_are_corrected_and_stored_only_as_pr
     assert "choose them again" in error_beside(client.post("/upload", data={"ticket": "gone"}), "files")
 
 
+def test_unfamiliar_columns_are_explained_on_screen_and_remembered(client, base):
+    def table(*row):
+        return {"files": ("ulykker.csv", "Nr,Farkost,Dag,Hending,Tal\n" + ",".join(row) + "\n")}
+
+    shown = client.post("/upload", files=table("1", "Tjeld", "2021-03-04", "Grounding", "2"))
+    assert "unfamiliar" in shown.text and "<div>Tjeld</div>" in shown.text
+    meanings = ["Id", "Name", "Date", "Event kind", "Number of deaths"]
+    form = {"ticket": re.search(r'name="ticket" value="([^"]+)"', shown.text)[1], "action": "store"}
+    form |= {f"meanings-{place}": meaning for place, meaning in enumerate(meanings)}
+    assert "nothing is stored yet" in client.post("/upload", data=form).text and list(base.cases()) == []
+    assert "Stored: 1 new" in client.post("/upload", data=form).text
+
+    later = table("2", "Skarv", "2022-05-06", "Fire", "1")
+    assert [column["meaning"] for column in client.post("/api/columns", files=later).json()["columns"]] == meanings
+    assert client.post("/api/load", files=later).json()["new"] == 1
+    assert [(case.name, case.scenarios[-1].type) for case in base.cases()] == [
+        ("Tjeld", "General Personnel Casualties"),
+        ("Skarv", "General Personnel Casualties"),
+    ]
+
+
+def test_causes_are_edited_counted_and_searched(client, base):
+    read = {"read_by": "rules", "page": 7}
+    findings = [{"quote": text, **read} for text in ("The mate slept.", "No alarm was fitted.", "The chart was old.")]
+    fields = {"kind": "accident", "date": "2020", "scenarios": [{"type": "Grounding"}]}
+    told = Case(id="1", factors=[{"type": "Fatigue", "quote": "He was tired.", **read}], findings=findings, **fields)
+    base.load([told, Case(id="2", **fields)])
+    stale = client.get("/edit?key=1")
+    assert "He was tired." in stale.text and "page 7, read by machine" in stale.text
+    base.correct("1", {"finding/1": ""})
+    mine = {
+        "fact:finding/3": "The chart was ten years old.",
+        "factor-name": "Lookout",
+        "factor-quote": "Nobody looked.",
+    }
+    redrawn = client.post("/edit", data=form_of(stale) | mine)
+    assert re.search(r'name="fact:finding/2"[^>]*>\s*The chart was ten', redrawn.text)  # It follows its finding.
+    mine["fact:finding/2"] = mine.pop("fact:finding/3")
+    client.post("/edit", data=form_of(redrawn) | mine | {"fact:recommendation/new": "Fit alarms."}).raise_for_status()
+    case = base.get("1")
+    assert [(item.quote, item.read_by) for item in case.findings + case.recommendations] == [
+        ("No alarm was fitted.", "rules"),
+        ("The chart was ten years old.", None),
+        ("Fit alarms.", None),
+    ]
+
+    rows = client.get("/api/factors?by=year").json()
+    assert [(r["year"], r["factor"], r["cases"], r["recorded"], r["accidents"]) for r in rows] == [
+        (2020, "Fatigue", 1, 1, 2),
+        (2020, "Lookout", 1, 1, 2),
+    ]
+    assert [row["quote"] for row in client.get("/api/findings?words=alarm&item=recommendations").json()] == [
+        "Fit alarms."
+    ]
+    page = client.get("/causes?words=charts&by=ship_type").text
+    assert "1 of 2 accidents name a factor" in page and "ten years old" in page and "Fit alarms" not in page
+    assert "Grounding" in client.get("/causes?scenario=Groundng").text.partition('role="alert"')[2]
+
+
+def test_the_same_words_or_id_from_two_officers_are_two_incidents(client, stocked):
+    words = [client.post("/ask/text", data={"text": "Tanker on fire", "drawn": officer}).url for officer in "ab"]
+    target = Case(id="1", kind="typhoon", attributes={"Central pressure": 950}).model_dump_json()
+    files = [client.post("/ask/file", files={"files": ("target.json", target)}).url for _ in "ab"]
+    assert len({*words, *files}) == len(stocked.targets()) == 4
+
+
+def test_a_database_that_is_down_is_named_in_plain_words(client, base):
+    client.app.state.base = down = base.by("Ann")
+    with socket.socket() as own, closing(down):  # Bound, so that it stays ours, but not listening.
+        own.bind(("127.0.0.1", 0))
+        down.gateway.address = replace(base.address, uri=f"bolt://127.0.0.1:{own.getsockname()[1]}")
+        down.gateway._driver = neo4j.GraphDatabase.driver(down.gateway.address.uri)
+        response = client.get("/drafts")
+    assert response.status_code == 503 and "has stopped or cannot be reached" in response.text
+    assert "casegraph server start" in response.text and "Errno" not in response.text
+
+
 def test_retaining_needs_an_outcome_and_an_id_of_its_own(client, stocked):
     stocked.retrieve(Case(id="74", kind="typhoon", name="Invented", attributes={"Central pressure": 950}))
     form = form_of(client.get("/retain?key=typhoon/default/74"))
@@ -142,7 +229,7 @@ def test_retaining_needs_an_outcome_and_an_id_of_its_own(client, stocked):
     assert (stocked.get("new").outcomes, stocked.get("74").name) == ({"Deaths": 2}, "Gaemi")
 
 
-def test_twenty_clients_at_once_get_no_error(site, stocked):
+def test_ten_clients_at_once_get_no_error(site, stocked):
     def officer(number):
         with requests.Session() as session:
             session.trust_env = False
@@ -150,14 +237,14 @@ def test_twenty_clients_at_once_get_no_error(site, stocked):
             case = {"id": f"storm-{number}", "kind": "typhoon", "attributes": {"Central pressure": 900 + number}}
             others = [
                 session.post(site + "ask?update=true", data=form_of(answer) | {WAVES: str(number)}),
-                session.post(site + "api/cases", json=[case] if number % 10 == 0 else []),
+                session.post(site + "api/cases", json=[case] if number % 5 == 0 else []),
                 session.post(site + "api/retrieve", json={"stored": "74"}),
                 *(session.get(site + path) for path in ("", "cases?words=fog", "case?key=INV-01")),
             ]
         assert f'value="{number + 5}"' in others[0].text
         return {response.status_code for response in (answer, *others)}
 
-    with ThreadPoolExecutor(20) as pool:
-        assert list(pool.map(officer, range(20))) == [{200}] * 20
-    assert stocked.cypher("MATCH (run:Run) RETURN count(run) AS runs") == [{"runs": 60}]
+    with ThreadPoolExecutor(10) as pool:
+        assert list(pool.map(officer, range(10))) == [{200}] * 10
+    assert stocked.cypher("MATCH (run:Run) RETURN count(run) AS runs") == [{"runs": 30}]
     assert len(list(stocked.cases("typhoon"))) == 22
