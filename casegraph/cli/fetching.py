@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from casegraph.cli.console import progress_bar, say, show, write_json
-from casegraph.cli.load_reports import report_load
+from casegraph.cli.load_reports import prepare_after, report_load
 from casegraph.cli.options import Json
 from casegraph.cli.sources import connect, read_files
 from casegraph.graph.errors import CasegraphError, UsageError
@@ -55,7 +55,9 @@ def fetch(
             raise CasegraphError(f"{paths[0]} does not hold what {name} is known to publish. Nothing was stored.")
         with progress_bar("Storing") as progress:
             report = base.load(cases, dry_run=dry_run, progress=progress)
-    report_load(report, cases, dry_run, json)
+        report_load(report, cases, dry_run, json)
+        if not dry_run:
+            prepare_after(report, base)
 
 
 def local_paths(arguments: Sequence[str]) -> list[Path]:

@@ -56,7 +56,7 @@ def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
         if not _befell_a_vessel(title, tags, summary):
             left_out += 1
             continue
-        date, number = export.value(row, "open_date", day, "not a date"), export.text(row, "id")
+        date, number = export.value(row, "open_date", day, "not a date"), export.text(row, "id").removesuffix(".0")
         occurrence = _occurrence(export, tags, f"{summary}\n\n{title}.".strip())
         occurrence.facts |= {
             "Month": int(date[5:7]) if date and date[5:7] else None,

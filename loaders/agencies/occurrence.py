@@ -14,8 +14,10 @@ from casegraph.graph.vocabulary.chains import EVENT_KIND
 from casegraph.loaders.agencies.events import coded_events, linked
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.parsing.terms import match_term, texts
-from casegraph.loaders.reports import Narrative, read_narrative
-from casegraph.loaders.reports.causes import read_causes
+from casegraph.loaders.reports.account import read_account
+from casegraph.loaders.reports.causes import causes_in
+from casegraph.loaders.reports.documents import text_lines
+from casegraph.loaders.reports.narrative import Narrative, narrative_of
 
 _FIRST_EVENT = "hazard/Initial event"
 OTHER_SHIP = "hazard/Other vessel"
@@ -30,10 +32,13 @@ _remembered: dict[str, tuple[ReadOptions, Narrative, dict[str, Any]]] = {}
 
 def narrative_in(text: str, options: ReadOptions) -> tuple[Narrative, dict[str, Any]]:
     """What happened, and why. Each text is read once, though the MAIB repeats it in three tables."""
+    if not text:
+        return Narrative(), {}
     if len(_remembered) > _MOST_REMEMBERED:
         _remembered.clear()
     if text not in _remembered or _remembered[text][0] is not options:
-        _remembered[text] = options, read_narrative(text, options), read_causes(text, options)
+        account = read_account(text_lines(text), options)
+        _remembered[text] = options, narrative_of(account), causes_in(account)
     return _remembered[text][1:]
 
 

@@ -95,7 +95,7 @@ class Judge:
 
     def profile(self, index: int) -> Profile:
         if index not in self._profiles:
-            self._profiles[index] = Profile(self.table.texts(index), len(self.table.rows))
+            self._profiles[index] = Profile(self.table.texts(index), len(self.table.body))
         return self._profiles[index]
 
     def as_written(self, index: int, headers: Headers) -> Column:
@@ -188,7 +188,7 @@ class Judge:
             yield _Candidate(0.9, index, placed(title, column, headers))
 
     def _share(self, cue: _Cue, profile: Profile, headers: Headers) -> float:
-        if cue.cells == "id" and (profile.filled < 0.95 or profile.distinct < 0.3):
+        if cue.cells == "id" and (profile.filled < 0.5 or profile.distinct < 0.3):
             return 0
         types = headers.vocabulary.attribute(headers.kind, "Ship type")
         if cue.column.name == "Ship name" and types and profile.share_of_terms(types, whole=True) > 0.8:

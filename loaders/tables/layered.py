@@ -19,7 +19,7 @@ from casegraph.loaders.tables.columns import cell_type, names_by_key, usual_obje
 from casegraph.loaders.tables.description import describe
 from casegraph.loaders.tables.facts import CellValue, TableReader
 from casegraph.loaders.tables.table import Table
-from casegraph.loaders.tables.values import known_type, parse_cell
+from casegraph.loaders.tables.values import FIELD_PARSERS, known_type, parse_cell
 
 # The codes of the paper's Table A6. An evaluative value (52) may be a number or a word.
 _TYPES: dict[str, CellType | None] = {
@@ -60,9 +60,9 @@ def read_layered(table: Table) -> Iterator[Case]:
     accidents: dict[tuple[str, str], tuple[str, _Accident]] = {}
     case_id, collection = Path(table.file.name).stem, ""
     for row in table.data_rows():
-        case_id = (ids and row.cell(ids[0])) or case_id
+        case_id = (ids and str(FIELD_PARSERS["id"](row.cell(ids[0])))) or case_id
         collection = (collections and row.cell(collections[0])) or collection
-        reader.add(accidents.setdefault((collection, fold(case_id)), (case_id, _Accident(row)))[1], row)
+        reader.add(accidents.setdefault((fold(collection), fold(case_id)), (case_id, _Accident(row)))[1], row)
     for case_id, accident in accidents.values():
         if not (accident.scenarios or any(accident.objects.values())) and accident.valid:
             table.file.notice("left out: it has no scenario or object", table.sheet.place(accident.first_row))
@@ -87,7 +87,7 @@ class _LayerReader:
             if fact.column.field == "scenarios":
                 name = scenario_named(self.vocabulary, fact.value) or fact.value
                 accident.above["scenario"] = "" if fold(name) in _WHOLE_CASE else name
-            elif fact.column.field != "id":
+            elif fact.column.field != "id" and not _repeats_collection(accident, fact):
                 accident.facts.append(fact)
         try:
             self._add_layers(accident, row)
@@ -186,6 +186,10 @@ class _LayerReader:
         ]
         place = f"{self.table.sheet.place(accident.first_row)}, case {case_id[:80]}"
         return self.table.file.case(fields | {"id": case_id}, place)
+
+
+def _repeats_collection(accident: _Accident, fact: CellValue) -> bool:
+    return fact.column.field == "collection" and any(known.column.field == "collection" for known in accident.facts)
 
 
 def _add_value(attributes: dict[str, Any], name: str, value: Value) -> None:

@@ -55,7 +55,7 @@ def _tenth_highest(numbers: list[float]) -> float:
 
 
 def _pairs(table: Table, index: int, other: int | None) -> list[tuple[float, float]]:
-    rows = table.rows[:: len(table.rows) // 500 + 1] if other is not None else []
+    rows = table.body[:: len(table.body) // 500 + 1] if other is not None else []
     bare = (row for row in rows if (unit := written_unit(row.cell(index))) and not unit.name)
     pairs = ((number_in(row.cell(index)), number_in(row.cell(other or 0))) for row in bare)
     return [(first, second) for first, second in pairs if first and second and first > 0 and second > 0]

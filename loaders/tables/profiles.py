@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 from casegraph.graph.model.values import midpoint
 from casegraph.graph.vocabulary import AttributeType
@@ -14,6 +14,7 @@ from casegraph.loaders.tables.values import FIELD_PARSERS, parse_grade
 
 _SAMPLE = 300
 _WORD = re.compile(r"[一-鿿]{1,2}|[^\W\d_]+")  # A Chinese word has about two characters.
+_FAILED_FORMULA = re.compile(r"#[A-Z/0]+[!?]")
 _LONGEST_TERM = 12  # Words. A longer cell is prose, which names an event or a ship only in passing.
 
 
@@ -76,7 +77,7 @@ _SHAPES: dict[str, Callable[[str], bool]] = {
     "link": lambda text: "://" in text[:8],
     "country": _is_country,
     **{
-        name: lambda text, name=name: _parses(FIELD_PARSERS[name], text)  # type: ignore[misc]
+        name: partial(_parses, FIELD_PARSERS[name])
         for name in ("time", "position", "latitude", "longitude", "hemisphere")
     },
 }
@@ -86,7 +87,7 @@ class Profile:
     """Judged on a sample that is spread over the whole column."""
 
     def __init__(self, texts: list[str], rows: int) -> None:
-        self.known = [text for text in texts if not cells.is_unknown(text)]
+        self.known = [text for text in texts if not (cells.is_unknown(text) or _FAILED_FORMULA.fullmatch(text))]
         self.filled = len(self.known) / max(rows, 1)
         self.sample = Counter(self.known[:: len(self.known) // _SAMPLE + 1])
         self._shares: dict[str, float] = {}

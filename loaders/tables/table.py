@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from casegraph.graph.model.case import KINDS, Kind
 from casegraph.graph.model.values import fold
@@ -37,8 +38,14 @@ class Table:
     """For each kind of case, the columns as the mapping and the headers alone explain them."""
     stated_kind: Kind | None = None
 
+    @cached_property
+    def body(self) -> list[Row]:
+        """The rows by which to judge a column: without totals, and rows of mere dashes."""
+        rows = (row for row in self.rows if not all(map(is_unknown, row.cells)))
+        return [row for row in rows if self.layers or not _TOTAL.fullmatch(plain(next(filter(None, row.cells))))]
+
     def texts(self, index: int) -> list[str]:
-        return [text for row in self.rows if (text := row.cell(index))]
+        return [text for row in self.body if (text := row.cell(index))]
 
     def error(self, cause: str | ValueError, row: Row, index: int | None = None) -> None:
         error = ValueError(cause) if isinstance(cause, str) else cause
@@ -124,15 +131,14 @@ def _flat_table(file: InputFile, sheet: Sheet, headers: list[Headers], mapped: d
     wide = [position for position, width in enumerate(widths) if 2 * width > max(widths)]
     # Below the first row of figures are only data, however many of their words could be headers.
     first_data = next((position for position in wide[1:] if _holds_figures(top[position])), len(top))
-    at = max(
-        (position for position in wide if position < first_data or _is_surely_header(top[position], headers)),
-        key=known_count,
-    )
+    at = max((at for at in wide if at < first_data or _known_share(top[at], headers) >= 1 / 3), key=known_count)
     header, rows = top[at], sheet.rows[at + 1 :]
     rows = [row for row in rows if row.cells != header.cells]
     upper = top[at - 1] if at and widths[at - 1] > 1 else Row(0, [])
     if rows and _continues_header(header, rows[0]):
         upper, header = header, rows.pop(0)
+    elif rows and _known_share(rows[0], headers) > 2 / 3 and sum(map(bool, rows[0].cells)) > 2:
+        rows.pop(0)  # The same header in another language.
     # Some cells of a two-line header are merged with those below them.
     cells = _told_apart([text or upper.cell(index) for index, text in enumerate(header.cells)], upper, headers)
     if rows and _is_units_row(rows[0], header):
@@ -146,11 +152,10 @@ def _holds_figures(row: Row) -> bool:
     return sum(bool(_FIGURES.fullmatch(text)) for text in row.cells) >= max(1, sum(map(bool, row.cells)) / 5)
 
 
-def _is_surely_header(row: Row, headers: list[Headers]) -> bool:
-    """Even under a title with a date in it."""
-    return not _holds_figures(row) and 3 * sum(any(known.knows(t) for known in headers) for t in row.cells if t) >= sum(
-        map(bool, row.cells)
-    )
+def _known_share(row: Row, headers: list[Headers]) -> float:
+    """Of a row's cells, those that are known headers. A row of figures has none."""
+    texts = [text for text in row.cells if text]
+    return 0 if _holds_figures(row) else sum(any(known.knows(text) for known in headers) for text in texts) / len(texts)
 
 
 def _continues_header(header: Row, row: Row) -> bool:

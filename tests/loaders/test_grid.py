@@ -62,6 +62,7 @@ def test_a_named_encoding(tmp_path):
         saved([[cell.upper() for cell in ROWS[0]], *ROWS[1:]]).replace("Super Typhoon", "SUPER  TYPHOON"),
         saved([row[::-1] for row in ROWS]),
         saved([*ROWS[:2], ROWS[0], ROWS[2]]),
+        saved([ROWS[0], ["", "台风编号", "名称", "日期", "等级", "中心气压", "风力", "受灾人口", ""], *ROWS[1:]]),
         saved([[*ROWS[0][:7], "Affected people", "Deaths"], ["", "-", *[""] * 5, "万人", "人"], *ROWS[1:]]),
         saved([["", *ROWS[0]], ["0", *ROWS[1]], ["1", *ROWS[2]]]),
         TYPHOONS.replace("2031-07-25", "25/07/2031").replace("2031-08-02", "02/08/2031"),
