@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from casegraph.graph.editing.consistency import agreed
-from casegraph.graph.editing.lists import item_text
+from casegraph.graph.editing.lists import require_factor, with_factor, with_item
 from casegraph.graph.errors import InputError, Problem
 from casegraph.graph.model.assembling import revised
 from casegraph.graph.model.case import (
@@ -20,8 +20,6 @@ from casegraph.graph.model.case import (
     LIST_FIELDS,
     ROLES,
     Case,
-    Factor,
-    Quotation,
     problems_in,
 )
 from casegraph.graph.model.facts import attribute_facts, checked, without_steps
@@ -147,10 +145,10 @@ def _field_changes(case: Case, name: str, value: Any, vocabulary: Vocabulary) ->
     field, _, item = name.partition("/")
     field = fold(field)
     if item and f"{field}s" in LIST_FIELDS:
-        items = (
-            _with_factor(case, item, value, vocabulary) if field == "factor" else _with_item(case, field, item, value)
-        )
-        return {f"{field}s": items}
+        if field != "factor":
+            return {f"{field}s": with_item(case, field, item, value)}
+        is_quoted = isinstance(value, str) and not (cells.is_unknown(value) or cells.is_truth(value))
+        return {"factors": with_factor(case, item, value if is_quoted else bool(_truth(value)), vocabulary)}
     if item or not (field in DESCRIBING_FIELDS or field in LIST_FIELDS or field == "invented"):
         return None
     if field == "invented":
@@ -163,7 +161,7 @@ def _field_changes(case: Case, name: str, value: Any, vocabulary: Vocabulary) ->
     changes = {field: parse_list(field, text, vocabulary, getattr(case, field))}
     if field == "factors":
         for factor in {factor.type for factor in changes[field]} - {factor.type for factor in case.factors}:
-            _require_factor(factor, vocabulary)
+            require_factor(factor, vocabulary)
     return changes | (_from_warning(case, text) if field == "track" and text.strip() else {})
 
 
@@ -174,41 +172,6 @@ def _from_warning(case: Case, text: str) -> dict[str, Any]:
     fields = {field: told[field] for field in DESCRIBING_FIELDS if told.get(field) and not getattr(case, field)}
     evidence = {name: quotation for name, quotation in stated.evidence.items() if name != "track"}
     return fields | {"attributes": told.get("attributes", {}) | stated.attributes, "evidence": evidence}
-
-
-def _with_factor(case: Case, name: str, value: Any, vocabulary: Vocabulary) -> list[Factor]:
-    """Yes, no, or the words that say so."""
-    name = next((own.type for own in case.factors if fold(own.type) == fold(name)), vocabulary.factor_name(name))
-    is_quoted = isinstance(value, str) and not (cells.is_unknown(value) or cells.is_truth(value))
-    others = [factor for factor in case.factors if factor.type != name]
-    if not (is_quoted or _truth(value)):
-        return others
-    factor = Factor(type=name, quote=value if is_quoted else "")
-    if len(others) == len(case.factors):
-        _require_factor(name, vocabulary)
-        return [*others, factor]
-    place = next(place for place, own in enumerate(case.factors) if own.type == name)
-    is_same = not is_quoted or item_text(factor) == item_text(case.factors[place])
-    return case.factors if is_same else [*others[:place], factor, *others[place:]]
-
-
-def _require_factor(name: str, vocabulary: Vocabulary) -> None:
-    if not vocabulary.factor(name):
-        known = ", ".join(entry.name for entry in vocabulary.factors)
-        raise ValueError(f"{name!r} is not one of {known}; add a factor of your own to the vocabulary first")
-
-
-def _with_item(case: Case, name: str, number: str, value: Any) -> list[Quotation]:
-    """A finding or recommendation, by its number or as `new`."""
-    items: list[Quotation] = list(getattr(case, f"{name}s"))
-    places = {str(place + 1): place for place in range(len(items) + 1)} | {"new": len(items)}
-    if (place := places.get(fold(number))) is None:
-        raise ValueError(f"the case has {len(items)} {name}s; give one's number, or write {name}/new")
-    if not isinstance(value, str):
-        raise ValueError(f"a {name} is a text")
-    if place == len(items) or value.split() != items[place].quote.split():
-        items[place : place + 1] = [Quotation(quote=value)] if value.strip() else []
-    return items
 
 
 def _truth(value: Any) -> bool | None:

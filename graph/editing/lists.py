@@ -1,10 +1,10 @@
-"""A case's factors, findings, recommendations and track as lines of text, for differences, forms and cells."""
+"""A case's factors, findings, recommendations and track as lines of text, and one item at a time."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from casegraph.graph.model.case import Factor, Quotation
+from casegraph.graph.model.case import Case, Factor, Quotation
 from casegraph.graph.model.track import Fix
 from casegraph.graph.model.values import fold
 from casegraph.graph.vocabulary import Vocabulary
@@ -58,3 +58,37 @@ def by_identity(items: Sequence[_Item]) -> dict[str, _Item]:
         seen[name := fold(item.type if isinstance(item, Factor) else item_text(item))] += 1
         named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = item
     return named
+
+
+def with_factor(case: Case, name: str, value: str | bool, vocabulary: Vocabulary) -> list[Factor]:
+    """The case's factors with one set: to yes, to no, or to the words that say so."""
+    name = next((own.type for own in case.factors if fold(own.type) == fold(name)), vocabulary.factor_name(name))
+    others = [factor for factor in case.factors if factor.type != name]
+    if not value:
+        return others
+    factor = Factor(type=name, quote="" if value is True else value)
+    if len(others) == len(case.factors):
+        require_factor(name, vocabulary)
+        return [*others, factor]
+    place = next(place for place, own in enumerate(case.factors) if own.type == name)
+    is_same = value is True or item_text(factor) == item_text(case.factors[place])
+    return case.factors if is_same else [*others[:place], factor, *others[place:]]
+
+
+def require_factor(name: str, vocabulary: Vocabulary) -> None:
+    if not vocabulary.factor(name):
+        known = ", ".join(entry.name for entry in vocabulary.factors)
+        raise ValueError(f"{name!r} is not one of {known}; add a factor of your own to the vocabulary first")
+
+
+def with_item(case: Case, name: str, number: str, value: Any) -> list[Quotation]:
+    """The findings or recommendations with one set, by its number or as `new`. A blank removes it."""
+    items: list[Quotation] = list(getattr(case, f"{name}s"))
+    places = {str(place + 1): place for place in range(len(items) + 1)} | {"new": len(items)}
+    if (place := places.get(fold(number))) is None:
+        raise ValueError(f"the case has {len(items)} {name}s; give one's number, or write {name}/new")
+    if not isinstance(value, str):
+        raise ValueError(f"a {name} is a text")
+    if place == len(items) or value.split() != items[place].quote.split():
+        items[place : place + 1] = [Quotation(quote=value)] if value.strip() else []
+    return items
