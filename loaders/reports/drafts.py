@@ -90,7 +90,7 @@ def _reports_an_accident(account: Account, narrative: Narrative, full: bool, con
     in_the_past = any(sentence.markers("past") for sentence in account.told if sentence.tells)
     if full:
         return in_the_past and bool(account.date or named)
-    return in_the_past or not any(sentence.markers("instruction") for sentence in account.told)
+    return in_the_past or bool(account.date) or not any(sentence.markers("instruction") for sentence in account.told)
 
 
 def _unrecorded(account: Account, narrative: Narrative, full: bool) -> list[str]:
