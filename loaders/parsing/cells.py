@@ -38,6 +38,7 @@ _QUANTITY = re.compile(
     rf"(?P<plus>[+余多])? ?(?P<unit>{_UNIT}) ?"
     r"(?:(?P<or_more>\+|及?以上|or more)|(?P<or_less>及?以下|以内|or less)|左右)?"
 )
+_ASIDE = re.compile(r"(?<=[a-z]) ?\(\d[\d.,]* ?[a-z/]+\)$|\[\d+\]$")  # The same in another unit, or a footnote.
 _SIGN_FIRST = re.compile(r"^([a-z]{0,2}[$€£₱]|usd|eur|gbp) ?(\d.*)")
 _LONGEST_QUANTITY = 100
 _FARTHEST_IN_MILES = 50
@@ -61,7 +62,7 @@ class AmbiguityError(CasegraphError, ValueError):
 def _match_quantity(text: str) -> re.Match[str] | None:
     if len(text) > _LONGEST_QUANTITY:
         return None
-    return _QUANTITY.fullmatch(_SIGN_FIRST.sub(r"\2 \1", plain(text)))
+    return _QUANTITY.fullmatch(_SIGN_FIRST.sub(r"\2 \1", _ASIDE.sub("", plain(text))))
 
 
 def is_unknown(text: str) -> bool:

@@ -11,33 +11,38 @@ from casegraph.graph.model.statements import TOLL_ATTRIBUTES
 from casegraph.graph.model.values import Value
 from casegraph.graph.vocabulary.chains import EVENT_KIND
 from casegraph.loaders.agencies.events import is_total_loss
+from casegraph.loaders.mapping import Column
 from casegraph.loaders.parsing.terms import match_term
 from casegraph.loaders.tables.columns import Headers, completed
-from casegraph.loaders.tables.description import NamelessIds, describe
+from casegraph.loaders.tables.description import NamelessIds, describe, digest_of
 from casegraph.loaders.tables.facts import CellValue, TableReader
 from casegraph.loaders.tables.prose import Prose
 from casegraph.loaders.tables.scenarios import scenario_fields
 from casegraph.loaders.tables.several_rows import Line, one_line_a_case
 from casegraph.loaders.tables.table import Table
 
+_NAMING = ("name", "date", "time", "year", "month", "day")
+
 
 def read_accidents(table: Table) -> Iterator[Case]:
-    reader, ids, prose = TableReader(table), _Ids(table), Prose(table)
+    reader, prose = TableReader(table), Prose(table)
     lines = (Line(row, facts) for row in table.data_rows() if (facts := reader.facts(row)) is not None)
-    for line in one_line_a_case(table, lines):
+    cases = one_line_a_case(table, lines)
+    made_ids = _Ids(table).of([line for line in cases if not line.stated(["id"])])
+    for line in cases:
         try:
             fields = _fields(table, line, prose)
         except ValueError as error:
             table.error(error, line.row)
             continue
         if "id" not in fields:
-            fields["id"] = ids.make(line)
+            fields["id"] = made_ids[line.row.number]
         if case := table.file.case(fields, table.sheet.place(line.row)):
             yield case
 
 
 def _fields(table: Table, line: Line, prose: Prose) -> dict[str, Any]:
-    facts = _with_event_detail(table, line.facts)
+    facts = _with_event(table, line.facts)
     flags = {column.scenario: value for column, value in facts if column.scenario and not column.attribute}
     if flags.get(LEAKAGE_SCENARIOS[0]):  # A spill of 0 beside a yes was never filled in.
         facts = [fact for fact in facts if fact.value or TOLL_ATTRIBUTES.get(fact.column.name or "") != "spilt"]
@@ -66,13 +71,16 @@ def _over(told: list[CaseObject], coded: list[dict[str, Any]]) -> list[Any]:
     return merge_objects([*told, *map(CaseObject.model_validate, coded)]) if told else coded
 
 
-def _with_event_detail(table: Table, facts: list[CellValue]) -> list[CellValue]:
-    """A "Collision" that another column says was "with object" is a contact."""
+def _with_event(table: Table, facts: list[CellValue]) -> list[CellValue]:
+    """A "Collision" that is "with object" is a contact. In a table with no event, a "Cause" may name it."""
     values, kinds = _values(facts), table.file.options.vocabulary.attribute("accident", EVENT_KIND)
-    if not (kinds and values.get(EVENT_KIND) == "Collision" and "Event detail" in values):
-        return facts
-    kind = match_term(kinds, f"Collision {values['Event detail']}")
-    return [CellValue(fact.column, kind) if fact.column.name == EVENT_KIND else fact for fact in facts]
+    if kinds and values.get(EVENT_KIND) == "Collision" and "Event detail" in values:
+        kind = match_term(kinds, f"Collision {values['Event detail']}")
+        return [CellValue(fact.column, kind) if fact.column.name == EVENT_KIND else fact for fact in facts]
+    term = kinds.term(str(values.get("Cause", ""))) if kinds else None
+    if term and not any(c.name == EVENT_KIND or c.field == "scenarios" for c in table.columns.values()):
+        return [*facts, CellValue(Column(attribute=EVENT_KIND, role="hazard", object="Initial event"), term.name)]
+    return facts
 
 
 class _Ids:
@@ -88,15 +96,31 @@ class _Ids:
                 self._table.columns[index] = completed(column, headers)
         self._readers = TableReader(self._table).columns
 
-    def make(self, line: Line) -> str:
+    def of(self, lines: list[Line]) -> dict[int, str]:
+        """By row: the date and the name, with a hash if different rows share them, or else a hash alone."""
+        facts = {line.row.number: self._facts(line) for line in lines}
+        names = {line.row.number: self._name(line, facts[line.row.number]) for line in lines}
+        contents: dict[str | None, set[str]] = {}
+        for number, name in names.items():
+            contents.setdefault(name, set()).add(digest_of(facts[number]))
+        return {
+            number: self._nameless.make(facts[number])
+            if name is None
+            else name + f"-{digest_of(facts[number])[:6]}" * (len(contents[name]) > 1)
+            for number, name in names.items()
+        }
+
+    def _facts(self, line: Line) -> list[CellValue]:
         facts: list[CellValue] = []
         for index, reader in self._readers.items():
             with suppress(ValueError):
                 facts += reader.read(line.row.cell(index))
-        naming = [fact for fact in facts if fact.column.field not in ("latitude", "longitude")]
-        fields = describe(self._table, line.row, naming)
+        return facts
+
+    def _name(self, line: Line, facts: list[CellValue]) -> str | None:
+        fields = describe(self._table, line.row, [fact for fact in facts if fact.column.field in _NAMING])
         name = fields.get("name", _values(facts).get("Ship name"))
-        return f"{fields['date']}-{name}" if name and "date" in fields else self._nameless.make(facts)
+        return f"{fields['date']}-{name}" if name and "date" in fields else None
 
 
 def objects_of(facts: Iterable[CellValue]) -> list[dict[str, Any]]:

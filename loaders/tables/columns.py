@@ -17,6 +17,7 @@ from casegraph.loaders.parsing.units import convertible, is_currency, parse_unit
 JOINED_FIELDS = (*PROSE_FIELDS, *READ_FOR_CAUSES, "place", "hemisphere")
 """Several columns may give one of these, a line each."""
 _LONGEST_HEADER = 200
+_OF_HARM = re.compile("fatal(ity)?|death|dead|lossoflife|injury|injured|人员伤亡")
 _BRACKETED = re.compile(r"(.+?)[(\[（【]([^()\[\]（）【】]*)[)\]）】]\W*", re.DOTALL)
 
 
@@ -92,7 +93,13 @@ class Headers:
             return None
         filled = [text for text in texts if not is_unknown(text)]
         scenario = scenario_named(self.vocabulary, header) if self.kind == "accident" else None
-        if scenario and sum(map(is_truth, filled)) >= 0.8 * len(filled) and self._is_flag(header, filled):
+        # "Fatal" and "Injury" name a kind of event too, but over a column they ask about harm in any event.
+        if (
+            scenario
+            and not _OF_HARM.fullmatch(header_key(header))
+            and sum(map(is_truth, filled)) >= 0.8 * len(filled)
+            and self._is_flag(header, filled)
+        ):
             return Column(scenario=scenario)
         if parts := re.fullmatch(r"(\w+) ?/ ?([^/]+?) ?/ ?(.+)", header) if self.kind == "accident" else None:
             column = self.match(parts[3]) or Column(attribute=parts[3])

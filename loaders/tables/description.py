@@ -48,7 +48,11 @@ class NamelessIds:
         self._uses: Counter[str] = Counter()
 
     def make(self, facts: Iterable[CellValue]) -> str:
-        content = sorted(f"{column.field or column.name or column.scenario}={value}" for column, value in facts)
-        digest = hashlib.sha256(ascii(content).encode()).hexdigest()[:12]
+        digest = digest_of(facts)
         self._uses[digest] += 1
         return digest if self._uses[digest] == 1 else f"{digest}-{self._uses[digest]}"
+
+
+def digest_of(facts: Iterable[CellValue]) -> str:
+    content = sorted(f"{column.field or column.name or column.scenario}={value}" for column, value in facts)
+    return hashlib.sha256(ascii(content).encode()).hexdigest()[:12]

@@ -38,7 +38,9 @@ class TableReader:
             try:
                 facts += reader.read(row.cell(index))
             except ValueError as error:
-                if reader.column.lenient:
+                # An unchecked guess must not lose figures that one option would settle.
+                asks = isinstance(error, cells.AmbiguityError) and not (self.table.mapping or reader.holds_dates)
+                if reader.column.lenient and not asks:
                     message, remedies = explained(error)
                     place = self.table.sheet.place(row)
                     self.table.file.notice(f"left unknown: {message}", place, self.table.title(index), *remedies)

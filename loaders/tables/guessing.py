@@ -30,6 +30,14 @@ _AFTERMATH = re.compile(
     r"|outcome|result|cost|sank|sunk|homeless|investig|detail|\bn?dam\b"
     r"|occ\w* class|原因|损失|救|处置|伤|亡|受灾"
 )
+_SHORT_FORMS = {
+    **{"lf": "landfall", "land": "landfall", "ves": "vessel", "vsl": "vessel", "len": "length", "inj": "injuries"},
+    **{"narr": "narrative", "desc": "description", "fatal": "fatalities"},
+}
+_OF_KIND = {
+    "accident": re.compile(r"accident|incident|vessel|\bships?\b|wreck|事故|船"),
+    "typhoon": re.compile(r"typhoon|hurricane|cyclone|\bstorms?\b|landfall|台风|飓风"),
+}
 _FEWEST_TO_JUDGE = 3
 
 
@@ -66,13 +74,13 @@ def _cues(kind: Kind) -> list[_Cue]:
     return [cue(entry) for entry in tables["common"] + tables[kind]]
 
 
-def _spaced(title: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", title[:200])
+def _spaced(title: str, most: int = 200) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", title[:most])
 
 
-def _words(title: str) -> str:
-    words = re.findall(r"[a-z]+|\d+|[^\W\da-z_]+", plain(_spaced(title)))
-    return " ".join("landfall" if word in ("lf", "land") else word for word in words)
+def _words(title: str, most: int = 200) -> str:
+    words = re.findall(r"[a-z]+|\d+|[^\W\da-z_]+", plain(_spaced(title, most)))
+    return " ".join(_SHORT_FORMS.get(word, word) for word in words)
 
 
 class Judge:
@@ -110,16 +118,24 @@ class Judge:
             title = f"{title} ({unit.name})"
         column = headers.as_written(f"{title} (as written)" if belied else title)
         labels = len(profile.known) >= 10 and profile.distinct > 0.9 and profile.share("number") < 0.5
-        labels |= bool(re.search(r"\b(id|no|code|key|ref)$|编号", _words(title)))
+        labels |= bool(re.search(r"\b(id|no|number|code|key|ref)$|编号", _words(title)))
         marks = {
             "hindsight": column.hindsight or bool(column.attribute and _AFTERMATH.search(_words(title))),
             "identifier": column.identifier or labels or max(map(profile.share, ("link", "full date"))) > 0.8,
         }
+        if labels and profile.share_where(lambda text: re.search(r"\d-\d", text)) > 0.5:  # 31-001 is no range.
+            return column.model_copy(update=marks | {"type": "text"})
         return column.model_copy(update=marks)
 
     def _weight(self, headers: Headers, known: dict[int, Column], guessed: dict[int, Column]) -> int:
         columns = known | guessed
-        weight = weight_of(known) + 2 * sum(column.name in _TELLING for column in columns.values())
+        weight = weight_of(known) + sum(bool(column.name) for column in guessed.values())
+        weight += 2 * sum(column.name in _TELLING for column in columns.values())
+        names = [text for i, column in columns.items() if column.field == "name" for text in self.profile(i).sample]
+        words = _words(
+            " ".join([self.table.file.name, self.table.sheet.name, *self.table.header.cells, *names[:5]]), 2000
+        )
+        weight += bool(_OF_KIND[headers.kind].search(words))
         if events := headers.vocabulary.attribute(headers.kind, EVENT_KIND):
             prose = [self.profile(index) for index, column in columns.items() if column.field in ("summary", "name")]
             weight += any(profile.share_where(lambda text: match_term(events, text)) > 0.5 for profile in prose)
@@ -138,10 +154,15 @@ class Judge:
         own_name = header_key(column.name or column.field or "-")
         if own_name in (header_key(name) for name, _ in [(title, ""), *split_unit(title)]):
             return False
-        if len((profile := self.profile(index)).known) < _FEWEST_TO_JUDGE:
+        profile = self.profile(index)
+        if entry and entry.unit == "person" and profile.share("yes or no") == 1 and not profile.share("number"):
+            return True
+        if len(profile.known) < _FEWEST_TO_JUDGE:
             return False
         if column.field in ("date", "latitude", "longitude", "year"):
             return profile.share(column.field) < 0.3
+        if column.field == "id" and profile.distinct < 0.5:  # Such as "Reference" over the names of a few sources.
+            return not self._repeats_agree(index, self.table.by_header[headers.kind], headers.kind)
         if column.field in ("name", "id") or column.name == "Ship name":
             other = headers.vocabulary.attribute(headers.kind, "Ship type" if column.name else EVENT_KIND)
             return bool(other and profile.share_of_terms(other, whole=True) > 0.8)
@@ -166,9 +187,25 @@ class Judge:
                 taken.setdefault(fact(column), may_sum)
                 guesses[index] = column.model_copy(update={"summed": may_sum})
         fields = {column.field for column in (known | guesses).values()}
+        if any(re.search(r"\blat\w* min", _words(title)) for title in self.table.header.cells):
+            fields -= {"latitude", "longitude"}  # Whole degrees alone would be a wrong position.
         needs = {"month": {"year"}, "day": {"month"}, "time": {"date", "day"}, "latitude": {"longitude"}}
         needs |= {"longitude": {"latitude"}, "hemisphere": {"latitude"}}
-        return {i: c for i, c in guesses.items() if c.field not in needs or fields & needs[c.field]}
+        return {
+            index: column
+            for index, column in guesses.items()
+            if column.field not in needs or fields & needs[column.field]
+            if column.field != "id" or self._repeats_agree(index, known | guesses, headers.kind)
+        }
+
+    def _repeats_agree(self, index: int, columns: dict[int, Column], kind: Kind) -> bool:
+        """Whether the rows that share a would-be id also share their accident's date, or their storm's name."""
+        witnesses = [i for i, column in columns.items() if column.field == ("date" if kind == "accident" else "name")]
+        if not witnesses:
+            return self.profile(index).distinct > 0.5
+        pairs = {(row.cell(index), row.cell(witnesses[0])[:10]) for row in self.table.body}
+        pairs = {pair for pair in pairs if all(pair)}
+        return len(pairs) == len({case_id for case_id, _ in pairs})
 
     def _readings(self, index: int, headers: Headers) -> Iterator[_Candidate]:
         title, profile = self.table.title(index), self.profile(index)

@@ -6,7 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from casegraph.graph.errors import InputError
+from casegraph.graph.errors import InputError, Remedy
+from casegraph.graph.model.case import KINDS
 from casegraph.loaders.context import InputFile, ReadOptions
 from casegraph.loaders.mapping import UNIT_IN_DOUBT, Column, Mapping
 from casegraph.loaders.parsing.cells import AmbiguityError, is_unknown
@@ -40,6 +41,7 @@ class Suggestion:
     as_written: dict[int, Column]
     """Each column as it would be kept, had it no known meaning."""
     doubts: dict[int, str]
+    kind_is_known: bool
 
     def examples(self, index: int) -> list[str]:
         return [text for text, _ in Counter(self.table.texts(index)).most_common(3)]
@@ -57,6 +59,8 @@ def suggest_mapping(path: Path, options: ReadOptions) -> str:
     """The mapping as TOML, for the first sheet that needs one."""
     file = InputFile(path, options)
     suggestion = suggest(file, sheets_of(file))
+    if not suggestion.kind_is_known:
+        raise file.refusal("the columns fit accidents and typhoons alike", "", "", Remedy("say which", "kind", KINDS))
     table, lines = suggestion.table, []
     for index, column in table.columns.items():
         examples = ", ".join(_toml(text[:24]) for text in suggestion.examples(index)) or "Empty"
@@ -82,14 +86,14 @@ def suggest(file: InputFile, sheets: list[Sheet]) -> Suggestion:
     tables = [find_table(file, sheet, Mapping()) for sheet in sheets]
     table = max(tables, key=lambda table: (not table.recognised and len(table.header.cells) > 1, len(table.rows)))
     judge = Judge(table)
-    table.kind = table.kind or "accident"
+    kind_is_known, table.kind = bool(table.kind), table.kind or "accident"
     headers = Headers(file.options.vocabulary, table.kind)
     titles = {table.title(i): i for i, text in enumerate(table.header.cells) if text and i not in table.layers.values()}
     kept = {index: placed(title, judge.as_written(index, headers), headers) for title, index in titles.items()}
     known = {index: placed(table.title(index), column, headers) for index, column in table.columns.items()}
     table.columns = {index: judge.guesses.get(index) or known.get(index) or kept[index] for index in kept}
 
-    suggestion = Suggestion(table, kept, {})
+    suggestion = Suggestion(table, kept, {}, kind_is_known)
     for index, (unit, reason) in evident_units(table, set(judge.guesses)).items():
         table.columns[index] = table.columns[index].model_copy(update={"unit": unit})
         question = "Which unit is this? Replace ? with kt, m/s, km/h or mph."

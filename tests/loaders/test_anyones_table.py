@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 from table_samples import ACCIDENTS, attributes, contents, problems, read, write
 
-from casegraph.graph.errors import UsageError
+from casegraph.graph.errors import InputError, UsageError
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.tables import Mapping, describe_table, suggest_mapping
@@ -120,6 +120,7 @@ def test_lengths_in_feet(tmp_path):
         ("Visibility distance", "2 statute miles", "Visibility distance", 3.218688),
         ("Oil spilled (gallons)", "1000", "Spill volume", 3.785412),
         ("Spill", "10 bbl", "Spill volume", 1.589873),
+        ("Wave height", "3 m (10 ft)", "Wave height", 3),
         ("Repairs", "$1.2 million", "Repairs (USD)", 1_200_000),
     ],
 )
@@ -187,6 +188,28 @@ def test_one_row_a_ship(tmp_path, deaths, total):
 def test_two_accidents_under_one_id_still_clash(tmp_path, second):
     table = write(tmp_path, f"ID,Date,Accident type,Ship type\nX-1,2031-03-14,Collision,Trawler\n{second}\n")
     assert "different case" in problems(table)[0].message
+
+
+@pytest.mark.parametrize("cell", ["1", "yes"])
+def test_a_column_headed_fatal_is_no_accident_at_work(tmp_path, cell):
+    (case,) = cases(tmp_path, f"ID,Ship type,Cause,Fatal\n1,Tug,Capsize,{cell}\n")
+    assert happened(case) == ["Vessel Capsizing", "General Personnel Casualties"]
+
+
+def test_an_id_must_tell_accidents_apart(tmp_path):
+    rows = "".join(
+        f"Lloyd's List,2031-03-1{n // 2},{event},Wren\n" for n, event in enumerate(["Fire", "Grounding"] * 2)
+    )
+    found = cases(tmp_path, "Reference,Date,Accident type,Ship name\n" + rows)
+    assert len({case.id for case in found}) == 4
+    assert attributes(found[0])["Reference"] == "Lloyd's List"
+
+
+def test_no_kind_is_suggested_on_no_evidence(tmp_path):
+    table = write(tmp_path, "Name,Year,Toll\nQuill,2031,4\n")
+    with pytest.raises(InputError, match="kind="):
+        suggest_mapping(table, ReadOptions())
+    assert 'kind = "typhoon"' in suggest_mapping(table.rename(tmp_path / "hurricanes.csv"), ReadOptions())
 
 
 def test_second_lines(tmp_path):
