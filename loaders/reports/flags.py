@@ -9,7 +9,7 @@ _COUNTRY = r"(?:[a-z]+,? ){0,2}[a-z]+"
 _CUE = re.compile(r"flag(?:ged|:| of)?|registered(?: in)?|籍(?!船员|港)")
 _BEFORE = re.compile(rf"\b{_COUNTRY}(?=[ -]$)|[一-鿿]{{2,6}}$", re.ASCII)
 _AFTER = re.compile(rf" (?:the )?({_COUNTRY})", re.ASCII)
-_WORD = re.compile("[a-z]+|[一-鿿]")
+_WORD = re.compile(r"\b(?!the\b)[a-z]+|[一-鿿]", re.ASCII)
 _LONGEST_NAME = 40
 _ENDINGS = (("", ""), ("n", ""), ("an", ""), ("ian", ""), ("ian", "a"), ("ian", "y"), ("ese", ""), ("ese", "a"))
 _IRREGULAR = {

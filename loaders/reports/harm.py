@@ -49,6 +49,8 @@ def harm_in(account: Account) -> Losses:
     harm = Losses()
     bodies_found = False
     for sentence in account.told:
+        if not (sentence.of("harm") or "missing" in harm.stated or sentence.markers("survivors")):
+            continue
         stated: dict[str, list[Mention]] = {}
         for mention in sentence.of("harm"):
             kind, stance = mention.label.name, sentence.stance(mention)

@@ -221,21 +221,16 @@ class PhraseIndex(Generic[_LabelT]):
     def find(self, folded: str) -> Iterator[tuple[Phrase[_LabelT], re.Match[str]]]:
         """Every match of every phrase in lower-case text, from left to right."""
         tokens = _TOKEN.findall(folded)
-        words = {token: word for token, word in zip(tokens, map(self._look_up, tokens), strict=True) if word}
-        present = set().union(*[word.keys for word in words.values()])
-        possible = {}
-        for token, word in words.items():
-            if word.endings and not word.endings.isdisjoint(present):
-                possible[token] = word.possible(word.endings & present)
-            elif word.always:
-                possible[token] = word.always
+        words = list(map(self._look_up, tokens))
+        present = set().union(*[word.keys for word in words if word])
         end = 0
-        for token in tokens:
-            start = folded.find(token, end)
-            end = start + len(token)
-            for phrase in possible.get(token, ()):
-                if match := phrase.pattern.match(folded, start):
-                    yield phrase, match
+        for token, word in zip(tokens, words, strict=True):
+            end = folded.find(token, end) + len(token)
+            if word and word.opens:
+                alone = word.endings.isdisjoint(present)
+                for phrase in word.always if alone else word.possible(word.endings & present):
+                    if match := phrase.pattern.match(folded, end - len(token)):
+                        yield phrase, match
 
     def at_start(self, folded: str) -> Iterator[tuple[_LabelT, int]]:
         """The labels of the phrases with which the text starts, and where each ends."""

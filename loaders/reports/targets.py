@@ -29,9 +29,10 @@ def case_from_text(text: str, options: ReadOptions) -> Case:
     ('Wren', ['Person Overboard'], [])
     """
     report = read_first_report(text, options)
+    case, _ = target_of(report)
     for ambiguity in report.account.ambiguities:
         log.warning(Problem(f"left unknown: {ambiguity.message}", remedies=ambiguity.remedies))
-    return target_of(report)[0]
+    return case
 
 
 def target_of(report: FirstReport) -> tuple[Case, Narrative]:
