@@ -13,7 +13,8 @@ DENIED = "¬"
 """Stands before a word that is denied or only feared, so that "no fire" and "risk of fire" never match a fire."""
 
 _HAN = "\u3400-\u9fff"
-SENTENCE_END = re.compile(r"[.!?](?!\S)|[。！？]|\n\s*\n")
+# A blank line ends one too, as does a line of a form, which begins with a label.
+SENTENCE_END = re.compile(r"[.!?](?!\S)|[。！？]|\n\s*\n|\n(?=[^\n:：]{1,40}[:：])")
 _TOKEN = re.compile(rf"没有|[{_HAN}]|[^\W\d_{_HAN}][^\W_{_HAN}]*(?:['’]t)?|\d+|{SENTENCE_END.pattern}|[,;:，；：]")
 _SMALL = frozenset(
     re.findall(
@@ -67,7 +68,7 @@ def is_chinese(stem: str) -> bool:
 @lru_cache(maxsize=2**16)
 def _stem(token: str) -> str | None:
     """`None` for a small word. Empty for a number, a single letter or a comma, which end a denial."""
-    if SENTENCE_END.match(token):
+    if token[0] in ".!?。！？\n":
         return FULL_STOP
     word = unicodedata.normalize("NFKC", token[:_LONGEST_WORD]).casefold()
     if word in _DENYING or word.endswith(("n't", "n’t")):

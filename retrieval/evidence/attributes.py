@@ -17,9 +17,6 @@ from casegraph.retrieval.index.features import BackgroundFeature, Feature, featu
 from casegraph.retrieval.index.values import UNKNOWN
 from casegraph.retrieval.query import Query
 
-BESIDE_A_TEXT = 0.25
-"""The most that an attribute weighs, unless pinned, if the target has a text: that tells the same, and more."""
-
 
 def ranked(feature: Feature) -> Scale:
     return rank_scale(feature.values, feature.counts, feature.period)
@@ -130,6 +127,7 @@ class AttributeEvidence(Evidence):
                 yield np.flatnonzero(cases)[own], similarities[own], self._weight(feature, fit, has_text)
 
     def _weight(self, feature: Feature, fit: Fit, has_text: bool) -> float:
+        """Beside a text, which tells the same and more, an attribute has at most the usual weight unless pinned."""
         weight = self.weights(fit)[feature.key]
         is_capped = has_text and fit.weights.get(ACCOUNT) and pinned(fit.pins, feature.label, feature.name) is None
-        return min(weight, BESIDE_A_TEXT) if is_capped else weight
+        return min(weight, fit.usual_weight) if is_capped else weight

@@ -1,8 +1,9 @@
 """Prose as evidence: how much of a target's text a stored account tells too, by BM25 over words and their meanings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from math import log
 
 import numpy as np
@@ -16,14 +17,15 @@ from casegraph.graph.results.fits import ACCOUNT, Corpus, Fit
 from casegraph.retrieval.evidence.protocol import Distances, Evidence, HeldOut, Piece
 from casegraph.retrieval.index.accounts import Accounts
 from casegraph.retrieval.index.passages import best_passages
-from casegraph.retrieval.index.terms import grams_in, is_sought, opening_of, thesaurus
+from casegraph.retrieval.index.terms import Mention, grams_in, is_sought, opening_of, thesaurus
 from casegraph.retrieval.query import Query
 
 _SATURATION, _LENGTH_EFFECT = 0.6, 0.3  # BM25's k1 and b.
 _WORD, _WORD_OF_A_MEANING = 0.6, 0.2  # Beside 1 for a meaning, which also finds its word.
+_BACKGROUND = 0.15
 _MOST_TERMS = 40
 _POWER = 0.6  # A close account's score grows as this power of the text's weight.
-_MORE_THAN_A_WORD = 0.5  # Of the weight of the rarest word, or of all the text's if that is less.
+_MORE_THAN_A_WORD = 0.5  # Of the weight of the rarest word.
 
 
 def rarity(count: int, accounts: int) -> float:
@@ -44,28 +46,43 @@ def to_similarity(shares: Floats) -> Floats:
     return -np.expm1(-shares * shares)
 
 
-def implied_meanings(target: Case) -> list[str]:
-    """Those of the scenarios that a target lists, whatever the words or the language in which it told of them."""
-    return [meanings[0] for scenario in target.scenarios if (meanings := thesaurus().scenarios.get(scenario.type))]
+def implied_meanings(target: Case, mentions: Iterable[Mention]) -> dict[str, str]:
+    """A meaning for each scenario that a target lists though its text has no word for it, with that scenario."""
+    said, known = {mention.term for mention in mentions}, thesaurus().scenarios
+    return {known[s.type][0]: s.type for s in target.scenarios if s.type in known and said.isdisjoint(known[s.type])}
+
+
+def _shares(target: Case) -> dict[str, float]:
+    """How much each term of a target's text counts, its rarity aside.
+
+    The sentences that tell what happened count in full. The rest is background, as most of a SITREP is.
+    """
+    stems, named = stems_in(target.summary or ""), set(stems_in(target.name or ""))
+    meanings = thesaurus().longest_meanings_in(stems)
+    within = {place for mention in meanings for place in range(mention.start, mention.stop)}
+    sentences = list(accumulate(stem == FULL_STOP for stem in stems))
+    telling = {sentences[mention.start] for mention in meanings if mention.term in thesaurus().happenings}
+    found = [(term, start, 1.0) for term, start, _ in meanings] + [
+        (gram, start, _WORD_OF_A_MEANING if start in within else _WORD)
+        for gram, start, _ in grams_in(stems)
+        if is_sought(gram) and gram not in named
+    ]
+    shares = dict.fromkeys(implied_meanings(target, meanings), 1.0)
+    for term, start, share in found:
+        shares[term] = max(
+            shares.get(term, 0), share * (_BACKGROUND if telling and sentences[start] not in telling else 1)
+        )
+    return shares
 
 
 class Search:
     """A text's terms with their weights, and its similarity to every account."""
 
-    def __init__(
-        self, accounts: Accounts, corpus: Corpus, text: str, name: str = "", implied: Sequence[str] = ()
-    ) -> None:
-        self.accounts, self._corpus = accounts, corpus
-        stems, named = stems_in(text), {*stems_in(name), FULL_STOP}
-        meanings = thesaurus().longest_meanings_in(stems)
-        within = {place for mention in meanings for place in range(mention.start, mention.stop)}
-        shares = {
-            gram: _WORD_OF_A_MEANING if start in within else _WORD
-            for gram, start, _ in grams_in(stems)
-            if is_sought(gram) and gram not in named
+    def __init__(self, accounts: Accounts, corpus: Corpus, target: Case) -> None:
+        self.accounts, self._corpus, self._shares = accounts, corpus, _shares(target)
+        weights = {
+            term: share * rarity(corpus.counts.get(term, 1), corpus.accounts) for term, share in self._shares.items()
         }
-        shares |= dict.fromkeys([*(mention.term for mention in meanings), *implied], 1)
-        weights = {term: share * rarity(corpus.counts.get(term, 1), corpus.accounts) for term, share in shares.items()}
         # A term that the fit never saw twice, such as a name or a slip, counts if found but not against the rest.
         seen = sorted((term for term in weights if term in corpus.counts), key=lambda term: -weights[term])[
             :_MOST_TERMS
@@ -90,9 +107,16 @@ class Search:
         return to_similarity(self.scores[rows] / self._close)
 
     def finds_any(self, rows: Codes) -> bool:
-        """Whether one of these accounts shares more than a stray word with the text."""
-        best = self.scores[rows[self.accounts.told[rows]]].max(initial=0)
-        return bool(best >= _MORE_THAN_A_WORD * min(rarity(1, self._corpus.accounts), sum(self.weights.values())))
+        """Whether the best of these accounts shares more than a stray word: an event, most terms, or some rare ones."""
+        if not len(rows := rows[self.accounts.told[rows]]):
+            return False
+        best = rows[self.scores[rows].argmax()]
+        if self.scores[best] >= _MORE_THAN_A_WORD * rarity(1, self._corpus.accounts):
+            return True
+        shared = {term for term in self.weights if best in self.postings(term)[1]}
+        return bool(shared & thesaurus().happenings) or 2 * sum(map(self._shares.__getitem__, shared)) > sum(
+            self._shares.values()
+        )
 
     def postings(self, term: str) -> tuple[Codes, Codes, Floats]:
         """A term's places, the cases that have it, and how fully each does."""
@@ -138,7 +162,7 @@ class TextEvidence(Evidence):
             accounts = Accounts.of(self.precedents)
             corpus = fit.corpus or accounts.corpus
             if corpus.accounts:
-                search = Search(accounts, corpus, target.summary, target.name or "", implied_meanings(target))
+                search = Search(accounts, corpus, target)
                 if search.weights:
                     yield StatedText(ACCOUNT, self.weights(fit)[fold(ACCOUNT)], search)
 
@@ -149,16 +173,12 @@ class TextEvidence(Evidence):
         """Each held-out account is cut to its opening, so that its ending cannot leak."""
         if not held_out.corpus:
             return {}
-        accounts, fields = Accounts.of(self.precedents), self.precedents.columns.fields
-
-        def distances_of(row: int) -> Floats | None:
-            search = Search(
-                accounts, held_out.corpus, opening_of(fields["summary"][row] or ""), fields["name"][row] or ""
+        accounts, fields, found = Accounts.of(self.precedents), self.precedents.columns.fields, {}
+        for place, row in enumerate(held_out.targets.tolist()):
+            target = Case(
+                id=str(place), kind="accident", name=fields["name"][row], summary=opening_of(fields["summary"][row])
             )
-            return (1 - search.similarity(held_out.pool)).astype(np.float32) if search.weights else None
-
-        found = {
-            place: own for place, row in enumerate(held_out.targets.tolist()) if (own := distances_of(row)) is not None
-        }
+            if (search := Search(accounts, held_out.corpus, target)).weights:
+                found[place] = (1 - search.similarity(held_out.pool)).astype(np.float32)
         rows = np.array(list(found.values()), dtype=np.float32).reshape(len(found), len(held_out.pool))
         return {ACCOUNT: (np.array(list(found), dtype=np.intp), rows)}

@@ -1,5 +1,6 @@
 """The part of an account that matched a text."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
@@ -56,11 +57,15 @@ def _marked(passage: str, sought: Collection[str]) -> tuple[str, list[str]]:
         if m.term in sought and tuple(stems[m.start : m.stop]) in known.sought[m.term]
     ]
     found = [*meanings, *(gram for gram in grams_in(stems) if gram[0] in sought)]
-    spans = sorted((words[start][1].start(), words[stop - 1][1].end()) for _, start, stop in found)
+    spans: dict[int, int] = {}  # Those that overlap are joined.
+    begun = 0
+    for start, stop in sorted((words[start][1].start(), words[stop - 1][1].end()) for _, start, stop in found):
+        begun = begun if start < spans.get(begun, 0) else start
+        spans[begun] = max(stop, spans.get(begun, 0))
     start, stop = 0, len(passage)
-    if stop > _LONGEST and spans:
-        densest = max(spans, key=lambda span: sum(span[0] <= other < span[0] + _LONGEST * 3 // 4 for _, other in spans))
-        start = max(min(densest[0] - _LONGEST // 4, stop - _LONGEST), 0)
+    if stop > _LONGEST and (starts := list(spans)):
+        densest = max(range(len(starts)), key=lambda n: bisect(starts, starts[n] + _LONGEST * 3 // 4) - n)
+        start = max(min(starts[densest] - _LONGEST // 4, stop - _LONGEST), 0)
         stop = start + _LONGEST
     shown = "…" * (start > 0) + passage[start:stop] + "…" * (stop < len(passage))
-    return shown, list(dict.fromkeys(passage[a:b] for a, b in spans if start <= a and b <= stop))
+    return shown, list(dict.fromkeys(passage[a:b] for a, b in spans.items() if start <= a and b <= stop))

@@ -12,6 +12,7 @@ from casegraph.graph.model.words import DENIED, FULL_STOP, SENTENCE_END, is_chin
 Phrase: TypeAlias = tuple[str, ...]
 MEANING = "#"
 """Stands before the name of a meaning. A pair is its two stems with a space between."""
+_HAPPENINGS = ("events", "harm", "causes")
 _LONGEST_OPENING = 600
 _SHORTEST_OPENING = 60
 
@@ -36,6 +37,10 @@ class Thesaurus:
         self.sought: dict[str, list[Phrase]] = {}
         """For each meaning, the phrases by which an account tells of it."""
         self._by_first_stem: dict[str, list[tuple[Phrase, str]]] = defaultdict(list)
+        self.happenings = {
+            MEANING + line.partition(",")[0] for part in _HAPPENINGS for line in tables["meanings"][part]
+        }
+        """The meanings that tell what happened, and not where, or to whom."""
         for line in (line for lines in tables["meanings"].values() for line in lines):
             usual, _, lay = line.partition("|")
             self.sought[meaning := MEANING + line.partition(",")[0]] = _phrases(usual)

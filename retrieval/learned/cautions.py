@@ -21,7 +21,7 @@ _SMALL_BASE = 50
 _SWAYED_BASE = 1_000  # In a smaller one, a single case can move the trend visibly.
 _FEW_RECORDS = 20
 _POOR_SCORE = 0.4
-_POOR_FOR_A_TEXT = 0.25  # No two accounts are worded alike.
+_POOR_FOR_A_TEXT = 0.2
 _FAR_BEYOND = 0.1  # Of the stored range.
 # Nobody needs to go and find these out, or could.
 _NOT_ASKED = ("Basin", "Flag", "Hour", "Month", *BACKGROUND, *ONLY_DERIVED)
@@ -87,7 +87,11 @@ def _tells_apart(feature: Feature, voters: Codes) -> bool:
 def warnings(nearby: Neighbourhood, matches: Sequence[Match], asked: Sequence[int]) -> Iterator[str]:
     stated, base = nearby.similarity.attributes, nearby.base
     kind, cases = nearby.precedents.kind, len(nearby.precedents) - len(nearby.query.left_out)
-    if matches[0].score < (_POOR_FOR_A_TEXT if nearby.has_text else max(nearby.fit.poor_score, _POOR_SCORE)):
+    # No two accounts are worded alike, and the more a text tells, the lower all scores are. Only the text is judged.
+    if nearby.text:
+        if nearby.text.similarity(nearby.rows).max() < _POOR_FOR_A_TEXT:
+            yield "No stored account is worded much like this report, so read the precedents before trusting them."
+    elif matches[0].score < max(nearby.fit.poor_score, _POOR_SCORE):
         yield f"This {kind} is unlike any stored: the best match scores only {matches[0].score:.2f}."
     if strange := dict.fromkeys(filter(None, map(_beyond_the_base, stated.values()))):
         yield f"Outside what the base has seen: {'; '.join(strange)}."

@@ -8,7 +8,7 @@ import numpy as np
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import fold
 from casegraph.graph.results.fits import ACCOUNT, Fit, Question, Scale, pinned
-from casegraph.retrieval.evidence.attributes import BESIDE_A_TEXT, ranked
+from casegraph.retrieval.evidence.attributes import ranked
 from casegraph.retrieval.evidence.fusion import evidence_in, labels_in
 from casegraph.retrieval.evidence.rule import SHARPNESS
 from casegraph.retrieval.index.accounts import Accounts
@@ -181,7 +181,7 @@ def _with_text(fit: Fit, precedents: Precedents, sample: _Sample, trials: list[T
     labels = list(trials[0].distances)
     is_free = np.array([pinned(fit.pins, label, names[label]) is None for label in labels])
     is_text, weights = np.array(labels) == ACCOUNT, np.array([fit.weights[label] for label in labels])
-    weights = np.where(is_free & ~is_text, np.minimum(weights, BESIDE_A_TEXT), weights)
+    weights = np.where(is_free & ~is_text, np.minimum(weights, fit.usual_weight), weights)
     weights = learn_weights(trials, weights, is_free & is_text, sample.telling)
     fit = fit.model_copy(update={"weights": fit.weights | {ACCOUNT: weights[is_text].item()}})
 

@@ -20,7 +20,7 @@ from casegraph.retrieval.index.features import features_of
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.values import UNKNOWN, ratio
 from casegraph.retrieval.learned.votes import VOTERS, Tally
-from casegraph.retrieval.learned.wording import WordTrend
+from casegraph.retrieval.learned.wording import OTHER_WORDS, WordTrend
 from casegraph.retrieval.published.base_rates import from_logs
 from casegraph.retrieval.query import Query
 
@@ -70,11 +70,10 @@ def _graded(base: Consequences) -> Iterator[tuple[int, int, float]]:
 
 
 def _telling_words(moves: dict[str, float]) -> dict[str, float]:
-    """The few that move a level most, in quotation marks, and the rest together."""
-    telling = [
-        word for word in sorted(moves, key=lambda word: -abs(moves[word]))[:_WORDS] if abs(moves[word]) >= _TELLING
-    ]
-    return {f"“{word}”": moves.pop(word) for word in telling} | {"Other words": sum(moves.values())}
+    """The few that move a level most, and the rest together."""
+    strong = [word for word in moves if abs(moves[word]) >= _TELLING and word != OTHER_WORDS]
+    telling = {word: moves[word] for word in sorted(strong, key=lambda word: -abs(moves[word]))[:_WORDS]}
+    return telling | {OTHER_WORDS: sum(moves.values()) - sum(telling.values())}
 
 
 class Neighbourhood:
@@ -91,8 +90,8 @@ class Neighbourhood:
         self.query, self.precedents, self.similarity = query, precedents, similarity
         self.fit = fit = similarity.fit
         self.base = Consequences.of(precedents)
-        self.has_text = any(piece.label == ACCOUNT and piece.weight for piece in similarity.pieces)
-        wording = fit.wording if self.has_text else None
+        self.text = next((piece for piece in similarity.pieces if piece.label == ACCOUNT and piece.weight), None)
+        wording = fit.wording if self.text else None
         aligned = precedents.kept((Neighbourhood, fit.id, not wording), lambda: _AlignedFit(precedents, fit, wording))
         self._aligned = aligned
         self.questions, self.features = aligned.questions, aligned.features

@@ -23,6 +23,7 @@ from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.terms import MEANING, grams_in, opening_of, thesaurus
 from casegraph.retrieval.learned.trends import regress
 
+OTHER_WORDS = "Other words"
 _ACCOUNTS = 8_000
 FEWEST_ACCOUNTS = 50
 _LONGEST_ACCOUNT = 1_000  # In words.
@@ -32,6 +33,7 @@ _MEANING_SIZE = 1.5
 _SHORT_TEXT = 10.0  # Added to each text's length, so that a few words do not each count for very much.
 _PENALTY = 0.4
 _HELD_OUT = 0.34  # Of the accounts, at most.
+_STRONGEST = 3.0  # In log odds.
 _PACKED = np.dtype("<f2")
 
 
@@ -107,24 +109,25 @@ class WordTrend:
         self.offsets = np.array(wording.offsets)
 
     def effects(self, target: Case) -> dict[str, Floats]:
-        """How far each word or phrase of the target's text moves each level, by its spelling there.
+        """How far each word or phrase of the target's text moves each level, as it is spelled, in quotation marks.
 
         A term's effect is shared among the words that give it.
         """
         text = target.summary or ""
         words = list(words_in(text))[:_LONGEST_ACCOUNT]
-        stems, spellings = [stem for stem, _ in words], [token[0] for _, token in words]
-        for _, start, stop in thesaurus().longest_meanings_in(stems):
-            spellings[start:stop] = [" ".join(text[words[start][1].start() : words[stop - 1][1].end()].split())] * (
-                stop - start
-            )
-        givers = {meaning: [meaning[1:]] for meaning in implied_meanings(target)}
+        stems = [stem for stem, _ in words]
+        spellings = [OTHER_WORDS if stem in thesaurus().ignored else f"“{word[0].lower()}”" for stem, word in words]
+        for _, start, stop in (meanings := thesaurus().longest_meanings_in(stems)):
+            phrase = " ".join(text[words[start][1].start() : words[stop - 1][1].end()].lower().split())
+            spellings[start:stop] = [f"“{phrase}”"] * (stop - start)
+        givers = {meaning: [scenario] for meaning, scenario in implied_meanings(target, meanings).items()}
         givers |= {term: spellings[start:stop] for term, start, stop in reversed(_mentions(stems))}
         givers = {term: own for term, own in givers.items() if term in self._places}
         table = self._table[[self._places[term] for term in givers]].astype(float)
         effects = table[:, 1:] * table[:, :1] / np.sqrt(table[:, 0] @ table[:, 0] + _SHORT_TEXT**2)
         found: dict[str, Floats] = {}
         for own, effect in zip(givers.values(), effects, strict=True):
-            for spelling in map(str.lower, own):
+            for spelling in own:
                 found[spelling] = found.get(spelling, 0) + effect / len(own)
-        return found
+        # In the accounts, a word that names a scenario all but settles it. In a report it may be only a fear.
+        return {word: np.clip(effect, -_STRONGEST, _STRONGEST) for word, effect in found.items()}
