@@ -58,7 +58,8 @@ def _as_retrieved(comparison: Comparison, first: Case, second: Case, base: Prece
     allowed = (np.arange(len(base)) != base.own_row(first)) | (np.arange(len(base)) == row)
     similarity, rows = Similarity(Query(first, comparison.method, Options(), base, allowed, fit)), np.array([row])
     (match,) = similarity.matches(rows, similarity.logs(rows))
-    comparison.score, comparison.attributes, comparison.parts = match.score, match.attributes, similarity.parts(row)
+    comparison.score, comparison.attributes, comparison.parts = match.score, match.attributes, similarity.parts(rows)[0]
+    comparison.passage, comparison.words = match.passage, match.words
     if first.kind == "accident":
         _list_unshared(comparison, first, second)
 

@@ -82,7 +82,8 @@ def _value_identity(value: Value) -> Hashable:
 
 def new_dictionaries(items: dict[str, list[Any]] | None = None) -> dict[str, Dictionary[Any]]:
     items = items or {"scenario": [""], "object": [], "attribute": [], "value": [], "word": []}
-    return {name: Dictionary({"value": _value_identity, "word": str}.get(name, fold), items[name]) for name in items}
+    identities: dict[str, Callable[[Any], Hashable]] = {"value": _value_identity, "word": str}
+    return {name: Dictionary(identities.get(name, fold), items[name]) for name in items}
 
 
 @dataclass(frozen=True)

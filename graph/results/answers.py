@@ -107,6 +107,8 @@ class Match(Answer):
     """The part of its account that is most like the target's text."""
     words: list[str] | None = None
     """The words of `passage` that matched, as it spells them."""
+    parts: list[Part] | None = None
+    """All that an accident's score is made of: attributes, known scenarios, layout and words."""
     attributes: list[AttributeScore] | None = None
     scenarios: list[ScenarioScore] | None = None
     outcomes: dict[str, CheckedValue] | None = None
@@ -293,6 +295,9 @@ class Comparison(Displayed, Answer):
     score: float
     parts: list[Part] | None = None
     """Under a default method."""
+    passage: str | None = None
+    words: list[str] | None = None
+    """As in a `Match`, of the second case."""
     jaccard: float | None = None
     """Of the scenario types."""
     adjacency: float | None = None

@@ -67,7 +67,7 @@ class StatedAttribute(Piece):
         return super().logs(rows)
 
     def recorded(self, rows: Codes) -> Mask:
-        return self.feature.codes[rows] != UNKNOWN
+        return self.feature.codes[rows] > UNKNOWN
 
     def explain(self, rows: Codes, matches: Sequence[Match]) -> None:
         feature, codes = self.feature, self.feature.codes[rows].tolist()

@@ -17,6 +17,7 @@ from casegraph.retrieval.evidence.scenarios import ScenarioEvidence
 from casegraph.retrieval.evidence.text import TextEvidence
 from casegraph.retrieval.evidence.track import TrackEvidence
 from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import ratio
 from casegraph.retrieval.query import Query
 
 EVIDENCE: dict[Kind, tuple[type[Evidence], ...]] = {
@@ -106,15 +107,19 @@ class Similarity:
                 attribute.similarity = 0 if attribute.value is None else attribute.similarity
         return matches
 
-    def parts(self, row: int) -> list[Part]:
-        """One case's score, shared among the pieces by how far each raises its plausibility above the floor."""
-        rows, weights = np.array([row]), np.array([piece.weight for piece in self._weighty])
-        similarities = np.concatenate([piece.similarity(rows) for piece in self._weighty])
-        if len(self._unmatched(rows)):
-            similarities *= np.concatenate([piece.recorded(rows) for piece in self._weighty])
-        gains = log_plausibility(similarities, weights) - log_plausibility(0, weights)
-        shares = self.scores(self.logs(rows)) * gains / (gains.sum() or 1)
+    def parts(self, rows: Codes) -> list[list[Part]]:
+        """Each case's score, shared among the pieces by how far each raises its plausibility above the floor."""
+        weights = np.array([piece.weight for piece in self._weighty])
+        similarities = np.array([piece.similarity(rows) for piece in self._weighty]).T
+        if len(unmatched := self._unmatched(rows)):
+            similarities[unmatched] *= np.array([piece.recorded(rows[unmatched]) for piece in self._weighty]).T
+        logs = log_plausibility(similarities, weights)
+        gains = logs - log_plausibility(0, weights)
+        shares = self.scores(logs.sum(axis=1))[:, None] * ratio(gains, gains.sum(axis=1, keepdims=True))
         return [
-            Part(name=piece.label, similarity=similarity, weight=piece.weight, contribution=share)
-            for piece, similarity, share in zip(self._weighty, similarities.tolist(), shares.tolist(), strict=True)
+            [
+                Part(name=piece.label, similarity=similarity, weight=piece.weight, contribution=share)
+                for piece, similarity, share in zip(self._weighty, *own, strict=True)
+            ]
+            for own in zip(similarities.tolist(), shares.tolist(), strict=True)
         ]

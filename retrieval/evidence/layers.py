@@ -14,6 +14,7 @@ from casegraph.retrieval.evidence.attributes import StatedAttribute, attributes_
 from casegraph.retrieval.evidence.protocol import Distances, Evidence, HeldOut, Piece
 from casegraph.retrieval.index.features import label_of, opening
 from casegraph.retrieval.index.layers import LayerScores, Overlap
+from casegraph.retrieval.index.precedents import OTHER
 from casegraph.retrieval.index.scenarios import ScenarioIndex
 from casegraph.retrieval.query import Query
 
@@ -61,9 +62,14 @@ class StatedLayout(Piece):
             return np.zeros(len(precedents.attribute("facts", name).values)), 0
 
         owners, scenarios = precedents.entries_of("scenarios", rows)
+        # To be filed under Other is not to have had an event.
+        filed = precedents.filed_under_other[rows[owners]]
+        named = ~filed | (self.overlap.index.types[scenarios] != precedents.code("scenario", OTHER))
+        owners, scenarios = owners[named], scenarios[named]
         layers = LayerScores(self.overlap, measure, among=scenarios)
-        for place, owner in enumerate(owners.tolist()):
-            matches[owner].scenarios = [*(matches[owner].scenarios or ()), layers.summary(place)]
+        starts = owners.searchsorted(np.arange(len(rows) + 1)).tolist()
+        for number, match in enumerate(matches):
+            match.scenarios = [layers.summary(place) for place in range(starts[number], starts[number + 1])]
 
 
 class LayerEvidence(Evidence):

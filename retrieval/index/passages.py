@@ -14,6 +14,7 @@ from casegraph.retrieval.index.terms import grams_in, thesaurus
 
 _LONGEST = 400
 _SHORTEST = 80
+_LONGEST_WORD = 25
 _WORTH_A_SENTENCE = 1.3  # A second sentence is shown if it makes the passage match so much better.
 
 
@@ -67,5 +68,8 @@ def _marked(passage: str, sought: Collection[str]) -> tuple[str, list[str]]:
         densest = max(range(len(starts)), key=lambda n: bisect(starts, starts[n] + _LONGEST * 3 // 4) - n)
         start = max(min(starts[densest] - _LONGEST // 4, stop - _LONGEST), 0)
         stop = start + _LONGEST
+        # Between words, where there are spaces.
+        start = passage.find(" ", start, start + _LONGEST_WORD) + 1 or start if start else 0
+        stop = max(passage.rfind(" ", stop - _LONGEST_WORD, stop), 0) or stop if stop < len(passage) else stop
     shown = "…" * (start > 0) + passage[start:stop] + "…" * (stop < len(passage))
     return shown, list(dict.fromkeys(passage[a:b] for a, b in spans.items() if start <= a and b <= stop))

@@ -1,7 +1,7 @@
 """The stored cases of one kind, indexed for scoring. Each index is built when first used, then kept."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -50,7 +50,7 @@ class Precedents:
         self.columns = columns
         self.kind = columns.kind
         self.vocabulary = vocabulary
-        self._kept: dict[Hashable, Any] = {}
+        self._kept: dict[object, Any] = {}
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -59,8 +59,8 @@ class Precedents:
         """Another process builds its own indexes."""
         return Precedents, (self.columns, self.vocabulary)
 
-    def kept(self, key: Hashable, build: Callable[[], _T]) -> _T:
-        """Something derived from these cases, built once for all targets."""
+    def kept(self, key: object, build: Callable[[], _T]) -> _T:
+        """Something derived from these cases, built once for all targets. The key must be hashable."""
         if key not in self._kept:
             self._kept[key] = build()
         found: _T = self._kept[key]
@@ -118,7 +118,8 @@ class Precedents:
     def starts(self, table: str) -> Codes:
         """Where each case's part of a table begins, and then where the last ends."""
         cases = self.columns.tables[table][0]
-        return self.kept(table, lambda: cases.searchsorted(np.arange(len(self) + 1, dtype=cases.dtype)))
+        starts: Codes = self.kept(table, lambda: cases.searchsorted(np.arange(len(self) + 1, dtype=cases.dtype)))
+        return starts
 
     def entries(self, table: str, row: int) -> Codes:
         """One case's part of a table, without the column of case rows."""
@@ -182,13 +183,15 @@ class Precedents:
         return states
 
     @cached_property
-    def filed_under_other(self) -> Codes:
+    def filed_under_other(self) -> Mask:
         """The accidents whose scenario Other names no hazard: it only stands in for an event that is not known."""
         (cases, types), other = self.columns.tables["scenarios"], self.code("scenario", OTHER)
         holders, scenarios, objects = self.columns.tables["objects"]
         hazards = np.array([name.startswith("hazard/") for name in self.names("object")], dtype=bool)
         own, listing = np.flatnonzero(scenarios == other), cases[types == other]
-        filed: Codes = listing[~np.isin(listing, holders[own[hazards[objects[own]]]], kind="table")]
+        filed = np.zeros(len(self), dtype=bool)
+        filed[listing] = True
+        filed[holders[own[hazards[objects[own]]]]] = False
         return filed
 
     @cached_property

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from casegraph.graph.errors import InputError
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.values import fold
@@ -33,7 +35,8 @@ def answer(query: Query) -> Result:
             raise
         return _unlike_any(query, [])
     rows, matches = closest(nearby)
-    for row, match in zip(rows, matches, strict=True):
+    for row, match, parts in zip(rows, matches, nearby.similarity.parts(np.array(rows)), strict=True):
+        match.parts = parts
         add_particulars(match, query.precedents, row)
     if query.target.summary and not _has_a_like(nearby):
         return _unlike_any(query, [match for match in matches if match.passage])
@@ -63,7 +66,11 @@ def _has_a_like(nearby: Neighbourhood) -> bool:
 def _unlike_any(query: Query, matches: list[Match]) -> Result:
     unread = _lacks_an_event(query)
     warnings = ["No event was read from the text. " * unread + _NOTHING_ALIKE]
-    said = {"known": query.known, "suggested": [] if unread else None, "model": query.fit and query.fit.id}
+    said: dict[str, Any] = {
+        "known": query.known,
+        "suggested": [] if unread else None,
+        "model": query.fit and query.fit.id,
+    }
     return query.result(matches, scenarios={}, predicted=[], warnings=warnings, **said)
 
 

@@ -75,7 +75,9 @@ class WordLearner:
         starts = np.cumsum([0, *map(len, places)])
         design = csr_array((self._sizes[columns], columns, starts), shape=(len(places), len(self._terms)))
         lengths = np.sqrt((design * design).sum(axis=1) + _SHORT_TEXT**2)
-        return hstack([diags_array(1 / lengths) @ design, np.tile([1.0, whole], (len(places), 1))], format="csr")
+        return hstack(
+            [diags_array(1 / lengths) @ design, csr_array(np.tile([1.0, whole], (len(places), 1)))], format="csr"
+        )
 
     def _effects(self, among: Mask) -> Floats:
         """On each question's level, from the accounts that are marked."""
@@ -111,7 +113,7 @@ class WordTrend:
     def effects(self, target: Case) -> dict[str, Floats]:
         """How far each word or phrase of the target's text moves each level, as it is spelled, in quotation marks.
 
-        A term's effect is shared among the words that give it.
+        A term's effect is shared among the words that give it, and a word counts under a phrase that holds it.
         """
         text = target.summary or ""
         words = list(words_in(text))[:_LONGEST_ACCOUNT]
@@ -120,6 +122,9 @@ class WordTrend:
         for _, start, stop in (meanings := thesaurus().longest_meanings_in(stems)):
             phrase = " ".join(text[words[start][1].start() : words[stop - 1][1].end()].lower().split())
             spellings[start:stop] = [f"“{phrase}”"] * (stop - start)
+        phrases = sorted({spelling for spelling in spellings if " " in spelling and spelling != OTHER_WORDS})
+        holders = {f"“{word}”": phrase for phrase in phrases for word in phrase[1:-1].split()}
+        spellings = [holders.get(spelling, spelling) for spelling in spellings]
         givers = {meaning: [scenario] for meaning, scenario in implied_meanings(target, meanings).items()}
         givers |= {term: spellings[start:stop] for term, start, stop in reversed(_mentions(stems))}
         givers = {term: own for term, own in givers.items() if term in self._places}

@@ -96,6 +96,7 @@ def test_not_yet_is_not_never(fleet):
 def test_a_precedent_shows_its_ship_and_the_passage_that_matched(fleet):
     match = ask(fleet, "Lifeboat dropped in an exercise").matches[0]
     assert match.passage.startswith(STORIES["boat"][0])
+    assert [(part.name, part.contribution) for part in match.parts] == [(ACCOUNT, pytest.approx(match.score))]
     assert match.words == ["lifeboat", "fell", "drill"]
     assert match.ship_type in ("Tanker", "Bulk carrier") and 500 <= match.tonnage < 9000
 
@@ -173,7 +174,9 @@ def test_an_opening_stops_before_the_ending(account, opening):
 
 def test_an_evaluation_uses_openings_and_never_endings():
     def skill(cases, **options):
-        scores = evaluate(Retriever(cases), "accident", "cascade", folds=2, sample=40, **options).overall["cascade"]
+        scores = evaluate(Retriever(cases), "accident", "cascade", folds=2, sample=70, seed=1, **options).overall[
+            "cascade"
+        ]
         assert "Grounding" not in scores.scenarios or options  # It is told, so not foreseen.
         return scores.scenarios[LOSS].skill.value
 
@@ -181,7 +184,7 @@ def test_an_evaluation_uses_openings_and_never_endings():
     alike = [
         c.model_copy(update={"summary": "The ship was in trouble. " + c.summary.split(". ", 2)[2]}) for c in told(180)
     ]
-    assert skill(alike, seed=0) < 0.1
+    assert skill(alike, hide=[]) < 0.1
 
 
 def test_the_answer_cites_what_lay_behind_the_precedents_and_what_was_done():
