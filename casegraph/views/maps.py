@@ -1,6 +1,5 @@
 """Positions and tracks on a map that needs no network. templates/parts/map.html draws it, in tenths of a degree."""
 
-import math
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
@@ -11,7 +10,7 @@ from casegraph.graph.geography.land import coasts
 from casegraph.graph.geography.sphere import Numbers, legs, points_at
 from casegraph.graph.geography.towns import Town, towns_within
 from casegraph.graph.model.columns import Floats
-from casegraph.graph.model.track import Fix, Landfall, east_of_greenwich
+from casegraph.graph.model.track import Fix, Landfall
 from casegraph.graph.results.answers import Result
 from casegraph.graph.tracks.passage import Passage
 from casegraph.views.storms import landfall_words, storm_title
@@ -20,12 +19,11 @@ Path: TypeAlias = Sequence[tuple[float, float]]
 """Latitudes and longitudes."""
 
 _NARROWEST = 200  # The outlines are too coarse for a closer look.
-_FINE_UP_TO = 900
+_FINE_UP_TO = 1100
 _WORLD = 3600
 _CELLS_ACROSS = 70
-_KM_IN_A_TENTH = 11.12
 _TOWNS = 9
-_TRACK_MARGIN = 1.5
+_TRACK_MARGIN = 140  # Round a track, so that the coast that it heads for shows.
 _VOTERS_DRAWN = 5
 
 
@@ -37,16 +35,10 @@ class Spot(NamedTuple):
     radius: float
     members: list[int]
     """The indexes of its positions."""
-    near: str
-    """A circle that holds them all, as `near` takes it."""
 
     @property
     def cases(self) -> int:
         return len(self.members)
-
-    @property
-    def first(self) -> int:
-        return self.members[0]
 
 
 class Line(NamedTuple):
@@ -59,9 +51,9 @@ class Line(NamedTuple):
 class Map:
     """A view twice as wide as it is high, fitted to at least one position."""
 
-    def __init__(self, latitudes: Sequence[float], longitudes: Sequence[float], margin: float = 1.15) -> None:
+    def __init__(self, latitudes: Sequence[float], longitudes: Sequence[float], margin: float = 0) -> None:
         x, y = _together(10 * np.array(longitudes, dtype=float)), -10 * np.array(latitudes, dtype=float)
-        self.width = float(np.clip(margin * max(np.ptp(x), 2 * np.ptp(y)), _NARROWEST, _WORLD))
+        self.width = float(np.clip(1.15 * max(np.ptp(x), 2 * np.ptp(y)) + margin, _NARROWEST, _WORLD))
         self.height = self.width / 2
         self.left = float(x.min() + x.max() - self.width) / 2
         if self.width == _WORLD:
@@ -79,6 +71,7 @@ class Map:
             for index in np.flatnonzero(((corners[:, 0] + shift < high) & (corners[:, 1] + shift > low)).all(axis=1)):
                 # What lies outside the view is pressed against its edge, where it takes few points.
                 ring = np.clip(outlines[index] + shift, low - 1, high + 1)
+                ring = ring[(ring != np.roll(ring, 1, axis=0)).any(axis=1)]
                 straight = (ring == np.roll(ring, 1, axis=0)) & (ring == np.roll(ring, -1, axis=0))
                 if len(ring := ring[~straight.any(axis=1)]) > 2:
                     rings.append(_steps(ring) + "z")
@@ -154,13 +147,8 @@ def _gather(x: Floats, y: Floats, cell: float) -> list[Spot]:
     across, down = (np.bincount(own, axis) / counts for axis in (x, y))
     radii = cell * (0.3 + 0.5 * np.sqrt((counts - 1) / counts.max()))
     members = np.split(np.argsort(own, kind="stable"), np.cumsum(counts)[:-1])
-    reach = math.ceil(1.5 * cell * _KM_IN_A_TENTH)
-    return [
-        Spot(
-            round(x, 1), round(y, 1), round(r, 1), m.tolist(), f"{-y / 10:.2f},{east_of_greenwich(x / 10):.2f},{reach}"
-        )
-        for x, y, r, m in zip(across.tolist(), down.tolist(), radii.tolist(), members, strict=True)
-    ]
+    spots = zip(across.round(1).tolist(), down.round(1).tolist(), radii.round(1).tolist(), members, strict=True)
+    return [Spot(x, y, radius, indexes.tolist()) for x, y, radius, indexes in spots]
 
 
 def _steps(points: Numbers) -> str:

@@ -14,6 +14,7 @@ _PROBES = 8
 _AT_ONCE = 256
 _PIECE = 8  # Fixes. Each piece of a track has a circle round it, by which most are ruled out at once.
 _ROUNDING_KM = 5
+_HEMISPHERE_KM = 10_000
 
 
 class TrackIndex:
@@ -28,10 +29,12 @@ class TrackIndex:
         self._legs = legs(self._points, cases) if len(cases) else np.zeros(0)
         firsts = np.flatnonzero((np.arange(len(cases)) - self._starts[cases]) % _PIECE == 0)
         lasts = np.append(firsts[1:], len(cases))[: len(firsts)] - 1
-        middles, along = np.minimum(firsts + _PIECE // 2, lasts), np.append(0, np.cumsum(self._legs))
-        spread = km_of(np.vecdot(self._points, self._points[np.repeat(middles, lasts - firsts + 1)]))
-        # A leg lies within its own length of its start.
-        self._radii = np.maximum.reduceat(spread + np.diff(along), firsts).astype(np.float32) + _ROUNDING_KM
+        middles = np.minimum(firsts + _PIECE // 2, lasts)
+        # A circle that holds both ends of each of its legs holds the legs.
+        centres, ends = self._points[np.repeat(middles, lasts - firsts + 1)], np.arange(len(cases)) + (self._legs > 0)
+        cosines = np.minimum(np.vecdot(self._points, centres), np.vecdot(self._points[ends], centres))
+        radii = km_of(np.minimum.reduceat(cosines, firsts)) + _ROUNDING_KM
+        self._radii = np.where(radii < _HEMISPHERE_KM, radii, np.inf).astype(np.float32)
         self._middles = np.ascontiguousarray(self._points[middles].T, dtype=np.float32)
         self._first_pieces = cases[firsts].searchsorted(self._rows)
 

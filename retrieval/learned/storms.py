@@ -16,6 +16,7 @@ from casegraph.graph.model.columns import Mask
 from casegraph.graph.model.values import fold, format_value, midpoint
 from casegraph.graph.results.answers import CloseTrack, CountryAnswer, Estimate, Result
 from casegraph.graph.tracks.derived import APPROACH, PEOPLE_NEAR, derived_names, without_attributes
+from casegraph.graph.tracks.landfalls import LANDFALL
 from casegraph.graph.tracks.passage import Passage
 from casegraph.retrieval.index.features import features_of
 from casegraph.retrieval.index.precedents import Precedents
@@ -60,6 +61,8 @@ def _for_country(query: Query, target: Case, threat: Threat | None = None) -> tu
     asked, name = open_questions(nearby), country_name(country)
     foreign = [nearby.base.names[column] for column in asked if not nearby.shares[own, column].any()]
     cautions = list(threat.cautions(country)) if threat else []
+    if threat and found.ask and found.ask.name in LANDFALL and "Landfall country" not in target.attributes:
+        found.ask = None
     if foreign:
         what = "The estimates rest" if len(foreign) == len(asked) else f"For {', '.join(foreign)}, the estimate rests"
         cautions.insert(0, f"{what} on no record of {name}: only on other countries', or on those that name none.")
