@@ -145,6 +145,17 @@ def test_a_case_whose_id_was_changed_in_cypher_is_still_its_sources_in_any_base(
     assert [(case.id, case.outcomes) for case in base.cases()] == [("renamed", {"Deaths": 9})]
 
 
+def test_a_report_of_which_a_better_reader_finds_more_words_is_still_the_one_that_was_reviewed(base):
+    def reports(*ids):
+        return [accident(id_, status="draft", source={"file": f"{id_[0]}.docx", "sha256": id_[0]}) for id_ in ids]
+
+    base.load(reports("a1", "b1"))
+    base.confirm("a1")
+    base.reject("b1")
+    assert base.load(reports("a2", "b2")).new == 0
+    assert [(case.id, case.status) for case in base.cases()] == [("a1", "confirmed")]
+
+
 MAIB = "Short_Description;Description;Main_Event_L1;Occurrence_Location;Latitude;Longitude"
 OCCURRENCE = "A trawler grounded;An invented trawler ran aground and was refloated.;Grounding;Coastal waters;50.1;-4.2"
 

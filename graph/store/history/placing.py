@@ -57,52 +57,93 @@ def place(
     }
     settled = {} if replace else dict(_as_loaded_before(cases, claims, hashes, exported))
     rows = [case for case in cases if case.key not in settled]
-    matching, holders, taken = Matching(rows, claims), dict[str, Holder](), set(settled.values())
-
-    def offer(keys: Iterable[str]) -> None:
-        found = pull_holders(gateway, {key for key in keys if key not in holders and key not in taken})
-        holders.update(found)
-        # A case that made way for another is gone for good, unless a person deleted it: then it stays out.
-        matching.offer({key: h.records for key, h in found.items() if h.stored or h.hash or key in claims})
-
-    offer(key for row in rows for key in claims[row.key])
-    wholes: dict[str, Case | None] = {}
-
-    def whole(row: Case, holder: Holder) -> Case | None:
-        if row.key not in wholes:
-            wholes[row.key] = holder.loaded and join(holder.loaded, row)
-        return wholes[row.key]
-
-    for row in rows:
-        holder, origin = holders.get(row.key), exported.get(row.key)
-        if holder and (not holder.records or (origin.basis if origin else whole(row, holder))):
-            matching.pair(row.key, holder.key)
-    matching.by_id(lambda _: Sameness.SAME)
-    # Ids have moved if one of them now stands for another event than before.
-    if strays := [key for key in claims if (key in holders or key in hashes) and key not in _kept(matching, settled)]:
-        files = {file_of(case) for key in strays if key in holders for case in holders[key].records}
-        files |= {file_of(row) for row in matching.rows.values()}
-        offer(gateway.read("history/keys_from_files", files=list(files))[0]["keys"])
-        matching.by_facts()
-    matching.by_id(_trust(cases, _kept(matching, settled), holders))
-    if parts := [row for row in matching.rows.values() if _may_be_a_part(row)]:
-        dated, undated = ([row.name for row in parts if bool(row.date) is has_date] for has_date in (True, False))
-        offer(gateway.read("history/keys_by_title", dated=dated, undated=undated)[0]["keys"])
-        matching.by_mark(lambda traits: filter(None, [traits.occurrence]), Sameness.POSSIBLE)
-
-    taken |= set(matching.homes.values())
-    crowded = [key for key in matching.rows if key in taken]
-    homes = matching.homes | (gateway.reading(lambda tx: free_keys(tx, crowded, claims)) if crowded else {})
-    arrivals = []
-    for row in rows:
-        holder = holders.get(key := homes.get(row.key, row.key))
-        is_rival = bool(holder) and row.key not in homes
-        if key != row.key:
-            wholes.pop(row.key, None)
-        joined = whole(row, holder) if holder and not is_rival and row.key not in exported else None
-        case = under_key(joined or row, key)
-        arrivals.append(Arrival(case, row.key, file_of(row), bool(joined), exported.get(row.key), holder, is_rival))
+    search = _Search(gateway, rows, claims, settled, join)
+    search.by_origin(exported)
+    search.matching.by_id(lambda _: Sameness.SAME)
+    search.among_renumbered()
+    search.matching.by_id(_trust(cases, search.kept(), search.holders))
+    search.among_other_exports()
+    search.among_documents()
+    arrivals = list(search.arrivals(rows, exported))
     return Placement(arrivals, len(settled), list(_moves(arrivals)))
+
+
+class _Search:
+    """The ways to find a row's stored case. Each reads only the cases that it could need."""
+
+    def __init__(
+        self,
+        gateway: Gateway,
+        rows: Sequence[Case],
+        claims: Mapping[str, list[str]],
+        settled: Mapping[str, str],
+        join: Join,
+    ) -> None:
+        self._gateway, self._claims, self._settled, self._join = gateway, claims, settled, join
+        self._taken = set(settled.values())
+        self._wholes: dict[tuple[str, str], Case | None] = {}
+        self.matching, self.holders = Matching(rows, claims), dict[str, Holder]()
+        self._offer(key for row in rows for key in claims[row.key])
+
+    def kept(self) -> set[str]:
+        """The keys of the rows that are known to have kept their ids."""
+        return {key for homes in (self.matching.homes, self._settled) for key, home in homes.items() if key == home}
+
+    def by_origin(self, exported: Mapping[str, Exported]) -> None:
+        """A row that was exported from a case, or is another part of its record, is that case whatever it says."""
+        for row in list(self.matching.rows.values()):
+            holder, origin = self.holders.get(row.key), exported.get(row.key)
+            if holder and (not holder.records or (origin.basis if origin else self._whole(row, holder))):
+                self.matching.pair(row.key, holder.key)
+
+    def among_renumbered(self) -> None:
+        """Ids have moved if one of them now stands for another event than before."""
+        if strays := ((self.holders.keys() | self._taken) & self._claims.keys()) - self.kept():
+            records = [case for key in strays & self.holders.keys() for case in self.holders[key].records]
+            self._offer_files([*records, *self.matching.rows.values()])
+            self.matching.by_facts()
+
+    def among_other_exports(self) -> None:
+        """An agency's export may have lost its ids and dates."""
+        if parts := [row for row in self.matching.rows.values() if _may_be_a_part(row)]:
+            dated, undated = ([row.name for row in parts if bool(row.date) is has_date] for has_date in (True, False))
+            self._offer(self._gateway.read("history/keys_by_title", dated=dated, undated=undated)[0]["keys"])
+            self.matching.by_mark(lambda traits: filter(None, [traits.occurrence]), Sameness.POSSIBLE)
+
+    def among_documents(self) -> None:
+        """A report's id comes from its words, of which a better reader may find more in the very same file."""
+        if reports := {mark: row for row in self.matching.rows.values() if (mark := _document(row))}:
+            self._offer_files(reports.values())
+            for key in self.holders.keys() - set(self.matching.homes.values()):
+                loaded = self.holders[key].loaded
+                if loaded and (mark := _document(loaded)) and mark in reports:
+                    self.matching.pair(reports.pop(mark).key, key)
+
+    def arrivals(self, rows: Sequence[Case], exported: Mapping[str, Exported]) -> Iterator[Arrival]:
+        """A new row gets a free id if the case that has its own is elsewhere in the load."""
+        homes, taken = self.matching.homes, self._taken | set(self.matching.homes.values())
+        if crowded := [key for key in self.matching.rows if key in taken]:
+            homes = homes | self._gateway.reading(lambda transaction: free_keys(transaction, crowded, self._claims))
+        for row in rows:
+            holder = self.holders.get(key := homes.get(row.key, row.key))
+            is_rival = bool(holder) and row.key not in homes
+            whole = self._whole(row, holder) if holder and not is_rival and row.key not in exported else None
+            case = under_key(whole or row, key)
+            yield Arrival(case, row.key, file_of(row), bool(whole), exported.get(row.key), holder, is_rival)
+
+    def _offer(self, keys: Iterable[str]) -> None:
+        found = pull_holders(self._gateway, set(keys) - self.holders.keys() - self._taken)
+        self.holders |= found
+        # A case that made way for another is gone for good, unless a person deleted it: then it stays out.
+        self.matching.offer({key: h.records for key, h in found.items() if h.stored or h.hash or key in self._claims})
+
+    def _offer_files(self, cases: Iterable[Case]) -> None:
+        self._offer(self._gateway.read("history/keys_from_files", files=list(set(map(file_of, cases))))[0]["keys"])
+
+    def _whole(self, row: Case, holder: Holder) -> Case | None:
+        if (pair := (row.key, holder.key)) not in self._wholes:
+            self._wholes[pair] = holder.loaded and self._join(holder.loaded, row)
+        return self._wholes[pair]
 
 
 def file_of(case: Case) -> str:
@@ -118,11 +159,6 @@ def _as_loaded_before(
             if hashes[key] == case.digest() or (key != case.key and hashes[key] == under_key(case, key).digest()):
                 yield case.key, key
                 break
-
-
-def _kept(matching: Matching, settled: Mapping[str, str]) -> set[str]:
-    """The keys of the rows that are known to have kept their ids."""
-    return {key for homes in (matching.homes, settled) for key, home in homes.items() if key == home}
 
 
 def _trust(cases: Sequence[Case], kept: set[str], holders: Mapping[str, Holder]) -> Callable[[Case], Sameness]:
@@ -144,6 +180,16 @@ def _trust(cases: Sequence[Case], kept: set[str], holders: Mapping[str, Holder])
 
 def _row_of(case: Case) -> int | None:
     return case.source.row if case.source else None
+
+
+def _document(case: Case) -> tuple[str, str] | None:
+    """The collection and the file's hash, if the case was read from a whole report."""
+    source = case.source
+    return (
+        (case.collection, source.sha256)
+        if case.status == "draft" and source and source.sha256 and not source.row
+        else None
+    )
 
 
 def _may_be_a_part(row: Case) -> bool:
