@@ -65,7 +65,8 @@ class Traits(NamedTuple):
     @property
     def occurrence(self) -> tuple[object, ...] | None:
         """What an agency's rows of one occurrence share, even in an export with neither ids nor dates."""
-        return (self.origin[0], self.names, self.summary, self.position) if self.names and self.position else None
+        is_telling = (self.names or self.summary) and self.position
+        return (self.origin[0], self.names, self.summary, self.position) if is_telling else None
 
     @property
     def day(self) -> int | None:

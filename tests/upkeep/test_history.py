@@ -132,6 +132,17 @@ def test_a_deleted_case_stays_out_while_its_source_is_unchanged(base_environment
     assert "deleted in Cypher and is back" in cli("load", source).err
 
 
+def test_corrections_outlast_a_deletion_and_an_undone_return(base):
+    base.load([storm()])
+    base.correct("1", {"Deaths": 9})
+    base.delete("1")
+    operation = base.load([storm(wind_force=12)]).operation
+    assert base.get("1") == storm(deaths=9, wind_force=12)
+    base.undo(operation)
+    assert base.restore("1") == storm(deaths=9)
+    assert base.load([storm()]).unchanged == 1
+
+
 def test_undoing_a_load_keeps_later_changes(base_environment, cli):
     base = base_environment
     base.load([storm(id_) for id_ in "123"])

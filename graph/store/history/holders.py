@@ -10,7 +10,7 @@ from casegraph.graph.model.case import Case
 from casegraph.graph.store.cases.decoding import Stored
 from casegraph.graph.store.cases.finding import cases_by_key
 from casegraph.graph.store.gateway import Gateway, Transaction
-from casegraph.graph.store.history.versions import Version, as_last_loaded, read_versions
+from casegraph.graph.store.history.versions import Version, as_last_loaded, last_whole, read_versions
 from casegraph.graph.support.batching import batches
 
 _READ_IN_A_BATCH = 500
@@ -36,16 +36,24 @@ class Holder:
     @cached_property
     def loaded(self) -> Case | None:
         """The case as its source last gave it."""
-        last = self.hash if self.stored else next((v.hash for v in reversed(self.versions) if v.content), None)
+        last = self.hash if self.stored or not self._last_whole else self._last_whole.hash
         case = as_last_loaded(self.versions, last) if last else None
+        return case and under_key(case, self.key)
+
+    @cached_property
+    def latest(self) -> Case | None:
+        """The case as it stands, or last stood."""
+        case = self.current or (self._last_whole.read() if self._last_whole else None)
         return case and under_key(case, self.key)
 
     @cached_property
     def records(self) -> list[Case]:
         """The event as its source gave it and as it last stood. Either may be what a file says of it."""
-        last = self.current or next((version.read() for version in reversed(self.versions) if version.content), None)
-        last = last and under_key(last, self.key)
-        return [case for case in (self.loaded, None if last == self.loaded else last) if case]
+        return [case for case in (self.loaded, None if self.latest == self.loaded else self.latest) if case]
+
+    @property
+    def _last_whole(self) -> Version | None:
+        return last_whole(self.versions)
 
     def as_it_was(self, digest: str) -> Case | None:
         """The state, present or past, whose digest starts so."""

@@ -91,10 +91,13 @@ class Reconciler:
         return bool(sha256) and sha256 in {_sha256(holder.loaded), *self.known_files.intersection([sha256])}
 
     def _readmit(self, holder: Holder) -> Decision:
-        """One that a person removed stays out for as long as its source says the same."""
+        """One that a person removed stays out while its source says the same, and returns with its corrections."""
         last, back = holder.versions[-1], Decision("new", self._change(None))
         if self.overwrite or not last.hash:
             return back
+        with suppress(ValidationError, InputError):
+            if holder.loaded and holder.latest and holder.loaded.digest() != holder.latest.digest():
+                back = replace(back, change=self._change(None, self._carry(holder, holder.loaded, holder.latest)[0]))
         if last.content:
             keep_out = Remedy("keep it out", command="delete")
             return replace(back, notice=self._notice("was deleted in Cypher and is back", keep_out))

@@ -17,11 +17,13 @@ from casegraph.graph.store.gateway import Gateway, Transaction
 from casegraph.graph.store.history.holders import move_aside, move_history, read_holders, under_key
 from casegraph.graph.store.history.retaining import RETAINED, undo_retention
 from casegraph.graph.store.history.versions import (
+    UNDID,
     Change,
     Content,
     Operation,
     Version,
     apply_changes,
+    last_whole,
     read_versions,
     unrecorded_edit,
 )
@@ -104,15 +106,15 @@ def restore_version(transaction: Transaction, name: str, collection: str | None,
     key, stored = find_past_or_present(transaction, name, collection)
     versions = read_versions(transaction, [key]).get(key, [])
     whole = {version.revision: version for version in versions if version.content}
-    if not whole:
+    if not (last := last_whole(versions)):
         raise NotFoundError(f"case {name} was made in Cypher, and has no earlier version")
     if number is None and stored and stored.case and not unrecorded_edit(key, stored, versions):
         raise CasegraphError(f"case {name} is stored", Remedy("go back to a step of its history", "version", ("N",)))
-    version = whole.get(max(whole) if number is None else number)
+    version = last if number is None else whole.get(number)
     if version is None or (case := _under_key(version, key)) is None:
         raise NotFoundError(f"case {name} has no version {number} to restore; it has {', '.join(map(str, whole))}")
     # The hash stays that of the latest load: going back is a correction, which reloading that source must keep.
-    change = Change(key, Content(case), stored, hash=whole[max(whole)].hash)
+    change = Change(key, Content(case), stored, hash=last.hash)
     apply_changes(transaction, [change], Operation(f"restored version {version.revision}"))
     return case
 
@@ -122,7 +124,7 @@ def undo_operation(gateway: Gateway, undone: str, progress: Progress | None = No
     keys = sorted(gateway.read("history/operation_cases", operation=undone)[0]["keys"])
     if not keys:
         raise NotFoundError(f"no operation has the id {undone!r}", Remedy("list the recent ones", command="history"))
-    operation = Operation(f"undid {undone}")
+    operation = Operation(UNDID + undone)
 
     def commit(batch: list[str], transaction: Transaction) -> list[tuple[str, Change | None, str]]:
         # A case that was moved aside goes last, as it takes its id back if that is free by then.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 from casegraph.graph.formats import FORMAT, decode
@@ -18,6 +19,8 @@ from casegraph.graph.store.gateway import Transaction
 
 EDITED_IN_CYPHER = "edited in Cypher"
 DELETED_IN_CYPHER = "deleted in Cypher"
+UNDID = "undid "
+"""Starts the action of an undoing, before the id of the operation."""
 
 
 def new_id() -> str:
@@ -105,6 +108,18 @@ def read_versions(transaction: Transaction, keys: Sequence[str]) -> dict[str, li
 def read_version(row: dict[str, Any]) -> Version:
     fields = {name: row[name] for name in Version.__annotations__ if name in row}
     return Version(**fields | {"at": row["at"].to_native(), "format": row.get("format", 1)})
+
+
+def last_whole(versions: Sequence[Version]) -> Version | None:
+    """The last version in which the case existed, passing over those of undone operations if there is another."""
+    undone, whole = set[str | None](), []
+    for version in reversed(versions):
+        is_undone = version.operation in undone
+        if version.action.startswith(UNDID) and not is_undone:
+            undone.add(version.action.removeprefix(UNDID))
+        if version.content:
+            whole.append((is_undone, version))
+    return min(whole, key=itemgetter(0))[1] if whole else None
 
 
 def as_last_loaded(versions: Sequence[Version], digest: str | None) -> Case | None:
