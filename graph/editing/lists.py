@@ -82,13 +82,15 @@ def require_factor(name: str, vocabulary: Vocabulary) -> None:
 
 
 def with_item(case: Case, name: str, number: str, value: Any) -> list[Quotation]:
-    """The findings or recommendations with one set, by its number or as `new`. A blank removes it."""
+    """The findings or recommendations with one set, by its number; a blank removes it. `new` adds one a line."""
     items: list[Quotation] = list(getattr(case, f"{name}s"))
     places = {str(place + 1): place for place in range(len(items) + 1)} | {"new": len(items)}
     if (place := places.get(fold(number))) is None:
         raise ValueError(f"the case has {len(items)} {name}s; give one's number, or write {name}/new")
     if not isinstance(value, str):
         raise ValueError(f"a {name} is a text")
-    if place == len(items) or value.split() != items[place].quote.split():
+    if place == len(items):
+        return items + [Quotation(quote=line) for line in value.splitlines() if line.strip()]
+    if value.split() != items[place].quote.split():
         items[place : place + 1] = [Quotation(quote=value)] if value.strip() else []
     return items
