@@ -57,8 +57,9 @@ def draw_answer(result: Result, in_full: bool = False) -> Iterator[RenderableTyp
         yield text("No estimate: the storms that this method draws on record no outcome.", "bold")
         yield ""
     if countries := country_table(result):
-        threats = [(row.name, *row.estimates, row.exposure) for row in countries.rows]
-        yield table(["Country", *countries.outcomes, "Exposure"], threats, "Each country that it threatens")
+        threats = [(row.name, *(cell.replace(" (", "\n(") for cell in row.estimates)) for row in countries.rows]
+        yield table(["Country", *countries.outcomes], threats, "Each country that it threatens")
+        yield from (text(f"{row.name}: {row.exposure}.") for row in countries.rows)
     if result.landfalls:
         yield from (text(f"Landfall {landfall_words(landfall)}") for landfall in result.landfalls)
         yield ""

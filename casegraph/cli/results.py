@@ -11,7 +11,7 @@ from casegraph.graph.model.case import Case
 from casegraph.graph.model.values import Value, format_value
 from casegraph.graph.results.answers import AttributeScore, Comparison, Match, Result, ScenarioScore
 from casegraph.views.advice import Advice
-from casegraph.views.wording import measured, unit_label
+from casegraph.views.wording import unit_label
 
 
 def describe_target(target: Case) -> str:
@@ -103,7 +103,7 @@ def draw_matches(result: Result, most: int | None = None) -> RenderableType:
 
 
 def _outcomes(outcomes: Mapping[str, Value], result: Result) -> str:
-    return "; ".join(f"{name} {measured(value, Advice(result).unit(name))}" for name, value in outcomes.items())
+    return "; ".join(Advice(result).outcome(name, value) for name, value in outcomes.items())
 
 
 def _scenario(scenario: ScenarioScore) -> str:

@@ -7,13 +7,15 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from casegraph.graph.geography.countries import country_name
 from casegraph.graph.model.case import Case
+from casegraph.graph.model.values import Value
 from casegraph.graph.results.answers import Citation, Estimate, Match, Result, Support, Vote
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.views.facts import Facts
 from casegraph.views.marking import Stretch, marked_passage, marked_report
 from casegraph.views.rendering import templates
-from casegraph.views.wording import amount, case_name, unit_label
+from casegraph.views.wording import amount, case_name, measured, unit_label
 
 _ALWAYS_SHOWN = 6
 _WORTH_SHOWING = 0.1
@@ -200,14 +202,17 @@ class Advice:
 
     @staticmethod
     def particulars(match: Match) -> str:
-        """The ship and the toll, as far as they are recorded."""
+        """The ship and the toll, as far as they are recorded; or the country whose losses a storm's record gives."""
         size = f"{match.tonnage:,.0f} GT" if match.tonnage else match.length and f"{match.length:.0f} m"
         tolls = (match.dead_or_missing, "dead or missing"), (match.injured, "injured")
         counted = (f"{number:,.0f} {harm}" for number, harm in tolls if number is not None)
-        return ", ".join(part for part in (match.ship_type, size, *counted) if part)
+        country = match.country and f"in {country_name(match.country)}"
+        return ", ".join(part for part in (country, match.ship_type, size, *counted) if part)
 
-    def unit(self, outcome: str) -> str | None:
-        return estimate.unit if (estimate := (self.result.outcomes or {}).get(outcome)) else None
+    def outcome(self, name: str, value: Value) -> str:
+        """A precedent's outcome with its unit, which a name such as "Direct economic loss (USD)" need not repeat."""
+        unit = estimate.unit if (estimate := (self.result.outcomes or {}).get(name)) else None
+        return f"{name.removesuffix(f' ({unit})')} {measured(value, unit)}"
 
 
 def briefing(answers: Sequence[tuple[Case, Result]], vocabulary: Vocabulary, at: datetime | None = None) -> str:
