@@ -114,7 +114,7 @@ class TrackMap(Map):
 
     def __init__(self, track: Sequence[Fix], title: str, landfalls: Sequence[Landfall] | None = None) -> None:
         path = [(fix.latitude, fix.longitude) for fix in track]
-        super().__init__(*np.transpose(path).tolist(), margin=_TRACK_MARGIN)
+        super().__init__([fix.latitude for fix in track], [fix.longitude for fix in track], _TRACK_MARGIN)
         self.lines = [Line(self.steps(path), title, "target")]
         self.start = self.at(*path[0])
         ashore = Passage(track).landfalls if landfalls is None else landfalls
@@ -160,5 +160,5 @@ def _steps(points: Numbers) -> str:
 @cache
 def _outlines(detail: Literal["coarse", "fine"]) -> tuple[list[Numbers], Numbers]:
     """In the map's units, with each one's two corners."""
-    rings = [ring.T * [10, -10] for ring in coasts(detail)]
+    rings: list[Numbers] = [ring.T * [10, -10] for ring in coasts(detail)]
     return rings, np.array([(ring.min(axis=0), ring.max(axis=0)) for ring in rings])

@@ -19,7 +19,6 @@ _TILE_KM = 240  # From its middle to a corner.
 class Settlements(NamedTuple):
     """Cells a third of a degree wide, each at the middle of its people."""
 
-    points: Points
     countries: NDArray[np.integer[Any]]
     people: Numbers
     """A country's whole population, shared out in proportion to its towns."""
@@ -51,8 +50,8 @@ def land_at(points: Points) -> NDArray[np.integer[Any]]:
 
 
 @cache
-def _settlements() -> tuple[Settlements, Points, NDArray[Any]]:
-    """All of them, with the middles of the tiles that they lie in, and each one's tile."""
+def _settlements() -> tuple[Settlements, Points, Points, NDArray[Any]]:
+    """All of them, with their points, the middles of the tiles that they lie in, and each one's tile."""
     ((latitudes, longitudes, owners, in_towns),) = _read("cells")
     scales = np.array([0, *(country.people / max(country.in_towns, 1) for country in countries().values())])
     degrees = np.array([latitudes, longitudes]) / 100
@@ -60,27 +59,28 @@ def _settlements() -> tuple[Settlements, Points, NDArray[Any]]:
         np.floor(degrees[0] / _TILE_DEGREES) + 1j * np.floor(degrees[1] / _TILE_DEGREES), return_inverse=True
     )
     middles = points_at((tiles.real + 0.5) * _TILE_DEGREES, (tiles.imag + 0.5) * _TILE_DEGREES)
-    cells = Settlements(points_at(*degrees).astype(np.float32), owners, in_towns * scales[owners])
-    return cells, middles.astype(np.float32), tile_of
+    cells = Settlements(owners, in_towns * scales[owners])
+    return cells, points_at(*degrees).astype(np.float32), middles.astype(np.float32), tile_of
 
 
 def settlements_near(path: Points, km: float) -> tuple[Settlements, NDArray[np.intp], Numbers]:
     """Those within reach of any of some points, with the nearest of the points to each, and its distance."""
-    cells, middles, tile_of = _settlements()
+    cells, points, middles, tile_of = _settlements()
     path = path.astype(np.float32)
     tiles = (path @ middles.T).max(axis=0) > np.cos((km + _TILE_KM) / EARTH_RADIUS_KM)
     rows = np.flatnonzero(tiles.take(tile_of))
-    cosines = cells.points.take(rows, axis=0) @ path.T
+    cosines = points.take(rows, axis=0) @ path.T
     nearest = cosines.argmax(axis=1)
     distances = km_of(cosines[np.arange(len(rows)), nearest].astype(float))
     within = distances <= km
-    return Settlements(*(column.take(rows[within], axis=0) for column in cells)), nearest[within], distances[within]
+    rows = rows[within]
+    return Settlements(cells.countries[rows], cells.people[rows]), nearest[within], distances[within]
 
 
 def km_to_people(path: Points, country: int | None = None) -> float:
     """From any of some points to the nearest settlement, or the nearest of the country with this number."""
-    cells = _settlements()[0]
-    own = cells.points[cells.countries == country] if country else cells.points
+    cells, points, _, _ = _settlements()
+    own = points[cells.countries == country] if country else points
     return float(km_of((own @ path.T.astype(np.float32)).max(initial=-1)))
 
 

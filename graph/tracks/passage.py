@@ -21,6 +21,7 @@ _MOST_STEPS = 20_000  # Twice round the Earth. Only a made-up track is longer, a
 _STEPS_AT_SEA = 8  # Less open water than this is a bay or a strait, and crossing it is no new landfall.
 _STEPS_APART = 8  # Of the points from which people's distances are taken.
 _HEADING_STEPS = 75
+_OVER_KM = 25
 _CORE_KM = 50
 _DECAY = 0.6
 _TYPHOON_WIND = 33
@@ -118,7 +119,11 @@ class Passage:
         return round(bearing(self.path[max(last - _HEADING_STEPS, 0)], self.path[last])) % 360 if last else None
 
     def crosses(self, country: str) -> bool:
-        return bool((land_at(self.path) == countries()[country].number).any())
+        """Whether the centre passes over its land or all but over one of its towns."""
+        number = countries()[country].number
+        return bool(
+            (land_at(self.path) == number).any() or (self._km[self._cells.countries == number] < _OVER_KM).any()
+        )
 
     def km_from(self, point: Points) -> float:
         return float(km_of((self.path @ point).max()))

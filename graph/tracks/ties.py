@@ -52,7 +52,7 @@ def with_tracks(cases: Sequence[Case], others: Iterable[Case] = ()) -> list[Case
             found[place] = with_derived(case.model_copy(update={"track": source.track}))
         elif wants_track(case) and (track := tracks.by_name(case)):
             found[place] = known[case.key] = tied(case, track, "name and date")
-    taken = {(case.country, case.attributes.get(BEST_TRACK)) for case in known.values() if case.country}
+    taken = {(case.country, str(case.attributes.get(BEST_TRACK))) for case in known.values()}
     passing = {at: t for at, case in enumerate(found) if wants_track(case) and (t := tracks.by_place(case, taken))}
     claims = Counter((found[place].country, track.key) for place, track in passing.items())
     for place, track in passing.items():
@@ -117,7 +117,7 @@ class _BestTracks:
                     return track
         return None
 
-    def by_place(self, record: Case, taken: set[tuple[str | None, object]]) -> Case | None:
+    def by_place(self, record: Case, taken: set[tuple[str | None, str]]) -> Case | None:
         """For a record with only a local name or none: the one storm that passed the country then."""
         names = _names(record)
         if len(record.date or "") < 10 or record.country not in countries() or any(map(is_official, names)):

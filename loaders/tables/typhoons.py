@@ -46,7 +46,7 @@ def read_typhoons(table: Table) -> Iterator[Case]:
             described = describe(
                 table, first, first_facts + [f for f in later if f.column.field not in _WHEN_AND_WHERE]
             )
-            fields = _identified(described, first_facts) | _values([facts or [] for _, facts in rows])
+            fields: dict[str, Any] = _identified(described, first_facts) | _values([facts or [] for _, facts in rows])
         except ValueError as error:
             table.error(error, rows[-1][0])
             continue
@@ -159,7 +159,7 @@ def _year(fields: dict[str, Any], facts: list[CellValue]) -> str:
 
 
 def _values(rows: list[list[CellValue]]) -> dict[str, dict[str, Value]]:
-    landfalls = merge_landfalls([{column.name: value for column, value in facts} for facts in rows])
+    landfalls = merge_landfalls([{column.name or "": value for column, value in facts} for facts in rows])
     values: dict[str, dict[str, Value]] = {"attributes": {}, "outcomes": {}}
     for column, value in (fact for facts in rows for fact in facts):
         name, known = column.name, values["outcomes" if column.outcome else "attributes"]

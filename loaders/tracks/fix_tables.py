@@ -112,7 +112,7 @@ class _FixTable:
         )
 
     def cases(self) -> list[Case]:
-        unit, storms = self._wind_unit(), []
+        unit, storms = self._wind_unit(), list[ObservedStorm]()
         for label, rows in self._storms.items():
             observed = [(row, seen) for row in rows if (seen := self._observation(row, unit))]
             if len(observed) == len(rows):  # A bad row may be the peak.
@@ -133,7 +133,7 @@ class _FixTable:
             written = (self._text(rows[id(seen)], "name") for seen in reversed(life))
             name = next(filter(storm_name, written), "")
             is_unique = label and len(lives) == 1 and self._columns.keys() & {"id", "number"}
-            parts = [label] if is_unique else [start and f"{start:%Y-%m-%d}", label or self._file.path.stem]
+            parts = [label] if is_unique else [f"{start:%Y-%m-%d}" if start else "", label or self._file.path.stem]
             basin, number = BASINS.get(self._text(first, "basin").upper()), storm_number(self._text(first, "number"))
             storm_id = "-".join(filter(None, parts))
             yield ObservedStorm(storm_id, name, number, basin, first.number, life, forecast=not label)

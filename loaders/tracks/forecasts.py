@@ -190,7 +190,7 @@ def _landing(text: str, present: list[Observation], today: date) -> dict[str, An
         "Landfall wind speed": wind and round(wind, 1),
         "Landfall pressure": pressure,
     }
-    fields = {"kind": "typhoon", "date": landing.day, "country": landing.country}
+    fields: dict[str, Any] = {"kind": "typhoon", "date": landing.day, "country": landing.country}
     fields["attributes"] = {name: value for name, value in stated.items() if value}
     if town := landing.town:
         ashore = Observation(None, town.latitude, town.longitude, wind or _wind(text), pressure or _pressure(text))

@@ -3,10 +3,9 @@
 import codecs
 import csv
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
-from itertools import chain
 from operator import itemgetter
 
 from casegraph.graph.identity.storms import BASINS
@@ -59,7 +58,7 @@ _BETWEEN_CELLS = "\x1f"
 def read_ibtracs(file: InputFile, sheet: Sheet) -> list[Case] | None:
     """The storms of an IBTrACS table, or `None` if the sheet is not one."""
     export = Export.find(file, sheet, _SIGNATURE)
-    return export and _read(export, ((row.number, row.cells) for row in export.rows))
+    return _read(export, ((row.number, row.cells) for row in export.rows)) if export else None
 
 
 def stream_ibtracs(file: InputFile) -> list[Case] | None:
@@ -118,7 +117,7 @@ def _storms(export: Export, rows: Iterable[tuple[int, list[str]]]) -> Iterator[O
 class _Rows:
     """One storm's rows, by column."""
 
-    def __init__(self, export: Export, numbers: list[int], columns: dict[str, Sequence[str]]) -> None:
+    def __init__(self, export: Export, numbers: list[int], columns: Mapping[str, Sequence[str]]) -> None:
         self._export, self._numbers, self._columns = export, numbers, columns
         self._blank = [""] * len(numbers)
 
@@ -173,7 +172,7 @@ class _Rows:
 
     def _first_agency(self, measure: str) -> str:
         """One agency for the whole storm: the highest of all agencies' estimates would be too high."""
-        agencies = chain(["WMO"], _MINUTES)
+        agencies = ("WMO", *_MINUTES)
         return next((a for a in agencies if not all(map(_is_blank, self[f"{a}_{measure}"]))), "WMO")
 
     def _add_radii(self, observations: list[Observation]) -> bool:

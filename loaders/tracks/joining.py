@@ -49,9 +49,9 @@ def join_storms(rows: Sequence[Case], stored: Sequence[Case], *, replace: bool =
     joined.problems += tie_summary(published.values())
     for row, match in zip(rows, storms.match(rows), strict=True):
         if _is_published(row):
-            if (key := published[row.key].attributes.get(BEST_TRACK)) not in by_key:
+            if (key := str(published[row.key].attributes.get(BEST_TRACK))) not in by_key:
                 continue
-            match = storms.records_with(str(key))
+            match = storms.records_with(key)
         if isinstance(match, NoMatchError):
             joined.problems.append(_problem(row, f"not joined: {match}"))
         elif keys := [record.key for record in match if by_key[record.key].country == row.country]:

@@ -63,7 +63,8 @@ class Observation:
             raise ValueError(f"a pressure of {self.pressure:g} hPa is impossible")
 
     def fix(self) -> Fix:
-        time, wind = self.time and self.time.isoformat(timespec="minutes"), self.wind and round(self.wind, 1)
+        time = self.time.isoformat(timespec="minutes") if self.time else None
+        wind = self.wind and round(self.wind, 1)
         return Fix(self.latitude, east_of_greenwich(self.longitude), time, wind, self.pressure)
 
 
