@@ -62,8 +62,9 @@ def load_cases(
     previews = [(a, reconciler(a).decide(a.holder) if a.holder else Decision("new")) for a in arrivals]
     if clashes := [decision.notice for _, decision in previews if decision.is_clash and decision.notice]:
         raise InputError(clashes)
-    notices += twin_notices(gateway, vocabulary, [a.case for a, decision in previews if decision.outcome == "new"])
+    new = [arrival.case for arrival, decision in previews if decision.outcome == "new"]
     if dry_run:
+        notices += twin_notices(gateway, vocabulary, new)
         return _report(unchanged, [decision for _, decision in previews], notices, changes=_changes(previews))
 
     if reread := [decision.reread for _, decision in previews if decision.reread]:
@@ -79,7 +80,9 @@ def load_cases(
     # One batch is prepared while the server builds a second and commits a third.
     workers = ThreadPoolExecutor(3)
     try:
-        for done in workers.map(store, batches(pending, NODES_IN_A_BATCH, lambda arrival: _weight(arrival.case))):
+        storing = workers.map(store, batches(pending, NODES_IN_A_BATCH, lambda arrival: _weight(arrival.case)))
+        notices += twin_notices(gateway, vocabulary, new)  # While the server is busy.
+        for done in storing:
             decisions += done
             if progress:
                 progress(unchanged + len(decisions), len(cases))
