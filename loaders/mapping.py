@@ -7,7 +7,10 @@ from pydantic import Field, model_validator
 from casegraph.graph.model.case import FLAT_FIELDS, Kind, Name, Role
 from casegraph.graph.model.values import Record
 
-_PARTS_OF_FIELDS = ("time", "year", "month", "day", "position", "latitude", "longitude", "hemisphere", "scenarios")
+_PARTS_OF_FIELDS = (
+    *("time", "year", "month", "day", "scenarios"),
+    *("position", "latitude", "longitude", "latitude_minutes", "longitude_minutes", "hemisphere"),
+)
 READ_FOR_CAUSES = ("findings", "recommendations")
 COLUMN_FIELDS = (*(n for n in FLAT_FIELDS if n not in ("status", "track")), *_PARTS_OF_FIELDS, *READ_FOR_CAUSES)
 CellType: TypeAlias = Literal["number", "text", "boolean"]

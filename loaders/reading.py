@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from casegraph.graph.vocabulary import Vocabulary
 from casegraph.graph.vocabulary.near_misses import NameKind, names_in, near_misses
 from casegraph.loaders import json_cases
 from casegraph.loaders.context import InputFile, ReadOptions, Records
+from casegraph.loaders.parallel import in_parallel
 from casegraph.loaders.parsing import grid
 from casegraph.loaders.parsing.sheet import Sheet
 from casegraph.loaders.parsing.text import read_text
@@ -36,6 +37,8 @@ class FilesRead:
     """Those of the notices that would have stopped the read, had invalid input not been skipped."""
     exported: dict[str, Exported] = field(default_factory=dict)
     """By key, for the cases that come from an export."""
+    keys: dict[Path, list[str]] = field(default_factory=dict)
+    """By file, those of its cases, if it was read without errors."""
 
 
 def read_paths(
@@ -43,23 +46,28 @@ def read_paths(
 ) -> FilesRead:
     """The cases in files and folders. `progress` is told how many files are done, of how many."""
     reading, errors = FilesRead(), list[Problem]()
-    on_disk = _find_files([path for path in paths if not isinstance(path, list)], errors, reading.notices)
+    on_disk = find_files([path for path in paths if not isinstance(path, list)], errors, reading.notices)
     files = [InputFile(path, options) for path in on_disk]
     files += [InputFile(Path("DataFrame"), options, records=table) for table in paths if isinstance(table, list)]
     if extensions := [extension for file in files for extension in _read_vocabularies(file)]:
         reading.vocabulary = Vocabulary().extended(*extensions)
         options = replace(options, vocabulary=options.vocabulary.extended(*extensions))
 
+    files = [replace(file, options=options) for file in files]
+    placed: dict[int, list[tuple[Case, str]]] = {}
+    for at, (file, cases) in in_parallel(_read_reporting, files, list(map(_work_in, files))):
+        files[at], placed[at], file.options = file, cases, options
+        if progress:
+            progress(len(placed), len(files))
+
     first_seen: Seen = {}
-    for done, file in enumerate(files, 1):
-        file.options = options
+    for at, file in enumerate(files):
         with _reporting(file):
-            keep_new(file, _read_file(file), first_seen)
+            keep_new(file, placed[at], first_seen)
         errors += file.errors
         reading.exported |= file.exported
         reading.notices += by_cause(file.notices)
-        if progress:
-            progress(done, len(files))
+        reading.keys[file.path] = [] if file.errors else [case.key for case, _ in placed[at]]
 
     if declared := [entry for file in files for entry in file.declared]:
         reading.vocabulary = (reading.vocabulary or Vocabulary()).extended(Vocabulary(attributes=declared))
@@ -74,7 +82,7 @@ def read_paths(
     return reading
 
 
-def _find_files(paths: Sequence[Path], errors: list[Problem], notices: list[Problem]) -> list[Path]:
+def find_files(paths: Sequence[Path], errors: list[Problem], notices: list[Problem]) -> list[Path]:
     def unreadable(error: OSError) -> None:
         errors.append(Problem(f"cannot be read: {error.strerror}", str(error.filename)))
 
@@ -148,7 +156,22 @@ def _read_vocabularies(file: InputFile) -> Iterator[Vocabulary]:
                 file.error('not a vocabulary, whose entries are tables such as [accident."Draught"]')
 
 
-def _read_file(file: InputFile) -> Iterable[tuple[Case, str]]:
+def _work_in(file: InputFile) -> int:
+    """In bytes. JSON is read as fast as another process could send it."""
+    if file.records is None and file.path.suffix.lower() not in (*json_cases.SUFFIXES, ".toml"):
+        with suppress(OSError):
+            return file.path.stat().st_size
+    return 0
+
+
+def _read_reporting(file: InputFile) -> tuple[InputFile, list[tuple[Case, str]]]:
+    """The file comes back too, as another process has reported to its own copy."""
+    with _reporting(file):
+        return file, _read_file(file)
+    return file, []
+
+
+def _read_file(file: InputFile) -> list[tuple[Case, str]]:
     suffix = file.path.suffix.lower()
     if suffix == ".toml":
         return []

@@ -1,6 +1,7 @@
 """The fields that describe a case of either kind: its id, name, date, position and source."""
 
 import hashlib
+import math
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -29,7 +30,7 @@ def describe(table: Table, row: Row, facts: Iterable[CellValue]) -> dict[str, An
     if (time := fields.pop("time", "")) and len(fields.get("date", "")) == len("2024-12-02"):
         fields["date"] += time
 
-    latitude, longitude = fields.pop("latitude", None), fields.pop("longitude", None)
+    latitude, longitude = _with_minutes(fields, "latitude"), _with_minutes(fields, "longitude")
     hemispheres = fields.pop("hemisphere", "")
     if latitude is None or longitude is None:
         lenient = any(c.lenient for c in table.columns.values() if c.field in ("latitude", "longitude"))
@@ -39,6 +40,12 @@ def describe(table: Table, row: Row, facts: Iterable[CellValue]) -> dict[str, An
         east = -abs(longitude) if "W" in hemispheres else longitude - 360 if longitude > 180 else longitude
         fields["position"] = {"latitude": -abs(latitude) if "S" in hemispheres else latitude, "longitude": east}
     return fields
+
+
+def _with_minutes(fields: dict[str, Any], name: str) -> float | None:
+    degrees: float | None = fields.pop(name, None)
+    minutes = fields.pop(f"{name}_minutes", 0)
+    return degrees if degrees is None or degrees % 1 else round(degrees + math.copysign(minutes / 60, degrees), 7)
 
 
 class NamelessIds:

@@ -187,10 +187,9 @@ class Judge:
                 taken.setdefault(fact(column), may_sum)
                 guesses[index] = column.model_copy(update={"summed": may_sum})
         fields = {column.field for column in (known | guesses).values()}
-        if any(re.search(r"\blat\w* min", _words(title)) for title in self.table.header.cells):
-            fields -= {"latitude", "longitude"}  # Whole degrees alone would be a wrong position.
         needs = {"month": {"year"}, "day": {"month"}, "time": {"date", "day"}, "latitude": {"longitude"}}
         needs |= {"longitude": {"latitude"}, "hemisphere": {"latitude"}}
+        needs |= {"latitude_minutes": {"latitude"}, "longitude_minutes": {"longitude"}}
         return {
             index: column
             for index, column in guesses.items()

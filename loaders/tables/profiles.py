@@ -65,6 +65,7 @@ _SHAPES: dict[str, Callable[[str], bool]] = {
     "count": lambda text: _within(0, 1e9, whole=True)(text) or cells.plain(text) in ("none", "nil", "无"),
     "number": lambda text: cells.written_unit(text) is not None or cells.plain(text) in ("none", "nil", "无"),
     "pressure": _within(850, 1030),
+    "minutes": _within(0, 60),
     "force": _within(0, 18),
     "imo": lambda text: bool(re.fullmatch(r"(IMO ?)?\d{7}(\.0)?|0", text)),
     "yes or no": cells.is_truth,

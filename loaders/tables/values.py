@@ -121,7 +121,7 @@ def _label(text: str) -> str:
 
 def _degrees(text: str, most: int) -> float:
     if abs(degrees := cells.parse_coordinate(text)) > most:
-        raise ValueError(f"{shown(text)} is beyond {most} degrees")
+        raise ValueError(f"{shown(text)} is beyond {most}")
     return degrees
 
 
@@ -141,6 +141,8 @@ FIELD_PARSERS: dict[str, Callable[[str], object]] = {
     "position": cells.parse_position,
     "latitude": partial(_degrees, most=90),
     "longitude": partial(_degrees, most=360),
+    "latitude_minutes": partial(_degrees, most=60),
+    "longitude_minutes": partial(_degrees, most=60),
     "hemisphere": _hemisphere,
     "invented": cells.parse_truth,
 }

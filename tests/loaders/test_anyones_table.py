@@ -223,8 +223,8 @@ def test_second_lines(tmp_path):
 
 
 def test_parts_of_a_toll_add_up_and_hemispheres_give_signs(tmp_path):
-    header = "Occ_No,Occ_Type,CrewDeaths,PassengerDeaths,Lat_deg,Lat_hemi,Long_deg,Long_hemi,Outcome\n"
-    (case,) = as_suggested(tmp_path, header + "M1,Sank - flooding,2,1,48.5,N,123.5,W,Vessel lost\n")
+    header = "Occ_No,Occ_Type,CrewDeaths,PassengerDeaths,Lat_deg,Lat_hemi,Long_deg,Long_min,Long_hemi,Outcome\n"
+    (case,) = as_suggested(tmp_path, header + "M1,Sank - flooding,2,1,48.5,N,123,30,W,Vessel lost\n")
     assert (attributes(case)["Number of deaths"], case.position.longitude) == (3, -123.5)
     assert happened(case) == ["Vessel Capsizing", "Total Loss", "Major Personnel Casualties"]
 

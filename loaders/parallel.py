@@ -1,0 +1,60 @@
+"""Reading many files on all of the machine's cores."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+_Done = TypeVar("_Done")
+BYTES_FOR_A_PROCESS = 1_500_000  # Less is read in about the time that a process takes to start.
+
+
+def in_parallel(
+    work: Callable[[_Item], _Done], items: Sequence[_Item], sizes: Sequence[int]
+) -> Iterator[tuple[int, _Done]]:
+    """Each item's position and result, as they are done. Items of size 0 are cheap, and stay in this process.
+
+    This process works too, so only part of the results has to be sent between processes.
+    """
+    count = min(sum(sizes) // BYTES_FOR_A_PROCESS, sum(map(bool, sizes)))
+    if count > 1:
+        from casegraph.graph.support.processes import affordable_processes, process_pool
+
+        count = min(count, affordable_processes())
+    if count <= 1:
+        yield from enumerate(map(work, items))
+        return
+
+    waiting = sorted((at for at, size in enumerate(sizes) if size), key=sizes.__getitem__)  # The largest goes first.
+    own = [at for at, size in enumerate(sizes) if not size]
+    done: SimpleQueue[tuple[int, _Done]] = SimpleQueue()
+
+    def taken() -> Iterator[int]:
+        with suppress(IndexError):
+            while True:
+                yield waiting.pop()
+
+    def feed() -> None:
+        for at in taken():
+            try:
+                done.put((at, pool.submit(work, items[at]).result()))
+            except RuntimeError:  # It died, or was shut down. This process does the rest.
+                own.append(at)
+                return
+
+    pool = process_pool(count - 1)
+    with ThreadPoolExecutor(count - 1) as threads:
+        try:
+            feeders = [threads.submit(feed) for _ in range(count - 1)]
+            for at in taken():
+                yield at, work(items[at])
+                yield from (done.get() for _ in range(done.qsize()))
+            for feeder in feeders:
+                feeder.result()
+        finally:
+            waiting.clear()
+            pool.shutdown(kill_workers=True)
+    yield from (done.get() for _ in range(done.qsize()))
+    yield from ((at, work(items[at])) for at in own)
