@@ -14,7 +14,7 @@ There are 21 crew on board. There is no fire.
 
 
 def chance_of(page, scenario):
-    cell = page.locator(".chances tr", has=page.get_by_text(scenario, exact=True)).locator("td").nth(1)
+    cell = page.locator(".chances tr", has_text=re.compile(rf"^\s*{scenario}")).first.locator("td").nth(1)
     return int(re.search(r"\d+", cell.text_content())[0])
 
 
