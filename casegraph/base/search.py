@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from Stemmer import Stemmer
 
 from casegraph.graph.errors import CasegraphError, InputError, Problem, UsageError
+from casegraph.graph.geography.countries import country_name
 from casegraph.graph.model.case import KINDS, Kind
 from casegraph.graph.model.columns import Mask
 from casegraph.graph.model.values import format_value
@@ -29,6 +30,7 @@ _CONDITIONS = {
     "scenario": "scenario=",
     "ship_type": "Ship type=",
     "grade": "Grade=",
+    "country": "country=",
     "collection": "collection=",
     "status": "status=",
     "since": "date>=",
@@ -46,6 +48,7 @@ class Search(BaseModel):
     scenario: Text = ""
     ship_type: Text = ""
     grade: Text = ""
+    country: Text = Field("", description="Of a storm's outcomes.")
     collection: Text = ""
     status: Text = ""
     since: Text = Field("", description="An ISO date.")
@@ -65,6 +68,7 @@ class Listing(BaseModel):
     number: str | None
     date: str | None
     place: str | None
+    country: str | None
     status: str
     invented: bool
     latitude: float | None
@@ -172,6 +176,7 @@ def choices(retriever: Retriever, kind: Kind) -> dict[str, list[str]]:
         found = {
             "scenario": sorted(precedents.names("scenario")[code] for code in scenarios),
             "collection": [name for name, _ in Counter(precedents.columns.fields["collection"]).most_common()],
+            "country": sorted(map(country_name, set(precedents.columns.fields["country"]) - {None})),
         }
         for field, name in (("ship_type", "Ship type"), ("grade", "Grade")):
             if (entry := precedents.definition(name)) and precedents.code("attribute", name) >= 0:

@@ -124,12 +124,17 @@ def fact_path(path: str) -> str:
     return sentence(scenario_title(" › ".join(steps)))
 
 
+def percent(fraction: float) -> str:
+    """Of a count, which can be all or none."""
+    return f"{fraction:.0%}" if fraction in (0, 1) else chance(fraction)
+
+
 def share(part: int, whole: int) -> str:
     """
     >>> share(3, 8), share(0, 0)
     ('38% (3 of 8)', 'none yet')
     """
-    return f"{part / whole:.0%} ({part:,} of {whole:,})" if whole else "none yet"
+    return f"{percent(part / whole)} ({part:,} of {whole:,})" if whole else "none yet"
 
 
 def load_counts(report: "LoadReport") -> str:
@@ -145,7 +150,7 @@ def changed_value(value: Any) -> str:
 FILTERS = {"scenario": scenario_title} | {
     show.__name__: show
     for show in (
-        *(chance, amount, unit_label, measured, count, share, moment, coordinates, case_name, target_name),
+        *(chance, amount, unit_label, measured, count, percent, share, moment, coordinates, case_name, target_name),
         *(
             sentence,
             action,

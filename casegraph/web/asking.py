@@ -10,9 +10,11 @@ from fastapi.responses import HTMLResponse
 from casegraph.base import Base, Run, new_id
 from casegraph.base.search import conditions, usual_texts
 from casegraph.files import read_text
+from casegraph.graph.editing.merging import merged
 from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Problem, UsageError
 from casegraph.graph.model.case import Case, Kind
 from casegraph.graph.results.answers import Result
+from casegraph.graph.tracks.derived import with_derived, without_derived
 from casegraph.retrieval.methods import DEFAULT_METHODS, METHODS
 from casegraph.views.advice import Advice, briefing
 from casegraph.views.facts import Facts
@@ -30,7 +32,7 @@ _RUNS_SHOWN = 8
 _TARGETS_A_PAGE = 10
 _NARROWING = ("where", "before", "near")
 NOT_YOURS = "your account may update only an incident that it was the last to ask about; ask about this one anew"
-_UPDATING = [threading.Lock() for _ in range(16)]  # Two updates of one incident must not both pass as the latest.
+_LOCKS = [threading.Lock() for _ in range(16)]
 
 router = APIRouter()
 
@@ -93,7 +95,7 @@ def ask_in_a_form(base: TheBase, typed: Typed, update: bool = False) -> Response
     form = CaseForm(original_case(typed), base.retriever().vocabulary, "ask", typed)
     if not update:
         return _ask_by_form(base, form, False) or _asking_page(form)
-    with _UPDATING[hash(form.original.key) % len(_UPDATING)]:
+    with _updating(form.original.key):
         runs = _runs(base, form.original.key)
         if not may_update(base, form.original):
             form.errors[""] = sentence(NOT_YOURS)
@@ -102,6 +104,40 @@ def ask_in_a_form(base: TheBase, typed: Typed, update: bool = False) -> Response
         elif answered := _ask_by_form(base, form, True):
             return answered
     return _target_page(base, runs, form)
+
+
+@router.post("/ask/later")
+def add_later_report(base: TheBase, typed: Typed, key: str) -> Response:
+    text = typed.get("later", "").replace("\r\n", "\n")
+    with _updating(key):
+        runs = _runs(base, key)
+        earlier, options = runs[0].target, runs[0].options
+        try:
+            if not may_update(base, earlier):
+                raise UsageError(NOT_YOURS)
+            later = read_text(text, vocabulary=base.retriever().vocabulary, kind=earlier.kind)
+            return _ask(base, updated_by(earlier, later), True, **options)
+        except CasegraphError as error:
+            return _target_page(base, runs, later=(text, error.worded(on_a_page)))
+
+
+def _updating(key: str) -> threading.Lock:
+    """Two updates of one incident must not both pass as the latest."""
+    return _LOCKS[hash(key) % len(_LOCKS)]
+
+
+def updated_by(earlier: Case, later: Case) -> Case:
+    """An incident after a later report, which prevails. An accident keeps its name, its time and all its words.
+
+    >>> now = updated_by(read_text("Tanker aground, 20 crew"), read_text("Now on fire, 22 crew"))
+    >>> sorted(scenario.type for scenario in now.scenarios), now.summary.splitlines()
+    (['Grounding', 'Vessel Fire'], ['Tanker aground, 20 crew', '', 'Now on fire, 22 crew'])
+    """
+    kept = {name: getattr(earlier, name) for name in ("id", "collection", "invented", "source", "status")}
+    if earlier.kind == "accident":
+        kept |= {name: value for name in ("name", "date") if (value := getattr(earlier, name))}
+        kept["summary"] = "\n\n".join(filter(None, (earlier.summary, later.summary)))
+    return with_derived(merged(without_derived(later).model_copy(update=kept), without_derived(earlier))[0])
 
 
 def may_update(base: Base, target: Case) -> bool:
@@ -166,7 +202,10 @@ def _runs(base: Base, key: str, until: str | None = None) -> list[Run]:
     raise NotFoundError(f"no run was found for the target {key!r}")
 
 
-def _target_page(base: Base, runs: list[Run], form: CaseForm | None = None) -> Response:
+def _target_page(
+    base: Base, runs: list[Run], form: CaseForm | None = None, later: tuple[str, str] = ("", "")
+) -> Response:
+    """`later` is a later report that was refused, and why."""
     run, vocabulary = runs[0], base.retriever().vocabulary
     if form is None:
         chosen = {name: value for name in ("method", *_NARROWING) if (value := run.options.get(name))}
@@ -179,7 +218,8 @@ def _target_page(base: Base, runs: list[Run], form: CaseForm | None = None) -> R
         form.fields[field.name] = replace(field, suggestions=usual_texts(base.retriever(), run.target.kind, ask.name))
     return page(
         "target",
-        form.status,
+        422 if later[1] else form.status,
+        later=later,
         run=run,
         advice=Advice.on(run.target, run.result, vocabulary),
         facts=Facts(run.target, vocabulary),

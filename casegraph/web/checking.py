@@ -56,7 +56,7 @@ def _checked(request: Request, base: Base, again: bool) -> Checked | Response:
 
     def work(task: Task) -> Response:
         _check(request, base, task)
-        return redirect(request.scope["path"])
+        return redirect(request.scope["path"], **{n: text for n, text in request.query_params.items() if n != "again"})
 
     return with_progress(request, "Checking every case", work)
 
@@ -94,7 +94,10 @@ def merge(request: Request, base: TheBase, keep: str, other: str) -> Response:
 @router.post("/distinct")
 def mark_distinct(request: Request, base: TheBase, first: str, second: str, distinct: bool = True) -> Response:
     base.mark_distinct(first, second, distinct=distinct)
-    _settle(request, {first, second})
+    if distinct:
+        _settle(request, {first, second})
+    else:
+        request.app.state.checked = None  # Only another check can tell whether they pair up again.
     return announce(News("They are marked as different events." if distinct else "The mark is removed."), "/check")
 
 

@@ -69,7 +69,7 @@ def page(name: str, /, status: int = 200, **context: Any) -> HTMLResponse:
     return HTMLResponse(content, status, background=news and BackgroundTask(catch_up, request.app.state.base))
 
 
-def redirect(path: str, **query: str) -> RedirectResponse:
+def redirect(path: str, /, **query: str) -> RedirectResponse:
     """After a change, so that reloading the page does not repeat it."""
     return RedirectResponse(f"{path}?{urlencode(query)}" if query else path, 303)
 

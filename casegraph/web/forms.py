@@ -42,13 +42,13 @@ _AFTERMATH = {
     "accident": ("Number of deaths", "Number of missing", "Number of injuries", "Spill quantity", "Cause"),
     "typhoon": (
         *("Affected people", "Deaths", "Missing people", "Evacuated people", "Collapsed houses", "Affected area"),
-        *("Direct economic loss", "Response level"),
+        *("Injured people", "Direct economic loss", "Direct economic loss (USD)", "Response level"),
     ),
 }
 _NOT_OFFERED = {"accident": ("number", "country"), "typhoon": ("severity", "during")}
 _TRACK_HINT = "paste a JTWC, NHC or CMA warning, or type one point a line, such as 21.5N 114.0E 45 m/s"
 _LISTS = {"findings": "finding", "recommendations": "recommendation"}
-_FACT_GROUPS = ("about", "marks", "track", "prose", "values", "usual", "aftermath", "factors")
+_FACT_GROUPS = ("about", "country", "marks", "track", "prose", "values", "usual", "aftermath", "factors")
 
 
 @dataclass(frozen=True)
@@ -203,7 +203,7 @@ class CaseForm:
             text = country_name(text) if name == "country" else text
             is_hindsight = self.purpose == "ask" and name in ("severity", "response", "lessons")
             if value or not (name in _NOT_OFFERED[case.kind] or is_hindsight):
-                group = "prose" if mark.prose else "values" if name == "country" else "about"
+                group = "prose" if mark.prose else "country" if name == "country" else "about"
                 offered = sorted(country.name for country in countries().values()) if name == "country" else ()
                 yield Field(FACT + name, mark.title, text, group, mark.hint, offered, evidence=case.evidence.get(name))
         if case.kind == "typhoon":
@@ -236,7 +236,7 @@ class CaseForm:
         entry = self.vocabulary.attribute(self.original.kind, label)
         if self.original.kind == "accident" and not (entry and entry.object == "/".join(place)):
             label = f"{', '.join(place[:-2] + place[-1:])}: {label}"
-        if entry and (unit := unit_label(entry.unit)):
+        if entry and (unit := unit_label(entry.unit)) and not label.endswith(f"({unit})"):
             label += f" ({unit})"
         return Field(name, label, group=group, suggestions=[term.name for term in entry.terms] if entry else ())
 
@@ -273,7 +273,7 @@ class CaseForm:
         for group, noun in _LISTS.items():
             for number, item in enumerate(getattr(case, group), 1):
                 yield Field(f"{FACT}{noun}/{number}", f"{noun.title()} {number}", item.quote, group, provenance(item))
-            yield Field(f"{FACT}{noun}/new", f"A further {noun}", group=group)
+            yield Field(f"{FACT}{noun}/new", f"Further {group}", group=group, hint="one a line")
 
 
 def _as_typed(value: Value) -> str:

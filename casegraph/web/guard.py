@@ -21,7 +21,16 @@ LARGEST_REQUEST = 25 * 2**20
 SHORTEST_TOKEN = 16
 COOKIE = "casegraph"
 OPEN_PATHS = ("/sign-in", "/sign-out", "/style.css")
-_ASKING_PATHS = ("/ask", "/ask/text", "/ask/file", "/ask/stored", "/api/retrieve", "/api/read", "/api/columns")
+_ASKING_PATHS = (
+    "/ask",
+    "/ask/text",
+    "/ask/file",
+    "/ask/stored",
+    "/ask/later",
+    "/api/retrieve",
+    "/api/read",
+    "/api/columns",
+)
 _EDITING_PAGES = ("/edit", "/retain", "/upload")
 _ANYONE, _NOBODY = Person(None, "edit"), Person(None, "read")
 HEADERS = {

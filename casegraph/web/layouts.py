@@ -1,5 +1,6 @@
 """What the columns of an uploaded table mean: as suggested, as remembered for its headers, or as just corrected."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -36,6 +37,11 @@ class Layout:
     def chosen(self) -> Meanings:
         meanings, units = {c.header: c.meaning for c in self.columns}, {c.header: c.unit or "" for c in self.columns}
         return Meanings(kind=self.guide.kind, meanings=meanings, units=units)
+
+    def may_have_unit(self, column: ColumnGuide) -> bool:
+        """Whether it holds figures, and is not a date, an id or another field of the case."""
+        meant = self.guide.choices.get(column.meaning, column.as_written)
+        return bool(column.unit or (meant.name and any(re.match(r"\W*\d", cell) for cell in column.samples)))
 
     def corrected(self, meanings: Mapping[str, str], units: Mapping[str, str]) -> "Layout":
         meanings, units = ({header_key(name): text for name, text in given.items()} for given in (meanings, units))

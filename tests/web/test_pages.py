@@ -207,6 +207,9 @@ def test_the_same_words_or_id_from_two_officers_are_two_incidents(client, stocke
     target = Case(id="1", kind="typhoon", attributes={"Central pressure": 950}).model_dump_json()
     files = [client.post("/ask/file", files={"files": ("target.json", target)}).url for _ in "ab"]
     assert len({*words, *files}) == len(stocked.targets()) == 4
+    later = client.post("/ask/later", params=words[0].params, data={"later": "Crew abandoning ship, 22 crew"})
+    assert later.url == words[0] and len(stocked.targets()) == 4
+    assert stocked.targets(1)[0].result.known == {"Vessel Fire": True, "Abandon Ship": True}
 
 
 def test_a_database_that_is_down_is_named_in_plain_words(client, base):
