@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -127,6 +128,8 @@ def _judge(precedents: Precedents, condition: Condition) -> _Verdict:
         return _Verdict(said >= 0, said > 0)
     if field == "scenario":
         return _has_scenario(precedents, condition)
+    if field == "factor" and precedents.code("attribute", field) < 0:
+        return _has_factor(precedents, condition)
     judged, met = np.zeros((2, len(precedents)), dtype=bool)
     for values, cases, codes in _recorded(precedents, condition.name):
         if len(cases):
@@ -147,7 +150,7 @@ def _recorded(precedents: Precedents, given: str) -> list[tuple[DistinctValues, 
     if precedents.code("attribute", name) < 0:
         raise UsageError(
             f"no stored {kind} has {given!r}{did_you_mean(name, precedents.names('attribute'))}"
-            f"; a condition names an attribute, an outcome, scenario or one of {', '.join(_FIELDS)}"
+            f"; a condition names an attribute, an outcome, scenario, factor or one of {', '.join(_FIELDS)}"
         )
     if kind == "accident":
         return [(precedents.attribute("facts", name).values, *own_facts(precedents, name, holder))]
@@ -201,6 +204,20 @@ def _has_scenario(precedents: Precedents, condition: Condition) -> _Verdict:
     states = np.array([precedents.scenario_states(name) for name in names])
     has, lacks = (states == 1).any(axis=0), (states == 0).all(axis=0)
     return _Verdict(has | lacks, has if condition.relation == "=" else lacks)
+
+
+def _has_factor(precedents: Precedents, condition: Condition) -> _Verdict:
+    """A case that records no factor at all cannot be judged."""
+    _require_equality(condition)
+    spell = cache(precedents.vocabulary.factor_name)
+    held = [{spell(name) for name, *_ in factors or ()} for factors in precedents.columns.fields["factors"]]
+    known = {fold(name): name for name in {factor.name for factor in precedents.vocabulary.factors}.union(*held)}
+    for choice in condition.choices:
+        if fold(spell(choice)) not in known:
+            raise _unknown(condition, choice, sorted(known.values()))
+    wanted = {known[fold(spell(choice))] for choice in condition.choices}
+    judged, has = np.array([(bool(own), not wanted.isdisjoint(own)) for own in held], dtype=bool).T
+    return _Verdict(judged, has if condition.relation == "=" else judged & ~has)
 
 
 def _values_meeting(values: DistinctValues, condition: Condition) -> Mask:

@@ -91,6 +91,7 @@ class Match(Answer):
     number: str | None = None
     date: str | None = None
     place: str | None = None
+    country: str | None = None
     status: str = "confirmed"
     invented: bool = False
     source: str | None = None

@@ -85,7 +85,7 @@ class Similarity:
     def _unmatched(self, rows: Codes) -> Codes:
         """The places of the accidents that match in nothing. They get no credit for what they leave unknown."""
         places = np.arange(len(rows) if self.precedents.kind == "accident" else 0)
-        for piece in reversed(self._weighty):
+        for piece in reversed(self._weighty):  # The text, which is last, leaves the fewest.
             places = places[~piece.matched(rows[places])]
         return places
 

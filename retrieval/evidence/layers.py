@@ -35,6 +35,8 @@ def layout_similarity(overlap: Overlap, complete: float) -> Floats:
     would be matched with the thinnest records.
     """
     index, objects = overlap.index, len(overlap.objects)
+    if not objects:
+        return np.zeros(len(index.precedents))
     by_layout = overlap.shared / np.maximum(objects + complete * (overlap.union - objects), 1) * overlap.adjacency
     return np.maximum.reduceat(by_layout.take(index.layouts.of_scenario), index.starts[:-1])
 

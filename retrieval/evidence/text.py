@@ -141,7 +141,7 @@ class StatedText(Piece):
         return self.search.accounts.told[rows]
 
     def matched(self, rows: Codes) -> Mask:
-        return self.recorded(rows) & (self.search.scores[rows] > 0)
+        return self.recorded(rows) & (self.search.scores.take(rows) > 0)
 
     def explain(self, rows: Codes, matches: Sequence[Match]) -> None:
         sought = {term: (weight, self.search.postings(term)[0]) for term, weight in self.search.weights.items()}

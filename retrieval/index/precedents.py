@@ -22,7 +22,7 @@ OTHER = "Other"
 
 _T = TypeVar("_T")
 _DESCRIPTION = (
-    *("id", "key", "collection", "name", "number", "date", "place"),
+    *("id", "key", "collection", "name", "number", "date", "place", "country"),
     *("status", "invented", "source", "response", "lessons"),
 )
 

@@ -3,7 +3,7 @@
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -113,8 +113,12 @@ def opening_of(account: str) -> str:
     >>> opening_of("A tug was towing a barge out of the harbour when the towline parted. Her mate was killed.")
     'A tug was towing a barge out of the harbour when the towline parted.'
     """
-    account, endings = account[:_LONGEST_OPENING], thesaurus().endings
-    words = list(words_in(account))
+    return _opening(account[:_LONGEST_OPENING])
+
+
+@lru_cache(maxsize=2**13)
+def _opening(account: str) -> str:
+    words, endings = list(words_in(account)), thesaurus().endings
     stems = [stem.removeprefix(DENIED) for stem, _ in words]
     ending = next(
         (n for n, stem in enumerate(stems) for end in endings.get(stem, ()) if tuple(stems[n : n + len(end)]) == end),

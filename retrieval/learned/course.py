@@ -14,7 +14,7 @@ from casegraph.retrieval.learned.neighbourhood import Neighbourhood
 
 AFTERMATH = (MISSING, *CASUALTY_SCENARIOS, *LEAKAGE_SCENARIOS, "Total Loss")
 """The scenarios that sum up an accident."""
-_ENDINGS = {"Vessel Capsizing": (*AFTERMATH, "Person Overboard", "Abandon Ship"), "Total Loss": ()}
+_ENDINGS = {"Vessel Capsizing": (*AFTERMATH, "Person Overboard"), "Total Loss": ()}
 """What ends a ship's story, with all that can still follow. Vessel Capsizing includes sinking."""
 
 

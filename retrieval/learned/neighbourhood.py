@@ -1,6 +1,6 @@
 """Who votes on one target, with what share, and what they say."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -69,11 +69,12 @@ def _graded(base: Consequences) -> Iterator[tuple[int, int, float]]:
                 yield general, major, unsized.sum() / minor.sum() * grave.sum() / (grave | (minor & ~unsized)).sum()
 
 
-def _telling_words(moves: dict[str, float]) -> dict[str, float]:
-    """The few that move a level most, and the rest together."""
-    strong = [word for word in moves if abs(moves[word]) >= _TELLING and word != OTHER_WORDS]
-    telling = {word: moves[word] for word in sorted(strong, key=lambda word: -abs(moves[word]))[:_WORDS]}
-    return telling | {OTHER_WORDS: sum(moves.values()) - sum(telling.values())}
+def _telling_words(words: Mapping[str, Floats], heeds: Floats) -> tuple[list[str], Floats]:
+    """Each word's move of each level, and last the other words' together. Only the few largest stand alone."""
+    names = [word for word in words if word != OTHER_WORDS]
+    moves = np.reshape([words[name] for name in names], (len(names), len(heeds))) * heeds
+    moves *= (np.abs(moves) >= _TELLING) & ((-np.abs(moves)).argsort(axis=0).argsort(axis=0) < _WORDS)
+    return [*names, OTHER_WORDS], np.vstack([moves, sum(words.values()) * heeds - moves.sum(axis=0)])
 
 
 class Neighbourhood:
@@ -188,31 +189,25 @@ class Neighbourhood:
         base, top = self.base, self.query.options.top
         vote, means, said = self.tally.vote[0], base.means, self.answers.table
         corrections = self.tally.corrections[0] * np.array([question.pull for question in self.questions])
-        by_word = np.reshape(list(self.words.values()), (len(self.words), len(vote))) * [
-            question.heed for question in self.questions
-        ]
-        left = self.levels - by_word.sum(axis=0) - base.to_level(vote) - corrections.sum(axis=0)
+        words, by_word = _telling_words(self.words, np.array([question.heed for question in self.questions]))
+        labels, moves = [*(feature.label for feature in self.features), *words], np.vstack([corrections, by_word])
+        left = self.levels - base.to_level(vote) - moves.sum(axis=0)
+        largest = (-np.abs(moves.T)).argsort(kind="stable").tolist()
+        counts = (np.abs(moves) > 1e-12).sum(axis=0).tolist()
         named, growth = (said == 1, np.e) if base.are_chances else (self.answers.recorded, 10.0)
         if not base.are_chances:
             (vote, means), said = from_logs(np.array([vote, means])), from_logs(said)
         ids, keys, names = (self.precedents.columns.fields[name] for name in ("id", "key", "name"))
-        support = {}
+        support, factors = {}, (growth**moves.T).tolist()
         for column in asked:
             places = named[:, column].nonzero()[0][:top]
             rows, shares, values = (a[places].tolist() for a in (self.rows, self.shares[:, column], said[:, column]))
-            moves = dict(
-                zip((feature.label for feature in self.features), corrections[:, column].tolist(), strict=True)
-            )
-            moves |= _telling_words(dict(zip(self.words, by_word[:, column].tolist(), strict=True)))
-            largest = sorted(
-                (label for label in moves if abs(moves[label]) > 1e-12), key=lambda label: -abs(moves[label])
-            )
             support[base.names[column]] = Support(
                 vote=vote.item(column),
                 base=means.item(column),
                 recorded=base.counts.item(column),
                 voters=self.answers.counts.item(column),
-                corrections={label: growth ** moves[label] for label in largest},
+                corrections={labels[place]: factors[column][place] for place in largest[column][: counts[column]]},
                 calibration=growth ** left.item(column),
                 cases=[
                     Vote(id=ids[row], key=keys[row], name=names[row], share=share, value=float(f"{value:.12g}"))
