@@ -138,7 +138,8 @@ class Lexicon:
             for use in Entry.model_fields:
                 for phrase in getattr(entry, use):
                     try:
-                        index.add(self._grammar.parse(phrase), Label(family, name, use))
+                        for piece in self._grammar.alternatives(phrase):
+                            index.add(piece, Label(family, name, use))
                     except (ValueError, RecursionError) as error:
                         reason = error if isinstance(error, ValueError) else "it is nested too deeply"
                         message = f"the phrase {phrase[:80]!r} cannot be used: {reason}"

@@ -17,6 +17,7 @@ from casegraph.loaders.reports import numerals
 
 LONGEST_PHRASE = 20_000  # Characters of regular expression, with its lists written out.
 MOST_WAYS = 50_000  # In which a phrase's gaps and optional parts can be tried at one place.
+_LONG = 300
 
 _SYNTAX = re.compile(r"\.\.\.|[()\[\]|!_]|\{\w+\}|#[a-z_]*|=\d+|[a-z][a-z0-9']*\*?|\d+|[^\x00-\x7f]+|\S")
 _TOKEN = re.compile(r"[a-z]+|\d[\d.,:/]*|[^\s,]", re.ASCII)
@@ -52,33 +53,35 @@ class Grammar:
     _parsed: dict[str, Piece | None] = field(default_factory=dict)
 
     def parse(self, phrase: str) -> Piece:
-        piece = self._whole(phrase)
-        if piece.optional or "" in piece.openings:
-            raise ValueError("it must open with a word, a list or a number")
-        if piece.ways > MOST_WAYS:
-            raise ValueError("it has too many gaps and optional parts; split it")
-        return piece
+        return _usable(_either(self._options(phrase)))
 
-    def _whole(self, phrase: str) -> Piece:
+    def alternatives(self, phrase: str) -> list[Piece]:
+        """The phrase in parts, so that a text compiles only the long alternatives that it has the words for."""
+        options = self._options(phrase)
+        short = [option for option in options if len(option.regex) < _LONG]
+        long = [option for option in options if len(option.regex) >= _LONG]
+        return list(map(_usable, [_either(short), *long] if short else long))
+
+    def _options(self, phrase: str) -> list[Piece]:
         return self._choice(iter(_SYNTAX.findall(phrase.lower())), "", bool(_CHINESE.search(phrase)))
 
-    def _choice(self, tokens: Iterator[str], closer: str, chinese: bool) -> Piece:
+    def _choice(self, tokens: Iterator[str], closer: str, chinese: bool) -> list[Piece]:
         options: list[list[Piece]] = [[]]
         while (token := next(tokens, "")) != closer:
             if token == "|":
                 options.append([])
             else:
                 options[-1].append(self._atom(token, tokens, chinese))
-        return _either(list(map(_sequence, options)))
+        return list(map(_sequence, options))
 
     def _atom(self, token: str, tokens: Iterator[str], chinese: bool) -> Piece:
         match token:
             case "" | ")" | "]":
                 raise ValueError("its brackets do not pair up")
             case "(":
-                return self._choice(tokens, ")", chinese)
+                return _either(self._choice(tokens, ")", chinese))
             case "[":
-                inner = self._choice(tokens, "]", chinese)
+                inner = _either(self._choice(tokens, "]", chinese))
                 return Piece(f"(?:{inner.regex})?", inner.openings, True, inner.readers, inner.ways + 1)
             case "!":
                 inner = self._atom(next(tokens, ""), tokens, chinese)
@@ -114,10 +117,18 @@ class Grammar:
             raise ValueError(f"there is no list named {name!r}")
         if name not in self._parsed:
             self._parsed[name] = None
-            self._parsed[name] = self._whole("|".join(self.lists[name]))
+            self._parsed[name] = _either(self._options("|".join(self.lists[name])))
         if not (piece := self._parsed[name]):
             raise ValueError(f"the list {name!r} contains itself")
         return piece
+
+
+def _usable(piece: Piece) -> Piece:
+    if piece.optional or "" in piece.openings:
+        raise ValueError("it must open with a word, a list or a number")
+    if piece.ways > MOST_WAYS:
+        raise ValueError("it has too many gaps and optional parts; split it")
+    return piece
 
 
 def literal(text: str) -> Piece:
@@ -125,6 +136,7 @@ def literal(text: str) -> Piece:
     return _sequence(list(map(_literal, re.findall(r"[a-z][a-z0-9]*|\d+|[^\x00-\x7f]+|[^\s-]", text.lower()))))
 
 
+@lru_cache(maxsize=10_000)
 def _literal(token: str) -> Piece:
     if not "a" <= token[0] <= "z":
         return Piece(f"{re.escape(token)} ?+", frozenset(token[0]), endings=frozenset(filter(_CHINESE.match, token[0])))
@@ -207,6 +219,8 @@ class PhraseIndex(Generic[_LabelT]):
     def __init__(self) -> None:
         self._by_opening: defaultdict[str, list[Phrase[_LabelT]]] = defaultdict(list)
         self._keys: set[str] = set()
+        self._stem_sizes: defaultdict[str, set[int]] = defaultdict(set)
+        """By their first two letters."""
         self._size = 0
         self._look_up = lru_cache(maxsize=100_000)(self._word)
         self._for_keys = cache(self._indexed)
@@ -214,7 +228,10 @@ class PhraseIndex(Generic[_LabelT]):
     def add(self, piece: Piece, label: _LabelT) -> None:
         self._size += 1
         phrase = Phrase(piece, label, self._size)
-        self._keys |= piece.openings | piece.endings
+        for key in (piece.openings | piece.endings) - self._keys:
+            self._keys.add(key)
+            if key[1:].endswith("*"):
+                self._stem_sizes[key[:2]].add(len(key) - 1)
         for opening in piece.openings:
             self._by_opening[opening].append(phrase)
 
@@ -241,18 +258,21 @@ class PhraseIndex(Generic[_LabelT]):
                 yield phrase.label, match.end()
 
     def _word(self, token: str) -> _Word[_LabelT] | None:
-        stems = (f"{token[:end]}*" for end in range(1, min(len(token), 30) + 1))
+        stems = [f"{token[:size]}*" for size in (1, *self._stem_sizes.get(token[:2], ()))]
         keys = self._keys.intersection([token, *stems] if token.isalpha() else [token[0]])
         return self._for_keys(frozenset(keys)) if keys else None
 
     def _indexed(self, keys: frozenset[str]) -> _Word[_LabelT]:
         opens = sorted({phrase for key in keys for phrase in self._by_opening.get(key, ())}, key=_RANK)
 
+        always = [phrase for phrase in opens if not phrase.piece.endings or not keys.isdisjoint(phrase.piece.endings)]
+        by_ending: dict[str, list[Phrase[_LabelT]]] = {}
+        for phrase in set(opens).difference(always):
+            for ending in phrase.piece.endings:
+                by_ending.setdefault(ending, []).append(phrase)
+
         @lru_cache(maxsize=1_000)
         def possible(endings: frozenset[str]) -> list[Phrase[_LabelT]]:
-            held = keys | endings
-            return [phrase for phrase in opens if not phrase.piece.endings or not held.isdisjoint(phrase.piece.endings)]
+            return sorted(set(always).union(*map(by_ending.__getitem__, endings)), key=_RANK)
 
-        always = possible(frozenset())
-        endings = frozenset().union(*(phrase.piece.endings for phrase in opens if phrase not in always))
-        return _Word(keys, opens, always, endings, possible)
+        return _Word(keys, opens, always, frozenset(by_ending), possible)

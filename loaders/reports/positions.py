@@ -19,20 +19,17 @@ _NORTH, _EAST = r"(?:north|south|[ns])(?![a-z])", r"(?:east|west|[ew])(?![a-z])"
 _NORTH_FIRST, _EAST_FIRST = rf"(?:(?<![a-z]){_NORTH}|[南北]纬)", rf"(?:(?<![a-z]){_EAST}|[东西]经)"
 _DECIMAL = r"[-+]?\d{1,3}\.\d{1,15}+"
 _CALLED_A_POSITION = r"(?:\b(?:position|gps|coordinates|location)|位置|船位|坐标)(?: is)?[.:( ]{0,3}"
-_NOTATIONS = [
-    re.compile(pattern, re.ASCII)
-    for pattern in (
-        rf"(?<![\d.])(?P<y>{_ANGLE}) ?(?P<ns>{_NORTH}){_BETWEEN}(?P<x>{_ANGLE}) ?(?P<ew>{_EAST})",
-        rf"(?<![\d.])(?P<x>{_ANGLE}) ?(?P<ew>{_EAST}){_BETWEEN}(?P<y>{_ANGLE}) ?(?P<ns>{_NORTH})",
-        rf"(?P<ns>{_NORTH_FIRST})[: ]?(?P<y>{_ANGLE}){_BETWEEN}(?P<ew>{_EAST_FIRST})[: ]?(?P<x>{_ANGLE})",
-        rf"(?P<ew>{_EAST_FIRST})[: ]?(?P<x>{_ANGLE}){_BETWEEN}(?P<ns>{_NORTH_FIRST})[: ]?(?P<y>{_ANGLE})",
-        # Bare decimals are a position only after a word that says so, or with more places than a measurement has.
-        rf"(?:\blat(?:itude)?|纬度)[.:= ]{{0,3}}(?P<y>{_DECIMAL})°?{_BETWEEN}(?P<x>{_DECIMAL})",
-        rf"(?:\blong?(?:itude)?|经度)[.:= ]{{0,3}}(?P<x>{_DECIMAL})°?[ ,;/]{{1,3}}(?:lat(?:itude)?|纬度)[.:= ]{{0,3}}"
-        rf"(?P<y>{_DECIMAL})",
-        rf"(?:{_CALLED_A_POSITION}|(?<![\d.])(?=-?\d+\.\d{{3}}))(?P<y>{_DECIMAL})°?(?:[,;/] ?| )(?P<x>{_DECIMAL})",
-    )
-]
+_NOTATIONS = (
+    rf"(?<![\d.])(?P<y>{_ANGLE}) ?(?P<ns>{_NORTH}){_BETWEEN}(?P<x>{_ANGLE}) ?(?P<ew>{_EAST})",
+    rf"(?<![\d.])(?P<x>{_ANGLE}) ?(?P<ew>{_EAST}){_BETWEEN}(?P<y>{_ANGLE}) ?(?P<ns>{_NORTH})",
+    rf"(?P<ns>{_NORTH_FIRST})[: ]?(?P<y>{_ANGLE}){_BETWEEN}(?P<ew>{_EAST_FIRST})[: ]?(?P<x>{_ANGLE})",
+    rf"(?P<ew>{_EAST_FIRST})[: ]?(?P<x>{_ANGLE}){_BETWEEN}(?P<ns>{_NORTH_FIRST})[: ]?(?P<y>{_ANGLE})",
+    # Bare decimals are a position only after a word that says so, or with more places than a measurement has.
+    rf"(?:\blat(?:itude)?|纬度)[.:= ]{{0,3}}(?P<y>{_DECIMAL})°?{_BETWEEN}(?P<x>{_DECIMAL})",
+    rf"(?:\blong?(?:itude)?|经度)[.:= ]{{0,3}}(?P<x>{_DECIMAL})°?[ ,;/]{{1,3}}(?:lat(?:itude)?|纬度)[.:= ]{{0,3}}"
+    rf"(?P<y>{_DECIMAL})",
+    rf"(?:{_CALLED_A_POSITION}|(?<![\d.])(?=-?\d+\.\d{{3}}))(?P<y>{_DECIMAL})°?(?:[,;/] ?| )(?P<x>{_DECIMAL})",
+)
 _LIKELY = re.compile(
     r"\d[^a-z]{0,3}(?:[ns]\b|[ns]\d|north|south|deg|min)|\b[ns] ?\d|纬|\d\.\d+°?[,;/ ]+(?:lon|-?\d+\.)|lat"
 )
@@ -61,7 +58,7 @@ def positions_in(folded: str) -> list[Located]:
 def _readings(folded: str) -> Iterator[tuple[int, Located]]:
     """Each with the difference between the numbers of parts in its halves."""
     for notation in _NOTATIONS:
-        for match in notation.finditer(folded):
+        for match in re.finditer(notation, folded, re.ASCII):
             halves = {axis: list(_FIGURES.finditer(folded, *match.span(axis))) for axis in "yx"}
             (start, end), (size, most) = match.span(), sorted(map(len, halves.values()))
             # A time or a count may stand next to the position, with only a space between them.

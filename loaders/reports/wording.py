@@ -42,6 +42,7 @@ _BEFORE_A_LABEL = re.compile(
     r"(?<!ship)(?<!vessel)[ ,;/]++(?=(?:(?:ship|vessel) )?(?:type|flag|call ?sign|mmsi|imo|gr?t|pob|position):)",
     re.IGNORECASE,
 )
+_ENDINGS = ("", "e", "ed", "es", "s", "ing", "ion", "y", "ies", "al")
 _RUNS_ON = re.compile(
     r"(?:[.,:;!?。，：；！？|]|\b(?:the|of|and|an?|to|in|on|with|no|not|by))\s*$|[:：|]", re.IGNORECASE
 )
@@ -137,41 +138,42 @@ def _meant(word: str, lexicon: Lexicon) -> str | None:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    english = _english()
-    if word in english:
-        return None
-    # The dictionary lacks rare forms such as "fendering", which is two slips from "foundering".
-    slips = 2 if len(word) >= 8 and re.sub("(?:ing|ed|er|s)$", "", word) not in english else 1
-    near = process.extract(word, _known_words(lexicon), scorer=OSA.distance, score_cutoff=slips, limit=None)
     likely = lexicon.words("often_mistyped")
+
+    def may_be(known: str, slips: float) -> bool:
+        """A short word is a slip away from many, so it must keep its letters; a likely word needs less to go on."""
+        size = len(word) + (known in likely)
+        alike = known[0] == word[0] and abs(len(known) - len(word)) < 2
+        return alike and (size > 8 if slips > 1 else len(word) > 4 or (size > 3 and set(word) <= set(known)))
+
+    near = process.extract(word, _known_words(lexicon), scorer=OSA.distance, score_cutoff=2, limit=None)
+    candidates = {known: slips for known, slips, _ in near if may_be(known, slips)}
+    if not candidates or word in candidates or word in (english := _english()):
+        return None
 
     def unlikeliness(known: str) -> tuple[object, ...]:
         """Letters are more often swapped or left out than added or changed."""
         kind = (sorted(known) != sorted(word), len(known) <= len(word))
-        return OSA.distance(word, known), *kind, known not in likely, -english.get(known, 0), known
+        return candidates[known], *kind, known not in likely, -english.get(known, 0), known
 
-    def may_be(known: str) -> bool:
-        """A short word is a slip away from many, so it must keep its letters, and a very short one be a likely word."""
-        keeps_letters = set(word) <= set(known)
-        alike = known[0] == word[0] and abs(len(known) - len(word)) < 2
-        if len(word) == 8 and OSA.distance(word, known) > 1 and known not in likely:
-            return False
-        return alike and (len(word) > 4 or (keeps_letters and (len(word) > 3 or known in likely)))
-
-    return min(filter(may_be, (known for known, *_ in near)), key=unlikeliness, default=None)
+    best = min(
+        (known for known in candidates if known in english or known in lexicon.spellings),
+        key=unlikeliness,
+        default=None,
+    )
+    # The dictionary lacks rare forms such as "fendering", which is two slips from "foundering".
+    return None if best and candidates[best] > 1 and re.sub("(?:ing|ed|er|s)$", "", word) in english else best
 
 
 @cache
 def _english() -> dict[str, int]:
-    """How common each word is."""
+    """How common each word is. It is slow to load, so it is asked last."""
     from spellchecker import SpellChecker
 
-    return dict(SpellChecker().word_frequency.dictionary)
+    return SpellChecker().word_frequency.dictionary
 
 
 @lru_cache(maxsize=1)
 def _known_words(lexicon: Lexicon) -> list[str]:
-    stems = tuple(word[:-1] for word in lexicon.spellings if word.endswith("*"))
-    return sorted(
-        {word for word in lexicon.spellings if word.isalpha()} | {w for w in _english() if w.startswith(stems)}
-    )
+    stems = [word[:-1] for word in lexicon.spellings if word.endswith("*")]
+    return sorted({*filter(str.isalpha, lexicon.spellings), *(stem + ending for stem in stems for ending in _ENDINGS)})
