@@ -1,4 +1,4 @@
-"""Searching storms' tracks. It needs tropycal, and the HURDAT2 file of the eastern Pacific that HURDAT2 names."""
+"""Searching storms' tracks. It needs tropycal and cartopy, and in $HURDAT2 the path of the eastern Pacific's file."""
 
 import contextlib
 import io

@@ -42,15 +42,15 @@ class _Line(NamedTuple):
 
 def read_atcf(file: InputFile, text: str) -> list[Case] | None:
     """Each storm's best track or else its latest official forecast; `None` if the text is no deck."""
-    if not _START.search(text[:2000]):
+    if not _START.search(text[:2000].replace("\xa0", " ")):
         return None
     storms: dict[str, list[_Line]] = {}
-    for number, written in enumerate(text.upper().splitlines(), 1):
+    for number, written in enumerate(text.upper().replace("\xa0", " ").splitlines(), 1):
         cells = [cell.strip(' \t"') for cell in written.split(",")]
         if _START.match(written) and len(cells) >= 8:
             line = _Line(number, cells + [""] * _NAME, cells[0] + cells[1].zfill(2), cells[2], cells[4])
             storms.setdefault(line.storm, []).append(line)
-        elif storms and any(cells):
+        elif any(cells) and (storms or len(cells) >= 8):  # A title may stand above it.
             file.error(f"{written[:60]!r} is not a line of an ATCF deck", f"line {number}")
     cases = []
     for lines in (season for own in storms.values() for season in _seasons(own)):

@@ -1,5 +1,6 @@
 """EM-DAT's exports, in the layouts of 2020 and 2026: a row for each disaster and country."""
 
+import re
 from collections.abc import Callable
 from datetime import date
 from statistics import median
@@ -12,7 +13,7 @@ from casegraph.graph.tracks.strength import PEAK_WIND
 from casegraph.graph.tracks.ties import REPORTED_NAME
 from casegraph.loaders.agencies.export import Export
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.parsing.cells import decimal_marks, parse_decimal
+from casegraph.loaders.parsing.cells import decimal_marks, parse_decimal, plain
 from casegraph.loaders.parsing.sheet import Row, Sheet
 
 COLLECTION = "emdat"
@@ -20,6 +21,7 @@ PUBLISHER = "EM-DAT, CRED / UCLouvain"
 LOSS = "Direct economic loss (USD)"
 PRICE_YEAR = 2024
 _SIGNATURE = ("DisNo.", "Disaster Type", "ISO", "Start Year")
+_DIGITS = re.compile(r"\d[\d.,' ]{0,30}", re.ASCII)
 _COUNTS = {"Deaths": "Total Deaths", "Injured people": "No. Injured", "Affected people": "Total Affected"}
 _DAMAGE = ("Total Damage ('000 US$)", "Total Damages ('000 US$)")
 _MAGNITUDE = {"Magnitude": "Magnitude Scale", "Dis Mag Value": "Dis Mag Scale"}
@@ -90,7 +92,9 @@ class _Reader:
 
     def _value(self, row: Row, column: str, check: Callable[[float], bool], defect: str) -> float | None:
         def parse(text: str) -> float:
-            if not check(number := float(parse_decimal(text, self._decimal))):
+            if not _DIGITS.fullmatch(digits := plain(text)) or not check(
+                number := float(parse_decimal(digits, self._decimal))
+            ):
                 raise ValueError
             return number
 

@@ -79,7 +79,9 @@ def read_fix_table(file: InputFile, sheet: Sheet) -> list[Case] | None:
 class _FixTable:
     def __init__(self, file: InputFile, sheet: Sheet, header: Row, columns: dict[str, int], rows: list[Row]) -> None:
         self._file, self._sheet, self._header, self._columns = file, sheet, header, columns
-        self._units_row = rows[0] if rows and not re.search(r"\d", rows[0].cell(columns["latitude"])) else Row(0, [])
+        self._units_row = (
+            rows[0] if rows and not re.search(r"\d", "".join(map(rows[0].cell, columns.values()))) else Row(0, [])
+        )
         self._rows = [row for row in rows if row is not self._units_row]
         dates = (self._text(row, "date") or self._text(row, "time") for row in self._rows)
         self._order = settled_order(dates, file.options.date_order)

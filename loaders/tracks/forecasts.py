@@ -134,7 +134,7 @@ def typed_points(track: Sequence[Fix]) -> str:
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text.replace("º", "°")).replace("−", "-")
+    return re.sub("[−–—]", "-", unicodedata.normalize("NFKC", text.replace("º", "°"))).replace("’", "'")
 
 
 def _heading(text: str) -> tuple[re.Match[str], int] | None:

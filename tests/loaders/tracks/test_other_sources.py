@@ -68,6 +68,10 @@ def test_the_pressure_tells_the_winds_unit_and_a_name_is_used_again(tmp_path):
     assert "knots" in reading.notices[0].message
 
 
+def test_a_fix_with_no_latitude_is_named(tmp_path):
+    assert [problem.place for problem in problems(write(tmp_path, "lat,lon\n,116\n21,115\n22,114\n"))] == ["row 2"]
+
+
 def test_bare_points_are_a_forecast(tmp_path):
     (storm,) = read(write(tmp_path, "lat,lon\n20,116\n21,115\n")).cases
     assert (storm.collection, storm.track) == ("forecasts", [Fix(20, 116), Fix(21, 115)])
@@ -107,6 +111,12 @@ def test_emdat_gives_a_record_for_each_cyclone_and_country(tmp_path):
     assert (philippines.attributes["Maximum wind speed"], philippines.outcomes["Deaths"]) == (50, 12)
     assert (china.date, china.attributes, china.outcomes) == ("2013-11", {}, {"Deaths": 3})
     assert "1 of 3 rows" in reading.notices[0].message
+
+
+def test_a_cell_of_emdat_that_is_no_number_is_unknown(tmp_path):
+    reading = read(write(tmp_path, EMDAT_2026.replace(",12,", ",about 12,")))
+    assert "Deaths" not in reading.cases[0].outcomes
+    assert "Total Deaths" in [notice.field for notice in reading.notices]
 
 
 @pytest.mark.parametrize("export", [EMDAT_2020, EMDAT_2026])
