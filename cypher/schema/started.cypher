@@ -1,2 +1,3 @@
-SHOW DATABASES YIELD databaseID, lastStartTime WHERE databaseID = $database
-RETURN toString(max(lastStartTime)) AS started
+// SHOW DATABASES has a lastStartTime too, but a restart of the server leaves it as it was.
+CALL dbms.queryJmx('java.lang:type=Runtime') YIELD attributes
+RETURN toString(attributes.StartTime.value) AS started

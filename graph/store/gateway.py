@@ -179,21 +179,19 @@ class Gateway:
                     return State(database, base, after - base["commits"])
         return State(database, base, None)
 
-    def started(self, state: State) -> str | None:
-        """When the database was last started, if the server says."""
-        # The system database answers this, and its bookmark must not join those that `state` reads.
-        with suppress(DatabaseError), self._session(neo4j.READ_ACCESS, in_order=False) as session:
-            (row,) = session.run(query("schema/started"), database=state.database)
-            return str(row["started"]) if row["started"] else None
+    def started(self) -> str | None:
+        """When the server was started, if it lets this account know."""
+        with suppress(DatabaseError):
+            return next((started for (started,) in self.read("schema/started")), None)
         return None
 
     @contextmanager
-    def _session(self, mode: str = neo4j.WRITE_ACCESS, in_order: bool = True) -> Iterator[neo4j.Session]:
+    def _session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
         managed = self.address.password_file is not None
         try:
             with self._driver.session(
                 database=self.address.database,
-                bookmark_manager=self._bookmarks if in_order else None,
+                bookmark_manager=self._bookmarks,
                 default_access_mode=mode,
                 max_transaction_retry_time=_MANAGED_RETRY_SECONDS if managed else _RETRY_SECONDS,
                 initial_retry_delay=0.1,

@@ -24,8 +24,11 @@ LAYER_TYPES = (
     "FOUND",
     "RECOMMENDED",
 )
-TYPES = (*LAYER_TYPES, "FROM", "DURING", "FOR", "USED", "SIMILAR_TO", "PREDICTS", "ESTIMATES", "HAS_TERM", "IS_A")
-TYPES += ("INVOLVED", "CAUSED_BY", "STRUCK", "DISTINCT_FROM")
+TYPES = (
+    *LAYER_TYPES,
+    *("FROM", "DURING", "FOR", "USED", "SIMILAR_TO", "PREDICTS", "ESTIMATES", "HAS_TERM", "IS_A"),
+    *("INVOLVED", "CAUSED_BY", "STRUCK", "DISTINCT_FROM"),
+)
 
 # The properties that are the product's to set and clear. Any other was added by a user, and is left alone.
 PROPERTIES = {

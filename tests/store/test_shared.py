@@ -7,6 +7,7 @@ import casegraph
 from casegraph import Base, Case, CasegraphError, InputError
 from casegraph.graph.model.case import KINDS
 from casegraph.graph.model.columns import Columns
+from casegraph.graph.tracks.derived import with_derived
 
 SHARED = """
 MATCH (n:Ship|Factor|Country)
@@ -52,13 +53,14 @@ def shared(base):
 
 def test_the_new_fields_come_back_from_the_graph_the_cache_and_a_target(base, tmp_path):
     base.load([REPORT, STORM])
-    assert list(base.cases()) == [REPORT, STORM]
+    stored = [REPORT, with_derived(STORM)]
+    assert list(base.cases()) == stored
     assert base.load([REPORT, STORM], replace=True).unchanged == 2
     assert base.cypher("MATCH (t:Typhoon) RETURN [w IN t.track_wind WHERE w > 50] AS winds") == [{"winds": [64]}]
     base.retriever()
     with Base(base.address, tmp_path / "home") as from_the_cache:
         held = [from_the_cache.retriever().precedents(kind).columns for kind in KINDS]
-    expected = [Columns.from_cases(case.kind, [case]) for case in (REPORT, STORM)]
+    expected = [Columns.from_cases(case.kind, [case]) for case in stored]
     assert described(held) == described(expected)
 
     target = REPORT.model_copy(update={"id": "T"})

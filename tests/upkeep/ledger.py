@@ -165,11 +165,11 @@ class Ledger:
             held, row = self.held.get(event.place), dict(event.row)
             if held and held.loaded == row:
                 continue
-            if held and not held.deleted:
+            if not held:
+                new[event.place] = Held(row, row)
+            elif event.place in stored:  # A deleted case may come back once its row has changed.
                 corrections = {name: value for name, value in held.facts.items() if value != held.loaded[name]}
                 new[event.place] = Held(row | corrections, row)
-            elif not held or event.place in stored:  # A deleted case may come back once its row has changed.
-                new[event.place] = Held(row, row)
         self.change(report.operation, new)
 
     def load_changed_file(self):

@@ -14,6 +14,7 @@ from upkeep.samples import set_in_cypher, storm
 import casegraph
 from casegraph.base import Base
 from casegraph.graph.server import ManagedServer
+from casegraph.graph.store.snapshot import refreshing
 from casegraph.graph.store.snapshot.cache import cache_path
 
 FULL = bool(os.environ.get("FULL_FAULTS"))
@@ -96,9 +97,9 @@ def test_a_cache_left_by_another_database_is_rebuilt(trial, other_server, tmp_pa
     assert matches(other) == {"5001", "5003"} != expected
 
 
-@pytest.mark.skipif(not FULL, reason="starts Neo4j three times; set FULL_FAULTS=1")
+@pytest.mark.skipif(not FULL, reason="starts Neo4j several times; set FULL_FAULTS=1")
 @pytest.mark.parametrize("write", [False, True])
-def test_a_data_folder_that_is_copied_back_is_not_answered_from_the_cache(tmp_path, write):
+def test_a_data_folder_that_is_copied_back_is_not_answered_from_the_cache(tmp_path, monkeypatch, write):
     server, data = ManagedServer(tmp_path), tmp_path / "neo4j" / "data"
 
     def deaths_after_edit(deaths):
@@ -118,6 +119,10 @@ def test_a_data_folder_that_is_copied_back_is_not_answered_from_the_cache(tmp_pa
         shutil.rmtree(data)
         shutil.copytree(tmp_path / "copy", data)
         assert deaths_after_edit(200) == 200
+        if write:  # The product has followed the edit, so the cache outlives a restart.
+            monkeypatch.setattr(refreshing, "list_cases", lambda _: pytest.fail("the base was read again"))
+            with casegraph.connect(tmp_path) as base:
+                base.retriever()
     finally:
         server.stop()
 

@@ -42,7 +42,7 @@ class Snapshot:
         if self.database != state.database:
             return False
         same_mark = state.followed is not None and self.followed == state.followed
-        return same_mark or (self.started is not None and self.started == gateway.started(state))
+        return same_mark or (self.started is not None and self.started == gateway.started())
 
 
 def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = None) -> Snapshot:
@@ -51,7 +51,7 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
     follows = earlier.follows(gateway, state)
     if follows and earlier.stamp == state.stamp:
         return earlier if earlier.followed == state.followed else replace(earlier, followed=state.followed)
-    started = gateway.started(state)
+    started = gateway.started()
     vocabulary, problems = gateway.reading(read_vocabulary)
     if follows and vocabulary.model_dump() == earlier.vocabulary.model_dump():
         vocabulary = earlier.vocabulary
