@@ -34,11 +34,15 @@ def among_the_examples(cli, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", ["getting-started.md", "published-methods.md"])
-def test_the_commands_run(page, cli, base_environment, among_the_examples):
-    assert commands_in(page)
+def test_the_commands_run_and_print_what_is_shown(page, cli, base_environment, among_the_examples):
+    printed = []
     for arguments in commands_in(page):
         outcome = cli(*arguments)
         assert outcome.status == 0, (arguments, outcome.err)
+        printed += [line.strip() for line in outcome.out.splitlines()]
+    assert printed
+    for block in blocks(page, "text"):
+        assert set(block.splitlines()) <= set(printed)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
