@@ -16,7 +16,7 @@ KEPT_HOME = os.environ.get("KEEP_TEST_SERVER_IN")
 
 @pytest.fixture(scope="session")
 def neo4j_address(tmp_path_factory):
-    if KEPT_HOME:
+    if KEPT_HOME and "PYTEST_XDIST_WORKER" not in os.environ:
         yield ManagedServer(Path(KEPT_HOME), Settings.from_environment()).start()
         return
     with container() if docker_answers() else managed_server(tmp_path_factory.mktemp("neo4j")) as address:

@@ -16,6 +16,7 @@ from casegraph.base.track_record import TrackRecord, track_record
 from casegraph.files import json_lines
 from casegraph.graph.errors import InputError
 from casegraph.graph.model.case import KINDS, Case, Kind
+from casegraph.graph.model.cases import Cases
 from casegraph.graph.results.answers import Comparison, Result
 from casegraph.graph.results.fits import Fit
 from casegraph.graph.server import Address, locate
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
 
     from casegraph.graph.editing.findings import Checkup
     from casegraph.jobs.linking import LinkReport
+    from casegraph.loaders.context import ReadKeywords
     from casegraph.retrieval.evaluation.plan import EvaluationOptions
     from casegraph.retrieval.evaluation.results import Evaluation
 
@@ -265,6 +267,19 @@ class Base:
     ) -> LoadReport:
         """Store cases. What a person corrected in the base is kept, unless `replace` is set."""
         return loading.load(self.gateway, self.vocabulary, cases, replace, dry_run, progress)
+
+    def load_files(
+        self,
+        *paths: str | PathLike[str],
+        replace: bool = False,
+        dry_run: bool = False,
+        progress: Progress | None = None,
+        **options: "Unpack[ReadKeywords]",
+    ) -> tuple[LoadReport, Cases]:
+        """Read files and store their cases, skipping those that the base holds as they are. Also gives those read."""
+        from casegraph.base.reloading import load_files
+
+        return load_files(self.gateway, list(map(Path, paths)), replace, dry_run, progress, **options)
 
     def join(self, rows: Sequence[Case], *, replace: bool = False, dry_run: bool = False) -> LoadReport:
         """Add a table's outcomes, landfalls and responses to the stored storms that its rows name."""

@@ -5,10 +5,11 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from casegraph.graph.errors import NotFoundError
 from casegraph.graph.model.case import KINDS
 from casegraph.graph.store.cases.decoding import Stored
 from casegraph.graph.store.cases.encoding import TARGET_PREFIX
-from casegraph.graph.store.cases.finding import NotFoundError, find_case, find_past_or_present, find_precedent
+from casegraph.graph.store.cases.finding import find_case, find_past_or_present, find_precedent
 from casegraph.graph.store.gateway import Gateway, Transaction
 from casegraph.queries import case_key
 

@@ -206,7 +206,7 @@ class Advice:
         size = f"{match.tonnage:,.0f} GT" if match.tonnage else match.length and f"{match.length:.0f} m"
         tolls = (match.dead_or_missing, "dead or missing"), (match.injured, "injured")
         counted = (f"{number:,.0f} {harm}" for number, harm in tolls if number is not None)
-        country = (code := getattr(match, "country", None)) and f"in {country_name(code)}"
+        country = match.country and f"in {country_name(match.country)}"
         return ", ".join(part for part in (country, match.ship_type, size, *counted) if part)
 
     def outcome(self, name: str, value: Value) -> str:
