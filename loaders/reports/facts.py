@@ -10,6 +10,7 @@ from casegraph.graph.model.values import Interval, Value, midpoint
 from casegraph.graph.tracks.strength import wind_force
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.harm import Losses
+from casegraph.loaders.reports.headcounts import counts_everyone, may_count_everyone
 from casegraph.loaders.reports.mentions import Mention, Sentence
 from casegraph.loaders.reports.passages import Passage
 
@@ -24,20 +25,7 @@ VISIBILITIES = {
 }
 _SEVERAL = ("Rescue measures", "Cause", "Type of damage")
 _OF_A_SHIP = (*_HEADCOUNTS, "Gross tonnage", "Length", "Year built", "Cargo quantity")
-_FORECAST = (
-    "Weather",
-    "Natural light",
-    "Wind strength",
-    "Wind speed",
-    "Wave height",
-    "Visibility distance",
-    "Air temperature",
-)
-# After a count that is not the subject of a verb: "tanker aground, 22 crew", "with 22 crew and 3 riders".
-_NO_VERB = re.compile(r"$|[^a-z一-鿿]|(?:and|plus|in (?:all|total)|total|including|pob)\b")
-_BEFORE_THE_WHOLE = re.compile(
-    r"(?:\b(?:the|her|its|their|with|ha[dsv]e?|carr\w+|total\w*|of|passengers and)|'s) $|[载有共配]$"
-)
+_FORECAST = ("Weather", "Natural light", "Wind ", "Wave height", "Visibility distance", "Air temperature")
 _LONGEST_SUBHEADING = 40
 _CARGO_REACH = 50  # Characters from "laden with" to the cargo.
 
@@ -100,7 +88,7 @@ def _without_forecasts(sentences: list[Sentence]) -> list[Sentence]:
 
 def _is_forecast(sentence: Sentence, mention: Mention) -> bool:
     """In "force 9, though the forecast was force 6" and "forecast force 6 but met force 9", only the 6 is."""
-    if mention.label.name not in _FORECAST and mention.label.family not in _FORECAST:
+    if not (mention.label.name if mention.label.family == "number" else mention.label.family).startswith(_FORECAST):
         return False
     for marker in sentence.markers("forecast"):
         if marker.start < mention.end:
@@ -129,50 +117,15 @@ def _numbers(sentences: Iterable[Sentence], wanted: Belongs) -> dict[str, Partic
             if not mention.amount or not low <= mention.amount[0] <= mention.amount[-1] <= high:
                 continue
             fact = Particular(amount_of(mention), sentence.passage)
-            if name not in _HEADCOUNTS or _counts_everyone(sentence, mention):
+            if name not in _HEADCOUNTS or counts_everyone(sentence, mention):
                 facts.setdefault(name, fact)
-            elif not _counts_some(sentence, mention) and _may_count_everyone(sentence, mention):
+            elif may_count_everyone(sentence, mention):
                 counted.setdefault(name, fact)
     facts = counted | facts
     crew, passengers, everyone = (midpoint(facts[name].value) or 0 if name in facts else 0 for name in _HEADCOUNTS)
     if everyone < crew + passengers:
         facts.pop("People on board", None)
     return facts
-
-
-def _counts_everyone(sentence: Sentence, mention: Mention) -> bool:
-    before = sentence.markers("all", 0, mention.start) + sentence.markers("out_of_all", 0, mention.start)
-    if any(0 <= mention.start - marker.end < 5 for marker in before) or sentence.markers(
-        "complement", mention.start, mention.start + 1
-    ):
-        return True
-    if mention.label.name == "People on board" and sentence.markers("aboard", mention.start, mention.end):
-        return (
-            not any(map(mention.overlaps, sentence.stated("harm")))
-            or "pob" in sentence.folded[mention.start : mention.end]
-        )
-    aboard = sentence.passage.label or sentence.markers("aboard", mention.start - 12, mention.end + 25)
-    return bool(aboard) and not _counts_some(sentence, mention)
-
-
-def _may_count_everyone(sentence: Sentence, mention: Mention) -> bool:
-    """ "Four crew went forward" were some of them; "her four crew went forward" were all."""
-    if sentence.markers("rest", mention.start - 12, mention.start):
-        return False
-    whole = _BEFORE_THE_WHOLE.search(sentence.folded, max(0, mention.start - 20), mention.start)
-    opens_with_label = sentence.folded[mention.start] in "cmp船配乘旅载"
-    if whole or opens_with_label or sentence.markers("as_one", mention.end, mention.end + 1):
-        return True
-    if sentence.lexicon.first_report:  # It has no room for what some of the crew did, unless that went wrong.
-        return not any(map(mention.overlaps, (m for m in sentence.of("event") if m.label.name != "abandonment")))
-    return bool(_NO_VERB.match(sentence.folded, mention.end))
-
-
-def _counts_some(sentence: Sentence, mention: Mention) -> bool:
-    """That three crew were hurt, or were rescued, does not say how many were on board."""
-    return any(mention.overlaps(harm) for harm in sentence.of("harm") if harm.label.use != "denials") or bool(
-        sentence.markers("some_of", mention.end, mention.end + 1)
-    )
 
 
 def _terms(account: Account, sentences: list[Sentence]) -> dict[str, Particular]:

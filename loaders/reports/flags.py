@@ -10,6 +10,7 @@ _CUE = re.compile(r"flag(?:ged|:| of)?|registered(?: in)?|籍(?!船员|港)")
 _BEFORE = re.compile(rf"\b{_COUNTRY}(?=[ -]$)|[一-鿿]{{2,6}}$", re.ASCII)
 _AFTER = re.compile(rf" (?:the )?({_COUNTRY})", re.ASCII)
 _WORD = re.compile(r"\b(?!the\b)[a-z]+|[一-鿿]", re.ASCII)
+_CODE_LIKE = re.compile(r"(?:the )?[a-z]{1,3}\W*(?:the)?")  # "And" and "LT" are no countries here.
 _LONGEST_NAME = 40
 _ENDINGS = (("", ""), ("n", ""), ("an", ""), ("ian", ""), ("ian", "a"), ("ian", "y"), ("ese", ""), ("ese", "a"))
 _IRREGULAR = {
@@ -41,7 +42,7 @@ def flags_in(folded: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _code(name: str) -> str | None:
-    if name in _IRREGULAR or (name.isascii() and len(name) < 4):  # "And" and "per" are no codes here.
-        return _IRREGULAR.get(name)
+    if name in _IRREGULAR:
+        return _IRREGULAR[name]
     names = (name.removesuffix(ending) + own for ending, own in _ENDINGS if name.endswith(ending))
-    return next(filter(None, (country_code(name) for name in names if len(name) > 3 or not name.isascii())), None)
+    return next(filter(None, (country_code(name) for name in names if not _CODE_LIKE.fullmatch(name))), None)

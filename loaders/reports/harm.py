@@ -54,6 +54,13 @@ def harm_in(account: Account) -> Losses:
         stated: dict[str, list[Mention]] = {}
         for mention in sentence.of("harm"):
             kind, stance = mention.label.name, sentence.stance(mention)
+            if (
+                stance == "denied"
+                and kind == "missing"
+                and account.lexicon.first_report
+                and _were_overdue(harm, sentence)
+            ):
+                del harm.stated[kind]
             if stance == "denied" or (stance == "stated" and mention.amount == [0]):
                 for denied in _IMPLIED_DENIALS.get(kind, (kind,)):
                     harm.denied.setdefault(denied, Count(0, sentence.passage))
@@ -88,6 +95,12 @@ def harm_in(account: Account) -> Losses:
     if "seriously injured" in harm.stated:
         harm.denied.pop("injured", None)
     return harm
+
+
+def _were_overdue(harm: Losses, sentence: Sentence) -> bool:
+    """Uncounted people of whom there was no news are found when a later sentence says that nobody is missing."""
+    missing = harm.stated.get("missing")
+    return bool(missing and missing.count is None and missing.passage.number < sentence.passage.number)
 
 
 def _stays_aboard(sentence: Sentence) -> bool:

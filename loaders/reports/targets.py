@@ -62,7 +62,13 @@ def _storm(report: FirstReport, narrative: Narrative) -> dict[str, Any]:
         return warning
     if not kind and _is_an_accident(account, narrative):
         return {}
-    told, forecast = _typhoon(account), read_forecast(report.text) or {}
+    told = _typhoon(account)
+    try:
+        forecast = read_forecast(report.text) or {}
+    except InputError:
+        if told or kind:
+            raise
+        return {}  # Nothing else says that the bad position is a storm's.
     if not (told and forecast):
         return told or forecast
     evidence = {name: words for name, words in told["evidence"].items() if name not in forecast["attributes"]}

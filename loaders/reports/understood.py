@@ -1,7 +1,7 @@
 """Which words of a first report were understood, and as what, so that an omission is plain to see."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.facts import attribute_facts
@@ -16,6 +16,8 @@ from casegraph.loaders.reports.passages import fold_prose
 from casegraph.loaders.reports.positions import positions_in
 from casegraph.loaders.reports.ships import Ships
 from casegraph.loaders.reports.targets import target_of
+
+_Values: TypeAlias = dict[str | None, Value]
 
 _OF_HARM = {"missing": (MISSING,), "leakage": LEAKAGE_SCENARIOS}
 _OTHER_SHIP = "hazard/Other vessel/"
@@ -72,6 +74,11 @@ def _marks(sentence: Sentence, case: Case, ships: Ships) -> Iterator[Understood]
         yield from _scenarios(sentence, case, values.get("Event kind"))
     else:
         yield from _track(sentence, case)
+    yield from _attributes(sentence, ships, values)
+    yield from _fields(sentence, case, values)
+
+
+def _attributes(sentence: Sentence, ships: Ships, values: _Values) -> Iterator[Understood]:
     for family, mentions in sentence.mentions.items():
         for mention in mentions if family not in ("marker", "event", "harm", "Ship type") else ():
             name = mention.label.name if family in ("number", "typhoon") else family
@@ -90,6 +97,9 @@ def _marks(sentence: Sentence, case: Case, ships: Ships) -> Iterator[Understood]
             yield Understood(
                 marker.start, marker.end, "Visibility distance", format_value(values["Visibility distance"])
             )
+
+
+def _fields(sentence: Sentence, case: Case, values: _Values) -> Iterator[Understood]:
     written = {"place": case.place, "during": case.during}
     if case.kind == "typhoon":
         written |= {"name": case.name, "Landfall place": str(values.get("Landfall place", ""))}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import partial
 
 from casegraph.loaders.parsing.chinese import simplified
 from casegraph.loaders.reports import numerals
@@ -11,8 +11,10 @@ from casegraph.loaders.reports.lexicon import Lexicon
 from casegraph.loaders.reports.passages import fold_prose
 from casegraph.loaders.reports.positions import positions_in
 from casegraph.loaders.reports.sitreps import sitrep_as_prose
+from casegraph.loaders.reports.slips import meant_by
 
 _LONGEST_CALL = 5_000  # Characters. A longer text is a pasted document, whose lines and spelling are left alone.
+_WRAPPED_LINE = 55
 
 _SPOKEN = {
     word: digit
@@ -23,6 +25,8 @@ _SPOKEN = {
 }
 _DIGIT = rf"(?:{'|'.join(_SPOKEN)})\b"
 _SPOKEN_DIGITS = re.compile(rf"\b(?<!ty[ -])(?:{_DIGIT}(?:[ -]{_DIGIT}){{1,7}}|niner\b|fower\b)", re.IGNORECASE)
+_NUMBERED = re.compile(r"\b(?:hold|deck|tank|berth) $", re.IGNORECASE)
+_PEOPLE = re.compile(r" (?:crew|persons|people|men|pob)\b", re.IGNORECASE)
 _IN_AN_ANGLE = re.compile(
     rf"\b{numerals.WORDS}(?= (?:degrees?|minutes? (?:north|south|east|west)|decimal|point|north|south|east|west)\b)"
     rf"|(?:(?<=decimal )|(?<=point )|(?<=degrees ))(?:{numerals.WORDS})"
@@ -42,7 +46,7 @@ _BEFORE_A_LABEL = re.compile(
     r"(?<!ship)(?<!vessel)[ ,;/]++(?=(?:(?:ship|vessel) )?(?:type|flag|call ?sign|mmsi|imo|gr?t|pob|position):)",
     re.IGNORECASE,
 )
-_ENDINGS = ("", "e", "ed", "es", "s", "ing", "ion", "y", "ies", "al")
+_LINE_END = re.compile(r"(?<=\S)[^\S\n]*+(?=\n|\Z)")
 _RUNS_ON = re.compile(
     r"(?:[.,:;!?。，：；！？|]|\b(?:the|of|and|an?|to|in|on|with|no|not|by))\s*$|[:：|]", re.IGNORECASE
 )
@@ -98,7 +102,7 @@ def in_plain_words(text: str, lexicon: Lexicon) -> Wording:
     located = positions_in(fold_prose(simplified(wording.text)))
     wording.replace([(start, end, _written(at.latitude, at.longitude)) for start, end, at in located])
     if len(text) <= _LONGEST_CALL:
-        wording.substitute(re.compile(r"(?<=\S)[^\S\n]*+(?=\n|\Z)"), _line_end)
+        wording.substitute(_LINE_END, _line_end)
     return wording
 
 
@@ -108,15 +112,21 @@ def _written(latitude: float, longitude: float) -> str:
 
 def _spoken_digits(match: re.Match[str]) -> str:
     words = re.split("[ -]", match[0].lower())
-    return match[0] if set(words) == {"oh"} else "".join(str(_SPOKEN[word]) for word in words)
+    digits = "".join(str(_SPOKEN[word]) for word in words)
+    if _NUMBERED.search(match.string, max(0, match.start() - 8), match.start()) and _PEOPLE.match(
+        match.string, match.end()
+    ):
+        return f"{digits[0]}, {digits[1:]}"  # As in "hold two two crew injured".
+    return match[0] if set(words) == {"oh"} else digits
 
 
 def _line_end(match: re.Match[str]) -> str:
     """A line of a message is a sentence, and neither a title nor a heading, unless it was only wrapped."""
     line = match.string[match.string.rfind("\n", 0, match.start()) + 1 : match.start()]
     following = match.string[match.end() + 1 : match.end() + 2]
-    wrapped = len(line) > 55 and following.strip()
-    return match[0] if wrapped or _RUNS_ON.search(line) else "." if following.isupper() or not following else ".\n"
+    if (len(line) > _WRAPPED_LINE and following.strip()) or _RUNS_ON.search(line):
+        return match[0]
+    return "." if following.isupper() or not following else ".\n"
 
 
 def _plain_word(lexicon: Lexicon, match: re.Match[str]) -> str:
@@ -128,52 +138,5 @@ def _plain_word(lexicon: Lexicon, match: re.Match[str]) -> str:
     follows_a_ship = written.isupper() and re.search(r"(?:\b[MF]/?[VT]|[a-z]) (?:[A-Z]+ )?$", before)
     if len(word) < 3 or not word.isalpha() or is_name or follows_a_ship or word in lexicon.spellings:
         return written
-    meant = _meant(word, lexicon)
+    meant = meant_by(word, lexicon)
     return written if not meant else meant.upper() if written.isupper() else meant
-
-
-@lru_cache(maxsize=10_000)
-def _meant(word: str, lexicon: Lexicon) -> str | None:
-    """The lexicon's word of which this is a slip. No word of English is a slip: "singing" is not "sinking"."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    likely = lexicon.words("often_mistyped")
-
-    def may_be(known: str, slips: float) -> bool:
-        """A short word is a slip away from many, so it must keep its letters; a likely word needs less to go on."""
-        size = len(word) + (known in likely)
-        alike = known[0] == word[0] and abs(len(known) - len(word)) < 2
-        return alike and (size > 8 if slips > 1 else len(word) > 4 or (size > 3 and set(word) <= set(known)))
-
-    near = process.extract(word, _known_words(lexicon), scorer=OSA.distance, score_cutoff=2, limit=None)
-    candidates = {known: slips for known, slips, _ in near if may_be(known, slips)}
-    if not candidates or word in candidates or word in (english := _english()):
-        return None
-
-    def unlikeliness(known: str) -> tuple[object, ...]:
-        """Letters are more often swapped or left out than added or changed."""
-        kind = (sorted(known) != sorted(word), len(known) <= len(word))
-        return candidates[known], *kind, known not in likely, -english.get(known, 0), known
-
-    best = min(
-        (known for known in candidates if known in english or known in lexicon.spellings),
-        key=unlikeliness,
-        default=None,
-    )
-    # The dictionary lacks rare forms such as "fendering", which is two slips from "foundering".
-    return None if best and candidates[best] > 1 and re.sub("(?:ing|ed|er|s)$", "", word) in english else best
-
-
-@cache
-def _english() -> dict[str, int]:
-    """How common each word is. It is slow to load, so it is asked last."""
-    from spellchecker import SpellChecker
-
-    return SpellChecker().word_frequency.dictionary
-
-
-@lru_cache(maxsize=1)
-def _known_words(lexicon: Lexicon) -> list[str]:
-    stems = [word[:-1] for word in lexicon.spellings if word.endswith("*")]
-    return sorted({*filter(str.isalpha, lexicon.spellings), *(stem + ending for stem in stems for ending in _ENDINGS)})
