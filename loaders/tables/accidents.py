@@ -42,10 +42,8 @@ def read_accidents(table: Table) -> Iterator[Case]:
 
 
 def _fields(table: Table, line: Line, prose: Prose) -> dict[str, Any]:
-    facts = _with_event(table, line.facts)
+    facts = _with_agreed_spill(_with_event(table, line.facts))
     flags = {column.scenario: value for column, value in facts if column.scenario and not column.attribute}
-    if flags.get(LEAKAGE_SCENARIOS[0]):  # A spill of 0 beside a yes was never filled in.
-        facts = [fact for fact in facts if fact.value or TOLL_ATTRIBUTES.get(fact.column.name or "") != "spilt"]
     values = _values(facts)
     fields = describe(table, line.row, facts)
     if "scenarios" not in fields and (lost := is_total_loss(str(values.get("Type of loss", "")))) is not None:
@@ -81,6 +79,17 @@ def _with_event(table: Table, facts: list[CellValue]) -> list[CellValue]:
     if term and not any(c.name == EVENT_KIND or c.field == "scenarios" for c in table.columns.values()):
         return [*facts, CellValue(Column(attribute=EVENT_KIND, role="hazard", object="Initial event"), term.name)]
     return facts
+
+
+def _with_agreed_spill(facts: list[CellValue]) -> list[CellValue]:
+    """A quantity outweighs a "no", and a 0 beside a "yes" was never filled in."""
+    quantities = [fact for fact in facts if TOLL_ATTRIBUTES.get(fact.column.name or "") == "spilt"]
+    answers = [fact for fact in facts if fact.column.scenario == LEAKAGE_SCENARIOS[0] and not fact.column.attribute]
+    if not any(fact.value for fact in quantities + answers) and (
+        answers or _values(facts).get(EVENT_KIND) != "Pollution"
+    ):
+        return facts
+    return [fact for fact in facts if fact.value or fact not in quantities + answers]
 
 
 class _Ids:

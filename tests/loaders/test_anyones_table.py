@@ -196,6 +196,12 @@ def test_a_column_headed_fatal_is_no_accident_at_work(tmp_path, cell):
     assert happened(case) == ["Vessel Capsizing", "General Personnel Casualties"]
 
 
+@pytest.mark.parametrize(("cells", "spill"), [("Grounding,no,2", 2), ("Grounding,yes,0", None), ("Oil leak,,0", None)])
+def test_a_spill_agrees_with_its_quantity(tmp_path, cells, spill):
+    (case,) = cases(tmp_path, f"ID,Accident type,Pollution,Spill (t)\n1,{cells}\n")
+    assert ("General Pollutant Leakage" in happened(case), attributes(case).get("Spill quantity")) == (True, spill)
+
+
 def test_an_id_must_tell_accidents_apart(tmp_path):
     rows = "".join(
         f"Lloyd's List,2031-03-1{n // 2},{event},Wren\n" for n, event in enumerate(["Fire", "Grounding"] * 2)
