@@ -181,10 +181,10 @@ class Case(Displayed, _Part):
     number: Annotated[Label | None, Describing("Typhoon number")] = None
     date: Annotated[Date | None, Describing("Date", "such as 2024-12-02 14:30", quoted=True)] = None
     place: Annotated[Prose | None, Describing("Place", quoted=True)] = None
-    country: Annotated[Country | None, Describing("Country", "such as PHL", quoted=True)] = None
+    country: Annotated[Country | None, Describing("Country", "such as Philippines", quoted=True)] = None
     position: Annotated[Position | None, Describing("Position", "such as 22.3, 114.2", quoted=True), _NESTED] = None
     severity: Annotated[Label | None, Describing("Severity", quoted=True)] = None
-    during: Annotated[Name | None, Describing("During", quoted=True)] = None
+    during: Annotated[Name | None, Describing("During the storm", "its name", quoted=True)] = None
     summary: Annotated[Prose | None, Describing("Summary", prose=True)] = None
     response: Annotated[Prose | None, Describing("What was done", quoted=True, prose=True)] = None
     lessons: Annotated[Prose | None, Describing("Lessons", prose=True)] = None

@@ -113,11 +113,15 @@ def _heads(item: list[Claim], following: list[Claim]) -> bool:
 def _findings(claims: list[Claim]) -> Iterator[list[Claim]]:
     items = _items(claims)
     for item, following in zip(items, [*items[1:], []], strict=True):
-        opens = (
-            (len(item) == 1 or not item[0].passage.depth) and item[0].cues("preamble") and not item[0].cues("verdict")
-        )
-        if not (opens or _heads(item, following) or (len(item) == 1 and _introduces(item[0]))):
+        if not (_is_preamble(item) or _heads(item, following) or (len(item) == 1 and _introduces(item[0]))):
             yield _unsigned(item)
+
+
+def _is_preamble(item: list[Claim]) -> bool:
+    first = item[0]
+    if first.passage.depth and len(item) > 1:
+        return False
+    return bool(first.cues("preamble") and not first.cues("verdict"))
 
 
 def _recommendations(claims: list[Claim]) -> Iterator[list[Claim]]:

@@ -2,16 +2,12 @@
 
 import os
 import shutil
-import subprocess
 import tempfile
 import threading
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from statistics import median
 from typing import Any
-
-import psutil
 
 from casegraph.loaders.context import InputFile
 
@@ -44,7 +40,7 @@ def scanned_text(page: Any) -> str:
     found = _recogniser()(page.render(scale=_SCAN_PIXELS / max(*page.get_size(), 1)).to_numpy())
     if not found.txts:
         return ""
-    height = median(float(box[3][1] - box[0][1]) for box in found.boxes)
+    height = sorted(box[3][1] - box[0][1] for box in found.boxes)[len(found.txts) // 2]
     pieces = sorted(zip(found.boxes[:, :, 1].mean(axis=1), found.boxes[:, 0, 0], found.txts, strict=True))
     lines: list[list[tuple[float, float, str]]] = []
     for piece in pieces:
@@ -80,13 +76,16 @@ def office_command(program: str) -> list[str]:
 
 
 def as_docx(file: InputFile, data: bytes, program: str) -> bytes:
+    from subprocess import DEVNULL
+
+    import psutil
+
     with _ONE_OFFICE, tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "report.doc")
         source.write_bytes(data)
         kind = "Rich Text Format" if data.startswith(rb"{\rtf") else _FILTER
         command = [*office_command(program), f"--infilter={kind}", "--convert-to", "docx", source.name]
-        quiet = subprocess.DEVNULL
-        with psutil.Popen(command, cwd=folder, stdin=quiet, stdout=quiet, stderr=quiet) as office:
+        with psutil.Popen(command, cwd=folder, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL) as office:
             try:
                 office.wait(CONVERSION_SECONDS)
             except psutil.TimeoutExpired:

@@ -11,10 +11,11 @@ from casegraph.loaders.reports.passages import CHINESE, fold_prose
 LONGEST_LABEL = 70
 _LONGEST_CHINESE_HEADING = 24
 _WORD_START = re.compile(r"(?<!\S)\S")
-_OWN_LABEL = re.compile(r"[一-鿿/（）]{2,12}[:：]")
-_SPACED_OUT = re.compile(r"(?<!\S)(?<!\d )[一-鿿](?: [一-鿿])+(?=[:： ]|$)")
-_MEASURE = re.compile(r"(?:[ ，]|^)[一-鿿]{2} \d")
 _UNIT = re.compile(r"[(（]([^()（）]{1,6})[)）]")
+# A class of all Chinese characters is slow to compile, so these wait until a text needs them.
+_OWN_LABEL = r"[一-鿿/（）]{2,12}[:：]"
+_SPACED_OUT = r"(?<!\S)(?<!\d )[一-鿿](?: [一-鿿])+(?=[:： ]|$)"
+_MEASURE = r"(?:[ ，]|^)[一-鿿]{2} \d"
 
 
 class Labelled(NamedTuple):
@@ -47,18 +48,20 @@ def section_headed(text: str, numbered: bool, lexicon: Lexicon) -> Section | Non
 
 def chinese_fields(text: str, lexicon: Lexicon) -> list[Labelled]:
     """Chinese tables put several labels on a line, with a colon or only a space after each."""
-    if len(_MEASURE.findall(text)) > 1 and "。" not in text:
+    if len(re.findall(_MEASURE, text)) > 1 and "。" not in text:
         text = text.replace("，", " ")
     if re.search("[，。；]", text):
         return []
-    text = _SPACED_OUT.sub(lambda letters: letters[0].replace(" ", ""), text)
+    text = re.sub(_SPACED_OUT, lambda letters: letters[0].replace(" ", ""), text)
     labels: list[tuple[int, int, str]] = []
     for word in _WORD_START.finditer(text):
         start = word.start()
         if labels and start <= labels[-1][1]:
             continue
         written = re.split("[:： ]", text[start : start + LONGEST_LABEL])[0]
-        if name := field_named(written, lexicon) or ("other" if _OWN_LABEL.match(text, start) else None):
+        if name := field_named(written, lexicon) or (
+            "other" if re.match(_OWN_LABEL, text[start : start + LONGEST_LABEL]) else None
+        ):
             labels.append((start, start + len(written), name))
     if len(labels) == 1:  # Unless it opens the line or has a figure, it is more likely a word in a sentence.
         start, end, _ = labels[0]

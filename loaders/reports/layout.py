@@ -19,7 +19,7 @@ from casegraph.loaders.reports.labels import (
     stated,
 )
 from casegraph.loaders.reports.lexicon import Lexicon, Section
-from casegraph.loaders.reports.mending import mended
+from casegraph.loaders.reports.mending import closed_up, mended
 from casegraph.loaders.reports.passages import CHINESE, LONGEST_SENTENCE, Passage, fold_prose, sentences_in
 
 _SHORT_LINE = 45
@@ -41,7 +41,6 @@ _PAGE_NUMBER = re.compile(r"[-–— ]*\d ?\d?[-–— |]*|\d+ / \d+|第 ?\d+ ?�
 _APPENDIX = re.compile(r"[# ]*(?:Appendix|APPENDIX|Annex|ANNEX|附[件录]) ?[A-Z\d一二三]{0,2}(?:$|[:：.]| [-–A-Z])")
 _QUOTED_NAME = re.compile("“([^“”]{1,20})”")
 _DANGLING = re.compile(r"(?:\b(?:the|of|and|an?|to|in|on|with|no|not)|[,，、])$")
-_SPACE_IN_CHINESE = re.compile("(?<=[一-鿿，。；、“”]) (?=[一-鿿，。；、“”])")
 
 
 class _Heading(NamedTuple):
@@ -116,7 +115,7 @@ class _Layout:
             text, starts = "", []
             for line in lines:
                 starts.append(len(text))
-                text += _SPACE_IN_CHINESE.sub("", line.text) + ("" if line.text[-1] >= "\u2018" else " ")
+                text += closed_up(line.text) + ("" if line.text[-1] >= "\u2018" else " ")
             paragraph = len(self.passages)
             for start, sentence in sentences_in(text):
                 passage = self._passage(sentence, lines[bisect_right(starts, start) - 1].page)
@@ -161,9 +160,11 @@ class _Layout:
             if numbering[0].rstrip().endswith((")", "）")):
                 return LISTED
             return figures.count(".") + 1 if "." in figures or not self._chinese_chapters else 3
-        return len(numbering["hashes"] or "") or (
-            1 if numbering["chinese"] else 2 if numbering["bracketed"] else LISTED
-        )
+        if numbering["hashes"]:
+            return len(numbering["hashes"])
+        if numbering["chinese"]:
+            return 1
+        return 2 if numbering["bracketed"] else LISTED
 
     def _heading(self, text: str, numbering: re.Match[str] | None, page: int | None) -> bool:
         hashes = numbering and numbering["hashes"]
@@ -174,17 +175,14 @@ class _Layout:
         if not hashes and (len(text) > LONGEST_LABEL or text[:1].islower() or closed):
             return False
         depth = self._depth_of(numbering) if numbering else _UNNUMBERED
-        known = section_headed(_SPACE_IN_CHINESE.sub("", text), bool(numbering), self.lexicon)
+        known = section_headed(closed_up(text), bool(numbering), self.lexicon)
         above = [heading for heading in self._headings if heading.depth < depth]
         if chinese and above and above[-1].section in _CONCLUDING and known not in (*_CONCLUDING, "analysis"):
             return False  # Here a short numbered line opens an item.
         plain = len(text) < 22 and "，" not in text if chinese else len(text) < 40 and not re.search(r"[\d:]", text)
         numbered = depth <= 2 and self._headings and plain
-        if (
-            known in (None, "skipped")
-            and not hashes
-            and ((self.wrapped and self._runs_on() and not chinese) or not (known or numbered))
-        ):
+        mid_sentence = self.wrapped and self._runs_on() and not chinese
+        if not hashes and known in (None, "skipped") and (mid_sentence or not (known or numbered)):
             return False
         self.close()
         if known is None and not self._headings and hashes and len(self.passages) < 5:
@@ -237,7 +235,7 @@ class _Layout:
             yield Labelled(name, text[:end].strip(), text[end:].lstrip(":： "))
 
     def _row(self, cells: list[str], page: int | None) -> None:
-        cells = [_SPACE_IN_CHINESE.sub("", cell) for cell in cells]
+        cells = [closed_up(cell) for cell in cells]
         names = [field_named(cell, self.lexicon) for cell in cells]
         labels, self._column_labels = self._column_labels, []
         if len(cells) > 2 and sum(map(bool, names)) > 0.6 * len(cells):

@@ -26,6 +26,15 @@ def mended(lines: list[Line]) -> list[Line]:
     return _rejoined(lines) if shredded else lines
 
 
+def closed_up(text: str) -> str:
+    """Without the spaces that justify a line of Chinese.
+
+    >>> closed_up("在 某 港 3 号 泊位")
+    '在某港 3 号泊位'
+    """
+    return re.sub("(?<=[一-鿿，。；、“”]) (?=[一-鿿，。；、“”])", "", text) if CHINESE.search(text) else text
+
+
 def _rejoined(lines: list[Line]) -> list[Line]:
     """A blank line is a real break, unless it parts the characters of a short label; so is the start of a heading."""
     whole, broken = [lines[0]], False

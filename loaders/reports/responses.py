@@ -16,4 +16,6 @@ def response_in(account: Account) -> Quotation | None:
 
 def _tells_of_action(sentence: Sentence) -> bool:
     actions = [*sentence.of("Rescue measures"), *sentence.markers("responded")]
+    if sentence.lexicon.first_report:  # It is itself the distress alert.
+        actions = [action for action in actions if action.label.name != "Distress alert"]
     return any(sentence.stance(action) == "stated" for action in actions)

@@ -106,13 +106,13 @@ def test_docx_headings_and_tables(tmp_path):
     document.save(tmp_path / "a.docx")
     (case,) = read_report(InputFile(tmp_path / "a.docx"))
     assert [scenario.type for scenario in case.scenarios] == ["Vessel Fire", "General Personnel Casualties"]
-    assert (values(case)["Flag"], values(case)["Gross tonnage"]) == ("Norway", 499)
+    assert (values(case)["Flag"], values(case)["Gross tonnage"]) == ("NOR", 499)
 
 
 def test_html_scripts_and_menus_are_not_the_report(saved):
     page = f"<nav>Ferry sank</nav><script>tug sank</script><table><tr><td>Flag<td>Norway</table><p>{STORY}"
     (case,) = read_report(saved("a.html", page))
-    assert (case.scenarios[0].type, len(case.scenarios), values(case)["Flag"]) == ("Vessel Fire", 2, "Norway")
+    assert (case.scenarios[0].type, len(case.scenarios), values(case)["Flag"]) == ("Vessel Fire", 2, "NOR")
 
 
 def test_the_id_follows_the_words(saved):

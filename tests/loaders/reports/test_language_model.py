@@ -146,3 +146,8 @@ def test_a_first_report_is_read_too(model):
     model.reply = completion(happened=[{"name": "Grounding", "quote": "sat on the Maidens"}])
     (scenario,) = case_from_text("Trawler Grey Tern sat on the Maidens, 9 POB", ReadOptions()).scenarios
     assert (scenario.type, scenario.evidence.read_by) == ("Grounding", "tiny")
+
+
+def test_a_failure_is_not_silent_for_a_first_report(model, caplog):
+    model.status = 500
+    assert case_from_text("Trawler on fire", ReadOptions()).scenarios and "status 500" in caplog.text

@@ -46,7 +46,7 @@ def test_any_typed_text_gives_a_target_or_advice(text):
     try:
         assert case_from_text(text, OPTIONS).id.startswith("text-")
     except InputError as error:
-        assert "; try" in str(error)
+        assert "; try" in str(error) or " such as " in str(error)
 
 
 @given(

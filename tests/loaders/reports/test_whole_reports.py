@@ -9,8 +9,9 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from casegraph.loaders.context import InputFile
+from casegraph.loaders.context import InputFile, ReadOptions
 from casegraph.loaders.reports import conversion, documents, read_report
+from casegraph.loaders.reports.targets import case_from_text
 
 STORY = "On 5 June 2021 the trawler Grey Tern caught fire off Cape Ansel."
 
@@ -60,6 +61,12 @@ def test_an_earlier_accident_gives_neither_events_nor_a_response(read):
     )
     assert [scenario.type for scenario in case.scenarios] == ["Vessel Fire"]
     assert case.response == case.evidence["response"].quote == "The crew fought the fire. A lifeboat was launched."
+
+
+def test_a_distress_call_is_no_response_to_itself():
+    call = "MAYDAY F/V Grey Tern, taking water in engine room, 5 POB."
+    assert case_from_text(call, ReadOptions()).response is None
+    assert case_from_text(f"{call} Lifeboat launched.", ReadOptions()).response == "Lifeboat launched."
 
 
 def test_lessons_stop_at_the_appendix(read):
