@@ -3,7 +3,7 @@
 import json
 import logging
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -83,6 +83,19 @@ def json_lines(cases: Iterable[Case | tuple[Case, Exported]], vocabulary: Vocabu
         if exported and not exported.digest:
             fields[AS_LOADED] = exported.loaded and _fields(exported.loaded)
         yield json.dumps(fields, ensure_ascii=False)
+
+
+def with_origins(cases: Sequence[Case], records: Sequence[Mapping[str, Any]]) -> Cases:
+    """Cases that were built from an export's lines, with what the lines say that their sources gave."""
+    exported = {}
+    for case, record in zip(cases, records, strict=True):
+        try:
+            if AS_LOADED in record:
+                original = record[AS_LOADED]
+                exported[case.key] = Exported(None if original is None else Case.model_validate(original))
+        except ValidationError as error:
+            raise InputError(problems_in(error, "", f"case {case.id}, {AS_LOADED}")) from None
+    return Cases(cases, exported=exported)
 
 
 def _fields(case: Case) -> dict[str, Any]:

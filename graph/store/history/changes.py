@@ -8,6 +8,7 @@ from typing import Literal
 from casegraph.graph.editing.differences import Difference, differences
 from casegraph.graph.model.case import Case
 from casegraph.graph.store.gateway import Gateway
+from casegraph.graph.store.history.holders import pull_holders
 from casegraph.graph.store.history.versions import DELETED_IN_CYPHER, read_version
 
 
@@ -44,10 +45,11 @@ def operation_changes(gateway: Gateway, operation: str, limit: int, offset: int)
 
 
 def deleted_cases(gateway: Gateway, limit: int, offset: int) -> list[Deletion]:
-    deletions = []
-    for row in gateway.read("history/deleted_cases", limit=limit, offset=offset):
-        last, whole = map(read_version, row)
-        if (case := whole.read()) and last.content:
+    lasts = [read_version(row["last"]) for row in gateway.read("history/deleted_cases", limit=limit, offset=offset)]
+    holders, deletions = pull_holders(gateway, (last.case for last in lasts)), []
+    for last in lasts:
+        case = holders[last.case].latest  # What `restore` would bring back.
+        if case and last.content:
             deletions.append(Deletion(last.case, case, DELETED_IN_CYPHER))
         elif case:
             deletions.append(Deletion(last.case, case, last.action, last.at, last.by, last.operation))
