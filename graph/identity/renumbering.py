@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from casegraph.graph.identity.sameness import Sameness, sameness
+from casegraph.graph.identity.sameness import Sameness, is_mended_row, sameness
 from casegraph.graph.identity.traits import Traits
 from casegraph.graph.model.case import Case
 
@@ -51,6 +51,14 @@ class Matching:
                 level, home = max((self.level(row, own), own) for own in copies.intersection(claimed) or claimed)
                 if level >= least(row) and (home in copies or not copies):
                     self.pair(key, home)
+
+    def by_mending(self, is_trusted: Callable[[Case], bool]) -> None:
+        """Pair rows whose ids can be trusted with their own cases, if only a date or a spelling has changed."""
+        for key, row in list(self.rows.items()):
+            for home in self._claims.get(key, ()) if is_trusted(row) else ():
+                if any(is_mended_row(row, record) for record in self._stored.get(home, ())):
+                    self.pair(key, home)
+                    break
 
     def by_facts(self) -> None:
         """Pair rows with cases of any id, where a name, a day or an account singles them out."""

@@ -4,16 +4,22 @@ import math
 import re
 from datetime import date
 from enum import IntEnum
+from itertools import product
 
 from casegraph.graph.identity.storm_names import is_spelling_of, storm_names, storm_number
-from casegraph.graph.identity.traits import Traits, bare_names
+from casegraph.graph.identity.traits import SHIP_NAME, Traits, bare_names
 from casegraph.graph.model.case import Case, Kind
+from casegraph.graph.model.values import fold
 
 _DAYS_APART = {"accident": 3, "typhoon": 15}  # A date is corrected, or moves with each report of a live incident.
 _KILOMETRES_APART = 5
+_KILOMETRES_A_DAY = 1000  # More than a ship makes.
 _TELLING_FACTS = 5
 _TELLING_CHARACTERS = 200  # A shorter account may be a stock phrase.
 _AGREEMENTS_A_CONFLICT = 3
+_ROW_NUMBER = re.compile(r"\d{1,3}")
+_SISTER_MARK = re.compile(r"\d+|\b(?:[ivx]+|[a-z])\b")
+_RESTATING = frozenset(map(fold, (SHIP_NAME, "Month", "Hour")))
 
 
 class Sameness(IntEnum):
@@ -48,7 +54,8 @@ def sameness(one: Case, other: Case) -> Sameness:
     same_day = first.day and first.day == second.day
     if named is False:
         renamed = same_day and len(first.values) >= _TELLING_FACTS and first.values == second.values
-        return Sameness.LIKELY if renamed and first.position == second.position else Sameness.DIFFERENT
+        is_mended = (renamed and first.position == second.position) or (same_day and is_mended_row(one, other))
+        return Sameness.LIKELY if is_mended else Sameness.DIFFERENT
     if dated is False:
         return Sameness.DIFFERENT
     agreements = len({name for name, _ in first.values & second.values})
@@ -59,6 +66,29 @@ def sameness(one: Case, other: Case) -> Sameness:
     alike = agreements >= _AGREEMENTS_A_CONFLICT * max(conflicts, 1) or (same_day and mostly_agree)
     far_apart = _KILOMETRES_APART < _kilometres(first, second) < math.inf and one.kind == "accident"
     return Sameness.LIKELY if alike and not (unlike or far_apart) else Sameness.POSSIBLE
+
+
+def is_mended_row(one: Case, other: Case) -> bool:
+    """Whether two records differ only in the date, or only in a name's spelling. A ship's next accident may, too.
+
+    >>> lark = Case(id="1", kind="accident", name="Lark", date="2022-03-04")
+    >>> changes = {"date": "2021-03-04"}, {"name": "Larc"}, {"name": "Lark II"}, {"name": "Larc", "date": "2021"}
+    >>> [is_mended_row(lark, lark.model_copy(update=change)) for change in changes]
+    [True, True, False, False]
+    """
+    first, second = Traits.of(one), Traits.of(other)
+
+    def rest(traits: Traits) -> Traits:
+        values = frozenset(pair for pair in traits.values if pair[0] not in _RESTATING)
+        return traits.anonymous._replace(date="", names=frozenset(), values=values)
+
+    if rest(first) != rest(second):
+        return False
+    if first.names == second.names:
+        return True
+    marks = {tuple(_SISTER_MARK.findall(fold(case.name or ""))) for case in (one, other)}
+    slips = product(first.names - second.names, second.names - first.names)
+    return first.date == second.date and len(marks) == 1 and any(is_spelling_of(*names) for names in slips)
 
 
 def evidently_differ(case: Case, name: str | None, day: str | None) -> bool:
@@ -105,6 +135,8 @@ def twin_reason(one: Traits, other: Traits) -> str | None:
         when = "month"
     else:
         return None
+    if not same_number and _are_oceans_apart(one, other):
+        return None
     if same_number or same_name:
         # A ship can have two accidents in a month, or on two days running.
         unlike = (one.numbers - other.numbers and other.numbers - one.numbers) or _are_unlike(one, other)
@@ -126,7 +158,7 @@ def _is_same_row(one: Case, other: Case) -> bool:
 
 def _has_publishers_id(one: Case, other: Case) -> bool:
     publishers = {case.source and case.source.publisher for case in (one, other)}
-    return one.id == other.id and len(publishers) == 1 and None not in publishers
+    return one.id == other.id and len(publishers) == 1 and None not in publishers and not _ROW_NUMBER.fullmatch(one.id)
 
 
 def _ships_agree(one: Traits, other: Traits) -> bool | None:
@@ -166,6 +198,16 @@ def _dates_agree(kind: Kind, one: str, other: str) -> bool | None:
 
 def _are_unlike(one: Traits, other: Traits) -> bool:
     return bool(one.scenarios and other.scenarios) and not one.scenarios & other.scenarios
+
+
+def _are_oceans_apart(one: Traits, other: Traits) -> bool:
+    """As namesakes are. Records often have a position in the wrong hemisphere, so signs are not trusted."""
+    if not (one.position and other.position):
+        return False
+    unsigned = (
+        own._replace(position=(abs(n), abs(e))) for own, (n, e) in ((one, one.position), (other, other.position))
+    )
+    return _kilometres(*unsigned) > _KILOMETRES_A_DAY
 
 
 def _is_copy(one: Traits, other: Traits) -> bool:

@@ -14,7 +14,9 @@ SHIP_NAME, IMO_NUMBER = "Ship name", "IMO number"
 _PREFIX = re.compile(r"\n *(?:m/?[vts]|f/?v|s/?s)\.? ")
 _NOT_LETTERS = re.compile(r"[^\w\n]+|_")
 _NO_NAME = re.compile(
-    r"\n(?:(?:unknown|unnamed|noname).*|nameless|na|none|fishing(?:vessel|boat)|barge|yacht|tug|vessel)(?=\n)"
+    r"\n(?:(?:unknown|unnamed|unidentified|noname).*|nameless|na|none|not(?:known|given|stated|reported|available)"
+    r"|(?:fishing|pilot|tug|cargo|motor|speed|sailing|small)?(?:vessel|boat|ship)|barge|yacht|tug|ferry|tanker|trawler"
+    r"|不详|未知|无名.*|[渔货油客]船)(?=\n)"
 )
 _IMO_DIGITS = re.compile(r"[1-9]\d{6}")
 

@@ -56,7 +56,10 @@ AGENCY, ACCOUNT = {"publisher": "An agency"}, "An invented account that is long 
         (record("Aurora", "2022-03-04"), record("Aurora", "2022-04-03"), "SAME"),
         (record("Northern Star", "2022-03"), record("Nothern Star", "2022-03-04"), "SAME"),
         (record("Lark", imo="9074729"), record("Tern", imo="9074729"), "SAME"),
-        (record("Lark", "2009", source=AGENCY), record("Lark", "2022", source=AGENCY), "SAME"),
+        (*(record("Lark", year, id="C1", source=AGENCY) for year in ("2009", "2022")), "SAME"),
+        (*(record("Lark", year, source=AGENCY) for year in ("2009", "2022")), "DIFFERENT"),
+        (record("Aurora", "2022-03-04"), record("Aurore", "2022-03-04"), "LIKELY"),
+        (record("Stena A", "2022-03-04"), record("Stena B", "2022-03-04"), "DIFFERENT"),
         (record("Lark", "2022", summary=ACCOUNT), record("Tern", "2022", summary=ACCOUNT), "SAME"),
         (Case(id=1, kind="typhoon", name="Mangkhut"), Case(id=1, kind="typhoon", name="山竹"), "SAME"),
     ],
@@ -72,6 +75,25 @@ def test_a_row_with_the_id_of_another_event_is_refused_and_both_are_shown(base, 
             base.load(table(tmp_path / "2023" / "accidents.csv", row, DORIS))
     assert ships(base) == {"1": "Aurora"}
     assert base.load(table(tmp_path / "2022" / "accidents.csv", "Aurora,2022-03-04,Grounding,2")).changed == 1
+
+
+def test_a_date_or_spelling_that_is_mended_in_its_file_updates_the_case(base, tmp_path):
+    file = tmp_path / "accidents.csv"
+    base.load(table(file, AURORA, CASTOR, DORIS))
+    base.correct("1", {"lessons": "Keep clear."})
+    assert base.load(table(file, "Aurora,2021-08-14,Collision,0", CASTOR, DORIS)).changed == 1
+    assert base.load(table(file, "Aurore,2021-08-14,Collision,0", CASTOR, DORIS)).changed == 1
+    assert (base.get("1").name, base.get("1").date, base.get("1").lessons) == ("Aurore", "2021-08-14", "Keep clear.")
+    for other in ("Aurore,2020-01-01,Fire,2", "Tern,2021-08-14,Collision,0"):
+        with pytest.raises(InputError, match="a different case"):
+            base.load(table(file, other, CASTOR, DORIS))
+
+
+def test_a_deleted_case_is_listed_as_it_would_be_restored(base):
+    base.load([storm()])
+    base.delete("1")
+    base.undo(base.load([storm(deaths=9)]).operation)
+    assert base.deleted()[0].case.outcomes == base.restore("1").outcomes == {"Deaths": 3}
 
 
 def test_a_nameless_row_is_updated_only_if_its_file_bears_the_ids_out(base):
@@ -196,6 +218,15 @@ def test_an_undated_row_is_the_twin_of_the_dated_one_with_its_title_and_position
     told = {"name": "Engine failure", "position": {"latitude": 50.1, "longitude": -4}, "summary": "It stopped."}
     cases = [accident("dated", date="2021-03", **told), accident("undated", date=None, waves=3, **told)]
     assert len(find_twins(Columns.from_cases("accident", cases))) == 1
+
+
+def test_neither_namesakes_in_two_oceans_nor_ships_named_by_their_type_are_twins():
+    def twins(name, *easts):
+        cases = [accident(str(e), waves=abs(e) / 50, name=name, position={"lat": 50, "lon": e}) for e in easts]
+        return len(find_twins(Columns.from_cases("accident", cases)))
+
+    assert [twins("Maria", 3, 4), twins("Maria", 30, -30.1), twins("Maria", 3, 150)] == [1, 1, 0]
+    assert [twins(name, 3, 4) for name in ("Pilot boat", "Not known", "渔船")] == [0, 0, 0]
 
 
 def test_the_same_words_are_two_incidents_unless_one_is_named():
