@@ -38,8 +38,6 @@ def load(
     demo: Demo = False,
 ) -> None:
     """Read files and store their cases."""
-    from casegraph.base.reloading import load_files
-
     require_paths(paths := local_paths(sources))
     with connect(demo) as base:
         if join:
@@ -47,7 +45,9 @@ def load(
             report = base.join(cases, replace=replace, dry_run=dry_run)
         else:
             with progress_bar("Reading and storing") as progress:
-                report, cases = load_files(base.gateway, paths, replace, dry_run, progress, **reading.given())
+                report, cases = base.load_files(
+                    *paths, replace=replace, dry_run=dry_run, progress=progress, **reading.given()
+                )
         report_load(report, cases, dry_run, json, join)
         prepare_after(report, base)
 

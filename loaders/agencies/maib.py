@@ -29,6 +29,7 @@ _IDENTIFYING = (
 )
 _DATE = "Local_Date_Main_Event"
 _PLACES = ("Port_Of_Accident_L2", "National_Location_L2", "National_Location_L1", "Coastal_State_Affected")
+_TABLE_WITH = {"Affected_Person_Id": "persons", "Physical_Condition_L1": "persons", "Vessel_Profile_Id": "vessels"}
 _FIELDS = ("id", "name", "date", "place", "position", "severity", "summary")
 # The MAIB files what nearly happened, and what was found unsafe, under the event that it might have become.
 _NEAR_MISS, _UNSAFE = "Near miss", "Unsafe condition"
@@ -56,10 +57,7 @@ class _Record:
 
 def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
     """The first row of each occurrence, with its case's fields."""
-    marks = {"persons": ("Affected_Person_Id", "Physical_Condition_L1"), "vessels": ("Vessel_Profile_Id",)}
-    table = next(
-        (n for n, columns in marks.items() if any(export.index(c) is not None for c in columns)), "occurrences"
-    )
+    table = next((name for column, name in _TABLE_WITH.items() if export.index(column) is not None), "occurrences")
     day = partial(parse_date, order=export.date_order(_DATE) or _order_of_firsts(export))
     groups: dict[object, list[Row]] = {}
     for row in filter(export.is_whole, export.rows):

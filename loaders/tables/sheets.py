@@ -78,7 +78,8 @@ def _settle_columns(table: Table, judge: Judge, headers: Headers) -> bool:
         except ValueError as error:
             table.error(error, table.header, index)
         fact = (column.field, fold(column.name or ""), column.role, column.object, column.scenario, *column.parts)
-        if givers.setdefault(fact, index) != index and column.field not in JOINED_FIELDS and not column.summed:
+        may_share = column.field in JOINED_FIELDS or column.summed or not table.texts(index)
+        if not may_share and givers.setdefault(fact, index) != index:
             table.error(f"says the same as the column {table.title(givers[fact])!r}; remove one", table.header, index)
         if column.name and (column.hindsight or column.identifier):
             known = headers.vocabulary.attribute(headers.kind, column.name)

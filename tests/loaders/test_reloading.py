@@ -1,7 +1,6 @@
 import pytest
 from table_samples import ACCIDENTS, TYPHOONS, contents, problems, read, write
 
-from casegraph.base.reloading import load_files
 from casegraph.graph.errors import InputError
 from casegraph.graph.support import processes
 from casegraph.loaders import parallel
@@ -23,7 +22,7 @@ def test_several_processes_read_what_one_does(tmp_path, monkeypatch):
 
 def test_only_what_has_changed_is_read_again(base, tmp_path, monkeypatch):
     def load(**options):
-        report, cases = load_files(base.gateway, [folder], **options)
+        report, cases = base.load_files(folder, **options)
         return report.new, report.changed, report.unchanged, len(cases)
 
     monkeypatch.setenv("CASEGRAPH_CACHE", str(tmp_path / "cache"))
