@@ -38,7 +38,8 @@ def answer(
         batch.clear()
         if write and answers:
             rekey(gateway, snapshot.misfiled)
-            follow_edits(gateway)
+            if not snapshot.followed:
+                follow_edits(gateway)
             view.models.write(gateway, retriever.fits)
             write_runs(gateway, answers, options, update)
         else:
