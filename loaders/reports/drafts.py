@@ -56,7 +56,7 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
-def accident_in(account: Account) -> tuple[Narrative, dict[str, Any]]:
+def accident_in(account: Account, by_rules_alone: bool = False) -> tuple[Narrative, dict[str, Any]]:
     when: dict[str, Particular] = {}
     if account.date and len(account.date[0]) > 4:
         when["Month"] = Particular(int(account.date[0][5:7]), account.date[1])
@@ -66,7 +66,9 @@ def accident_in(account: Account) -> tuple[Narrative, dict[str, Any]]:
     for passage in (sentence.passage for sentence in account.fields("built") if not sentence.passage.ship):
         if year := re.search(r"(?<!\d)(?:19|20)\d\d", passage.stated_value):
             when.setdefault("Year built", Particular(int(year[0]), passage))
-    narrative, causes = supplemented(account, narrative_of(account, when), causes_in(account))
+    narrative, causes = narrative_of(account, when), causes_in(account)
+    if not by_rules_alone:
+        narrative, causes = supplemented(account, narrative, causes)
     fields: dict[str, Any] = {"kind": "accident", "evidence": narrative.evidence | narrative.denials}
     fields |= {name: getattr(narrative, name) for name in ("scenarios", "ruled_out", "objects", "response", "during")}
     for name, found in (("date", account.date), ("place", place_in(account)), ("position", position_in(account))):
