@@ -87,7 +87,7 @@ def ask_about_stored(base: TheBase, key: str) -> Response:
 
 @router.get("/describe")
 def describe(base: TheBase, kind: Kind = "accident") -> Response:
-    return _asking_page(CaseForm(Case(id="new", kind=kind), base.retriever().vocabulary, "ask"))
+    return _asking_page(CaseForm(Case(id="new", kind=kind), base.vocabulary, "ask"))
 
 
 @router.post("/ask")

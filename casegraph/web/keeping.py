@@ -29,13 +29,13 @@ def drafts(base: TheBase, number: PageNumber = 1) -> Response:
 
 @router.get("/edit")
 def edit(base: TheBase, key: str) -> Response:
-    return page("edit", form=CaseForm(base.precedent(key), base.retriever().vocabulary, "edit"))
+    return page("edit", form=CaseForm(base.precedent(key), base.vocabulary, "edit"))
 
 
 @router.post("/edit")
 def save(base: TheBase, typed: Typed) -> Response:
     before, action = original_case(typed), typed.get("action")
-    form = CaseForm(before, base.retriever().vocabulary, "edit", typed)
+    form = CaseForm(before, base.vocabulary, "edit", typed)
     try:
         if action == "reject":
             return announce(News(f"The draft {case_name(before)} is rejected.", base.reject(before)), "/drafts")
@@ -58,12 +58,12 @@ def save(base: TheBase, typed: Typed) -> Response:
 
 @router.get("/retain")
 def conclude(base: TheBase, key: str) -> Response:
-    return page("retain", form=CaseForm(base.target(key), base.retriever().vocabulary, "retain"))
+    return page("retain", form=CaseForm(base.target(key), base.vocabulary, "retain"))
 
 
 @router.post("/retain")
 def retain(base: TheBase, typed: Typed) -> Response:
-    form = CaseForm(original_case(typed), base.retriever().vocabulary, "retain", typed)
+    form = CaseForm(original_case(typed), base.vocabulary, "retain", typed)
     if (case := form.case()) and not (case.scenarios or case.outcomes):
         form.errors[""] = "Say what happened: a precedent needs at least one scenario or outcome."
     elif case:

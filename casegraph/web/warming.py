@@ -5,26 +5,36 @@ from contextlib import suppress
 from casegraph.base import Base, Search
 from casegraph.files import read_text
 from casegraph.graph.errors import CasegraphError
+from casegraph.graph.model.case import KINDS
 from casegraph.graph.support.progress import Progress
+from casegraph.views.advice import briefing
+from casegraph.views.maps import Map
 from casegraph.views.rendering import templates
 
-_SAMPLES = ("Tanker on fire after a collision in fog", "Super typhoon, 920 hPa, 58 m/s")
+# They name much, as the engine indexes each attribute when it is first asked about.
+_SAMPLES = (
+    "Tanker of 9000 GT on fire after a collision at night in fog, 22.3N 114.2E, force 7, 22 crew, leaking oil",
+    "18N 125E 58 m/s 920 hPa; 22N 113E 45 m/s",
+)
 
 
 def catch_up(base: Base) -> None:
-    """Pull what has changed, and fit and index, by answering a sample target of each kind."""
-    for text in _SAMPLES:
+    """Pull what has changed, and fit and index, by answering a sample target of each kind and searching."""
+    for text, kind in zip(_SAMPLES, KINDS, strict=True):
         with suppress(CasegraphError):  # Such as a base without that kind. A real question will report it.
-            base.retrieve(read_text(text), write=False)
+            target = read_text(text)
+            briefing([(target, base.retrieve(target, write=False))], base.retriever().vocabulary)
+            base.search(Search(kind=kind, words="fog"))
 
 
 def warm_up(base: Base, progress: Progress | None = None) -> None:
+    """Neo4j plans each query when it first meets it, so this also asks what the pages will ask."""
     base.prepare(progress)
     for name in templates().list_templates():
         templates().get_template(name)
     catch_up(base)
-    base.targets(1)
-    base.drafts(1)
-    for case in base.search(Search(words="a", size=1)).cases:
-        base.target_runs(case.key, 1)
-        base.history(case.key)
+    _ = Map([0], [0]).land, base.targets(1), base.drafts(1), base.operations(1)
+    for query in ("factors", "factors-by-scenario", "findings"):
+        base.cypher(query)
+    for case in base.search(Search(size=1)).cases:
+        _ = base.target_runs(case.key, 1), base.history(case.key), base.track_record(case.key)
