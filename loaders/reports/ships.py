@@ -25,7 +25,7 @@ _ITS_OBJECT = re.compile(r"(?:an?|the) (?:[a-z]+ )?|")
 _BELONGS_TO = re.compile(r"(?:of|on|from|aboard|on ?board) (?:the |an? )?(?:[a-z-]+ )?")
 # Between a ship and a fact that stays with it, though the sentence is about another.
 _APPOSITION = re.compile(
-    r"[\"']? ?\([^)]*$|,? ?(?:which|whose|of|with|carrying|an?)\b(?!.*\b(?:and (?:the|she)|but)\b)"
+    r"[\"']?(?: [a-z]+){0,2} ?\([^)]*$|,? ?(?:which|whose|of|with|carrying|an?)\b(?!.*\b(?:and (?:the|she)|but)\b)"
 )
 _IDENTIFIES = re.compile("imo|flag|registered|籍")
 _RESCUES = re.compile(r"rescu|recover|pick|sav|took|tak|evacuat|\ball\b|救")

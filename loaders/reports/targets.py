@@ -35,9 +35,9 @@ def case_from_text(text: str, options: ReadOptions) -> Case:
     return case
 
 
-def target_of(report: FirstReport) -> tuple[Case, Narrative]:
+def target_of(report: FirstReport, by_rules_alone: bool = False) -> tuple[Case, Narrative]:
     options = report.account.options
-    narrative, fields = accident_in(report.account)
+    narrative, fields = accident_in(report.account, by_rules_alone)
     if storm := _storm(report, narrative):
         fields = storm | {"date": storm.get("date") or fields.get("date")}
     elif options.kind == "typhoon":

@@ -41,7 +41,7 @@ def understood_in(text: str, options: ReadOptions) -> list[Understood]:
     [('Trawler', 'Ship type', 'stated'), ('agrd', 'Grounding', 'stated'), ('poln', 'General Pollutant Leakage', 'open')]
     """
     report = read_first_report(text, options)
-    case, narrative = target_of(report)
+    case, narrative = target_of(report, by_rules_alone=True)
     marks: list[Understood] = []
     taken = bytearray(len(text))
     for sentence in report.account.told:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from unicodedata import normalize
 
 from casegraph.loaders.parsing.chinese import simplified
 from casegraph.loaders.reports import numerals
@@ -14,7 +15,15 @@ from casegraph.loaders.reports.sitreps import sitrep_as_prose
 from casegraph.loaders.reports.slips import meant_by
 
 _LONGEST_CALL = 5_000  # Characters. A longer text is a pasted document, whose lines and spelling are left alone.
-_WRAPPED_LINE = 55
+
+_LINE_BREAK = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
+_NO_PART = re.compile(
+    r"^[\ufeff> ]+|(?<! ) ++$|[\ufeff\u200b\xad]", re.MULTILINE
+)  # As the marks of a quoted e-mail are none.
+_SPACES = re.compile(r"[^\S\n\t]+")
+_WIDE = re.compile("[０-９Ａ-Ｚａ-ｚ]")
+# After a long line, unless the next has a label, a bullet or a log's time of its own.
+_WRAP = re.compile(r"\n(?<=[^\n:|]{40}[^\n]{8}\n)(?![\n*•|-]|[^\n:]{1,25}: |\d{4} |\Z)")
 
 _SPOKEN = {
     word: digit
@@ -42,11 +51,10 @@ _LOGGED_AT = re.compile(
     rf"(?:{_OPENS_A_LINE}|\b(?=\d{{4}}Z\b))([01]\d|2[0-3])([0-5]\d)(?! [NS]\b)Z?", re.IGNORECASE | re.MULTILINE
 )
 _COUNT_IN_BRACKETS = re.compile(r"(?:(?<=crew)|(?<=pax)|(?<=passengers)|(?<=pob)) ?\((\d{1,4})\)", re.IGNORECASE)
-_BEFORE_A_LABEL = re.compile(
-    r"(?<!ship)(?<!vessel)[ ,;/]++(?=(?:(?:ship|vessel) )?(?:type|flag|call ?sign|mmsi|imo|gr?t|pob|position):)",
-    re.IGNORECASE,
-)
+_LABEL = r"(?:(?:ship|vessel) )?(?:type|flag|call ?sign|mmsi|imo|position|(?<!\d )(?:gr?t|pob)):"
+_BEFORE_A_LABEL = re.compile(rf"(?<!ship)(?<!vessel)(?<![ ,;/])[ ,;/]++(?={_LABEL})", re.IGNORECASE)
 _LINE_END = re.compile(r"(?<=\S)[^\S\n]*+(?=\n|\Z)")
+_SENTENCE_IN_LOWER_CASE = re.compile(r"(?<=[\w)]{2}[.!?] )[a-z]")
 _RUNS_ON = re.compile(
     r"(?:[.,:;!?。，：；！？|]|\b(?:the|of|and|an?|to|in|on|with|no|not|by))\s*$|[:：|]", re.IGNORECASE
 )
@@ -75,8 +83,10 @@ class Wording:
             done = end
         self.text, self.origins = "".join(parts) + self.text[done:], origins + self.origins[done:]
 
-    def substitute(self, pattern: re.Pattern[str], reword: Callable[[re.Match[str]], str]) -> None:
-        matches = ((match, reword(match)) for match in pattern.finditer(self.text))
+    def substitute(self, pattern: re.Pattern[str], reword: str | Callable[[re.Match[str]], str]) -> None:
+        matches = (
+            (match, reword if isinstance(reword, str) else reword(match)) for match in pattern.finditer(self.text)
+        )
         self.replace([(*match.span(), words) for match, words in matches if words != match[0]])
 
 
@@ -89,11 +99,16 @@ def in_plain_words(text: str, lexicon: Lexicon) -> Wording:
     'vessel aground, flooding, 21 POB.'
     """
     wording = Wording(text, [(at, at + 1) for at in range(len(text))])
+    wording.substitute(_LINE_BREAK, "\n")
+    wording.substitute(_NO_PART, "")
+    wording.substitute(_SPACES, " ")
+    wording.substitute(_WIDE, lambda match: normalize("NFKC", match[0]))
     if len(text) <= _LONGEST_CALL:
-        wording.replace(sitrep_as_prose(text))
+        wording.replace(sitrep_as_prose(wording.text))
+        wording.substitute(_WRAP, " ")
         wording.substitute(_LOGGED_AT, lambda match: f"{match[1]}:{match[2]}")
         wording.substitute(_COUNT_IN_BRACKETS, lambda match: f": {match[1]}")
-        wording.substitute(_BEFORE_A_LABEL, lambda _: "\n")
+        wording.substitute(_BEFORE_A_LABEL, "\n")
         wording.substitute(_WORD, partial(_plain_word, lexicon))
     wording.substitute(_SPOKEN_DIGITS, _spoken_digits)
     wording.substitute(_CHINESE_SPOKEN, lambda match: match[0].translate(_CHINESE_DIGITS))
@@ -103,6 +118,7 @@ def in_plain_words(text: str, lexicon: Lexicon) -> Wording:
     wording.replace([(start, end, _written(at.latitude, at.longitude)) for start, end, at in located])
     if len(text) <= _LONGEST_CALL:
         wording.substitute(_LINE_END, _line_end)
+        wording.substitute(_SENTENCE_IN_LOWER_CASE, lambda match: match[0].upper())
     return wording
 
 
@@ -121,10 +137,10 @@ def _spoken_digits(match: re.Match[str]) -> str:
 
 
 def _line_end(match: re.Match[str]) -> str:
-    """A line of a message is a sentence, and neither a title nor a heading, unless it was only wrapped."""
+    """A line of a message is a sentence, and neither a title nor a heading."""
     line = match.string[match.string.rfind("\n", 0, match.start()) + 1 : match.start()]
     following = match.string[match.end() + 1 : match.end() + 2]
-    if (len(line) > _WRAPPED_LINE and following.strip()) or _RUNS_ON.search(line):
+    if _RUNS_ON.search(line):
         return match[0]
     return "." if following.isupper() or not following else ".\n"
 

@@ -70,7 +70,7 @@ def test_what_is_read(text, happened, facts):
     assert (types(case), {name: values(case).get(name) for name in facts}) == (happened, facts)
 
 
-@pytest.mark.parametrize("text", [SITREP, " ".join(SITREP.split())])
+@pytest.mark.parametrize("text", [SITREP, " ".join(SITREP.split()), SITREP.replace("\n", "\r\n").replace(" ", "\xa0 ")])
 def test_a_sitrep(text):
     case = target(text)
     assert (types(case), case.ruled_out, case.summary) == ([COLLISION, "Hull Rupture", FLOODING], [], text)
@@ -151,7 +151,7 @@ def test_what_is_no_position(written):
 
 
 def test_spoken_digits():
-    case = target("Mayday, four nine degrees three six minutes north, zero zero six degrees forty-eight minutes west")
+    case = target("Mayday, four nine degrees three six minutes north, zero zero\nsix degrees forty-eight minutes west")
     assert (case.position.latitude, case.position.longitude) == (49.6, -6.8)
 
 
