@@ -4,72 +4,54 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta
+from datetime import date
 from typing import Any
 
 from casegraph.graph.errors import InputError, Problem
 from casegraph.graph.model.case import Case
-from casegraph.graph.model.track import MOST_FIXES, Fix
+from casegraph.graph.model.track import Fix
 from casegraph.graph.model.values import Interval
 from casegraph.graph.tracks.strength import PEAK_PRESSURE, PEAK_WIND
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.parsing.cells import parse_coordinate
 from casegraph.loaders.parsing.units import NAUTICAL_MILE
 from casegraph.loaders.tracks.landing import landing_in
-from casegraph.loaders.tracks.track import FORECASTS, WIND_UNITS, Observation, radius, storm_name
-
-
-def _pattern(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE | re.ASCII | re.MULTILINE)
-
-
-_NUMBER = r"(?<![\d.])\d{1,3}(?:\.\d{1,6})?"
-_SPEED = rf"({_NUMBER})\s?({'|'.join(WIND_UNITS)})(?![a-z])"
-_WIND = _pattern(_SPEED)
-_NAMED_WIND = _pattern(rf"winds?(?: speed)?(?: of| near| up to|:)?\s{{0,3}}{_SPEED}")
-_GREATEST_WIND = _pattern(rf"(?:max(?:imum)?\s+(?:sustained\s+)?winds?|mxwd|最大风[力速]).{{0,25}}?{_SPEED}")
-_NOT_THE_WIND = _pattern(
-    rf"(?:mov(?:e|ing|ement)|gust|radius|阵风|移动|时速)[^,;\n]{{0,40}}?{_SPEED}|{_SPEED}\s?的速度"
+from casegraph.loaders.tracks.points import (
+    POSITION,
+    PRESSURE,
+    is_only_points,
+    observations_in,
+    pattern_of,
+    positions_in,
+    pressure_in,
+    wind_in,
 )
-_PRESSURE = _pattern(r"(?<![\d.])(\d{3,4}(?:\.\d+)?)\s?(?:hpa|mb|mbar|millibars?|百帕)(?![a-z])")
-_DEGREES = rf"{_NUMBER}(?:\s?[°度](?:\s?\d\d?(?:\.\d{{1,4}})?['′分]?)?|-\d\d(?:\.\d{{1,4}})?)?"
-_POSITION = _pattern(
-    rf"({_DEGREES}\s?[NS])[\s,/]{{0,5}}({_DEGREES}\s?[EW])(?![a-z])"
-    rf"|([北南]纬\s?{_DEGREES})[\s,、]{{0,3}}([东西]经\s?{_DEGREES})"
-)
-_TIMED_AFTER = _pattern(rf"(?P<position>{_POSITION.pattern})\s+AT\s+(?P<time>\d\d/\d{{4}}Z)")
-_CLAUSES = _pattern(r"[;\n]")
-# Without letters, two numbers are a position only at the start of a line or clause, or after a time.
-_BARE_POSITION = _pattern(
-    rf"(?:^|(?<=[;(\[>→])|(?<=\D:)|(?<=\d:\d\d)|(?<=\dZ)|(?<=then)|(?<=to))"
-    rf"[ \t,]{{0,5}}(-?{_NUMBER})(?:\s?,\s?|[ \t]{{1,5}})(-?{_NUMBER})"
-    r"(?=[ \t]{0,5}(?:$|[,;)\]→]|->|then|to\b|at\b)|[ \t]{1,5}\d)"
-)
-_ISO_TIME = _pattern(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?")
-_DAY_TIME = _pattern(r"(?<!\d)(\d\d)/?(\d\d)(\d\d)\s?(?:Z|UTC)")
-_HOURS_ON = _pattern(r"(?:\+\s?|(?<![\d.]))(\d{1,3})\s?(?:h|hrs?|hours?)\b")
+from casegraph.loaders.tracks.track import FORECASTS, Observation, radius, storm_name
+
+_TIMED_AFTER = pattern_of(rf"(?P<position>{POSITION.pattern})\s+AT\s+(?P<time>\d\d/\d{{4}}Z)")
 _MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()  # noqa: SIM905
 _MONTH = "|".join(_MONTHS)
-_ISSUED = _pattern(
+_ISSUED = pattern_of(
     rf"\b(?P<month>{_MONTH})\s+(?P<day>\d\d?)\s+(?P<year>\d{{4}})\b|\b(?P<day2>\d\d)(?P<month2>{_MONTH})(?P<year2>\d\d)\b"
 )
 # Each centre's heading, with the minutes over which it averages the wind.
 _HEADINGS = {
-    _pattern(r"\b\d\d[A-Z]\s+\((?P<name>[A-Z -]{1,30})\)\s+WARNING\s+NR|WARNING\s+POSITION:"): 1,
-    _pattern(r"(?P<name>[A-Z-]{1,30})\s+(?:SPECIAL\s+)?(?:FORECAST/ADVISORY|ADVISORY|DISCUSSION)\s+NUMBER\s+\d"): 1,
-    _pattern(
+    pattern_of(r"\b\d\d[A-Z]\s+\((?P<name>[A-Z -]{1,30})\)\s+WARNING\s+NR|WARNING\s+POSITION:"): 1,
+    pattern_of(
+        r"(?P<name>[A-Z-]{1,30})\s+(?:(?:SPECIAL|INTERMEDIATE)\s+)?"
+        r"(?:FORECAST/ADVISORY|ADVISORY|DISCUSSION)\s+NUMBER\s+\d"
+    ): 1,
+    pattern_of(
         r"(?P<name>[A-Z-]{1,30})\s+(?P<number>\d{4})\s+\(\d{4}\)\s+INITIAL\s+TIME|SUBJECTIVE\s+FORECAST\s+T?D\b"
     ): 2,
 }
-_REPEATED = _pattern(
-    rf"(?:REPEAT\D{{0,40}}|AT\s+\S{{1,10}}Z\s+CENTER\s+WAS\D{{0,20}})(?:{_POSITION.pattern})(?:\s+AT\s+\S{{1,10}}Z)?"
+_REPEATED = pattern_of(
+    rf"(?:REPEAT\D{{0,40}}|AT\s+\S{{1,10}}Z\s+CENTER\s+WAS\D{{0,20}})(?:{POSITION.pattern})(?:\s+AT\s+\S{{1,10}}Z)?"
 )
-_REMARKS = _pattern(r"\bREMARKS:")
-_RADIUS = _pattern(
+_REMARKS = pattern_of(r"\bREMARKS:")
+_RADIUS = pattern_of(
     r"\b0?(30|34|50|64)\s?KTS?(?:\s+WINDS\s*-?|\.{2,})((?:\s*\d{1,4}\s?(?:[NK]M\s+[A-Z]{9}(?:\s+QUADRANT)?|[NS][EW])){1,4})"
 )
 _FORCES = {"30": 7, "34": 8, "50": 10, "64": 12}
-_LINKING = _pattern(r"\b(?:then|to|at|and|track|forecast|points?|utc|now|winds?)\b|[\W_]")
 _HEADING_WITHIN = 1500
 _LONGEST_FILE = 300_000
 
@@ -78,13 +60,8 @@ def is_forecast(text: str) -> bool:
     """Whether the text is a centre's warning, or nothing but points. Either is of a storm, whatever else it says."""
     text = _plain(text)
     if _heading(text):
-        return bool(_POSITION.search(text))
-    positions = _positions(text)
-    is_storm = len(positions) > 1 or _WIND.search(text) or _PRESSURE.search(text)
-    text = positions[0].re.sub(" ", text) if positions else ""
-    for pattern in (_ISO_TIME, _DAY_TIME, _WIND, _PRESSURE, _HOURS_ON, _LINKING):
-        text = pattern.sub(" ", text)
-    return bool(positions and is_storm and not text.strip())
+        return bool(POSITION.search(text))
+    return is_only_points(text)
 
 
 def read_forecast(text: str, today: date | None = None) -> dict[str, Any] | None:
@@ -100,7 +77,7 @@ def read_forecast(text: str, today: date | None = None) -> dict[str, Any] | None
     try:
         if heading := _heading(text):
             return _warning(text, *heading)
-        observations = list(_observations(text, None))
+        observations = list(observations_in(text, None))
         if len(observations) > 1 or is_forecast(text):
             return _fields(observations)
         return _landing(text, observations, today or date.today())
@@ -150,11 +127,11 @@ def _fields(observations: Sequence[Observation]) -> dict[str, Any]:
 
 def _warning(text: str, heading: re.Match[str], minutes: int) -> dict[str, Any] | None:
     body = _TIMED_AFTER.sub(r"\g<time> \g<position>", _REPEATED.sub(" ", _REMARKS.split(text)[0]))
-    if not (observations := list(_observations(body, _issued(text)))):
+    if not (observations := list(observations_in(body, _issued(text)))):
         return None
-    now, fields, positions = observations[0], _fields(observations), _positions(body)
+    now, fields, positions = observations[0], _fields(observations), positions_in(body)
     # The Joint Typhoon Warning Center gives only the present pressure, and gives it last.
-    if last := re.search(rf"PRESSURE\s+AT\s+\d{{6}}Z\s+IS\s+{_PRESSURE.pattern}", text, re.IGNORECASE):
+    if last := re.search(rf"PRESSURE\s+AT\s+\d{{6}}Z\s+IS\s+{PRESSURE.pattern}", text, re.IGNORECASE):
         for seen in observations:
             seen.pressure = float(last[1]) if seen is now else None
         fields = _fields(observations)
@@ -184,7 +161,7 @@ def _landing(text: str, present: list[Observation], today: date) -> dict[str, An
     if not (landing := landing_in(text, today)):
         return None
     # What follows the landfall's mention is its strength. If nothing does, the storm is taken to hold its own.
-    wind, pressure = _wind(text[landing.start :]), _pressure(text[landing.start :])
+    wind, pressure = wind_in(text[landing.start :]), pressure_in(text[landing.start :])
     stated = {
         "Landfall place": landing.place,
         "Landfall wind speed": wind and round(wind, 1),
@@ -193,47 +170,9 @@ def _landing(text: str, present: list[Observation], today: date) -> dict[str, An
     fields: dict[str, Any] = {"kind": "typhoon", "date": landing.day, "country": landing.country}
     fields["attributes"] = {name: value for name, value in stated.items() if value}
     if town := landing.town:
-        ashore = Observation(None, town.latitude, town.longitude, wind or _wind(text), pressure or _pressure(text))
+        ashore = Observation(None, town.latitude, town.longitude, wind or wind_in(text), pressure or pressure_in(text))
         fields["track"] = [seen.fix() for seen in (*present, ashore)]
     return {name: value for name, value in fields.items() if value is not None}
-
-
-def _positions(text: str) -> list[re.Match[str]]:
-    return list(_POSITION.finditer(text)) or list(_BARE_POSITION.finditer(text))
-
-
-def _observations(text: str, issued: date | None) -> Iterator[Observation]:
-    if len(positions := _positions(text)) > MOST_FIXES:
-        raise ValueError(f"over the limit of {MOST_FIXES:,} points")
-    edges = [0, *(edge for position in positions for edge in position.span()), len(text)]
-    between = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    # The first point shows whether times stand before their positions, and the last whether strengths do.
-    times_lead = bool(_time_in(_CLAUSES.split(between[0])[-1], issued, None))
-    strengths = ([read(words) for words in between] for read in (_wind, _pressure))
-    winds, pressures = (own if all(own[:-1]) and not own[-1] else own[1:] for own in strengths)
-    start = None
-    for place, position in enumerate(positions):
-        before, after = _CLAUSES.split(between[place]), _CLAUSES.split(between[place + 1])
-        own = [before[-1]] if times_lead or len(before) > 1 else []
-        own += [after[0]] if not times_lead or len(after) > 1 or position is positions[-1] else []
-        try:
-            time = next(filter(None, (_time_in(words, issued, start) for words in own)), None)
-            start = start or time
-            latitude, longitude = (parse_coordinate(part) for part in position.groups() if part)
-            yield Observation(time, latitude, longitude, winds[place], pressures[place])
-        except ValueError as error:
-            raise ValueError(f"point {place + 1}, {position[0].strip()!r}: {error}") from None
-
-
-def _wind(text: str) -> float | None:
-    first_line = _NOT_THE_WIND.sub(" ", text.partition("\n")[0])
-    if not (found := _GREATEST_WIND.search(text) or _WIND.search(first_line) or _NAMED_WIND.search(text)):
-        return None
-    return float(found[1]) * WIND_UNITS[found[2].lower()] or None
-
-
-def _pressure(text: str) -> float | None:
-    return float(found[1]) if (found := _PRESSURE.search(text)) else None
 
 
 def _issued(text: str) -> date | None:
@@ -241,17 +180,3 @@ def _issued(text: str) -> date | None:
         return None
     year, month = found["year"] or f"20{found['year2']}", (found["month"] or found["month2"]).upper()
     return date(int(year), _MONTHS.index(month) + 1, int(found["day"] or found["day2"]))
-
-
-def _time_in(words: str, issued: date | None, start: datetime | None) -> datetime | None:
-    """A warning times its points by the day of the month. If it names no month, they are left without times."""
-    if found := _ISO_TIME.search(words):
-        time = datetime.fromisoformat(found[0].upper())
-        return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
-    if issued and (found := _DAY_TIME.search(words)):
-        day, hour, minute = map(int, found.groups())
-        days = (issued + timedelta(later) for later in range(-2, 12))
-        if not (valid := next((near for near in days if near.day == day), None)):
-            raise ValueError(f"{found[0]} is not within days of the warning's date, {issued}")
-        return datetime(valid.year, valid.month, valid.day, hour, minute)
-    return start + timedelta(hours=int(found[1])) if start and (found := _HOURS_ON.search(words)) else None
