@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from casegraph.graph.identity.sameness import Sameness, is_mended_row, sameness
+from casegraph.graph.identity.sameness import Sameness, has_telling_facts, is_mended_row, sameness
 from casegraph.graph.identity.traits import Traits
 from casegraph.graph.model.case import Case
 
@@ -61,9 +61,10 @@ class Matching:
                     break
 
     def by_facts(self) -> None:
-        """Pair rows with cases of any id, where a name, a day or an account singles them out."""
-        self.by_mark(lambda traits: [traits.anonymous] if traits.names or traits.day or traits.summary else [])
+        """Pair rows with cases of any id, where a name, a day, an account or enough facts single them out."""
+        self.by_mark(lambda t: [t.anonymous] if t.names or t.day or t.summary or has_telling_facts(t) else [])
         self.by_mark(lambda traits: [(name, traits.date[:10]) for name in traits.names | traits.numbers])
+        self.by_mark(lambda traits: [traits.day] if traits.names and traits.day else [], Sameness.LIKELY)  # Respelt.
 
     def by_mark(self, marks: Callable[[Traits], Iterable[Hashable]], least: Sameness = Sameness.SAME) -> None:
         """Pair each row with the one case that shares a mark with it and with no other row."""

@@ -150,6 +150,11 @@ def twin_reason(one: Traits, other: Traits) -> str | None:
     return None
 
 
+def has_telling_facts(traits: Traits) -> bool:
+    """Whether a record says so much that another which says just the same is hardly a coincidence."""
+    return len(traits.values) + len(traits.scenarios) >= _TELLING_FACTS
+
+
 def _is_same_row(one: Case, other: Case) -> bool:
     """Of one file, byte for byte. Only the reader can have changed."""
     first, second = one.source, other.source
@@ -213,8 +218,7 @@ def _are_oceans_apart(one: Traits, other: Traits) -> bool:
 def _is_copy(one: Traits, other: Traits) -> bool:
     """Routine accidents with neither a name nor an account can look exactly alike."""
     is_telling = one.kind == "typhoon" or one.names or one.summary
-    has_enough = len(one.values) + len(one.scenarios) >= _TELLING_FACTS
-    return bool(is_telling and has_enough) and one.anonymous == other.anonymous
+    return bool(is_telling) and has_telling_facts(one) and one.anonymous == other.anonymous
 
 
 def _kilometres(one: Traits, other: Traits) -> float:

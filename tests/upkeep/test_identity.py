@@ -89,6 +89,20 @@ def test_a_date_or_spelling_that_is_mended_in_its_file_updates_the_case(base, tm
             base.load(table(file, other, CASTOR, DORIS))
 
 
+def test_rows_that_are_sorted_afresh_are_found_though_respelt_or_nameless(base, tmp_path):
+    file = tmp_path / "accidents.csv"
+    base.load(table(file, AURORA, CASTOR))
+    base.load(table(file, CASTOR, "Aurore,2022-03-04,Collision,0"))
+    assert {case.id: case.name for case in base.cases()} == {"1": "Aurore", "2": "Castor"}
+
+    def rows(*waves):
+        bare = {"name": None, "date": None, "source": {"file": "bare.csv"}}
+        return [accident(id_, waves=height, **bare) for id_, height in zip("AB", waves, strict=True)]
+
+    base.load(rows(1, 2))
+    assert base.load(rows(2, 1)).unchanged == 2
+
+
 def test_a_deleted_case_is_listed_as_it_would_be_restored(base):
     base.load([storm()])
     base.delete("1")
