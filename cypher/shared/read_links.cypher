@@ -5,15 +5,15 @@ RETURN key,
   COLLECT {
     MATCH (c:Accident)-[:HAS_SCENARIO]->()-[:HAS_OBJECT]->(o:Object)
     WITH DISTINCT o
-    MATCH (o)-[:HAS_ATTRIBUTE]->(a:Attribute) WHERE a.name IN ['Ship name', 'IMO number']
+    MATCH (o)-[:HAS_ATTRIBUTE]->(a:Attribute) WHERE a.name IN [$ship_name, $imo_number]
     UNWIND a.value AS value
-    WITH o, collect(CASE a.name WHEN 'Ship name' THEN value END) AS names,
-      collect(CASE a.name WHEN 'IMO number' THEN value END) AS numbers
+    WITH o, collect(CASE a.name WHEN $ship_name THEN value END) AS names,
+      collect(CASE a.name WHEN $imo_number THEN value END) AS numbers
     RETURN [names, numbers, toStringOrNull(c.date)] ORDER BY o.order, o.name
   } AS ships,
   COLLECT {
     MATCH (c:Typhoon)
-    UNWIND [c.country] + [(c)-[:HAS_ATTRIBUTE]->(a:Attribute {name: 'Landfall country'}) | a.value] AS codes
+    UNWIND [c.country] + [(c)-[:HAS_ATTRIBUTE]->(a:Attribute {name: $landfall_country}) | a.value] AS codes
     UNWIND codes AS code
     RETURN code
   } AS countries,

@@ -6,15 +6,16 @@ The product's nodes have a `key` such as "ship/9074729"; a user's own with the s
 
 import re
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from casegraph.graph.model.case import QUOTATION_PARTS, Factor
-from casegraph.graph.store.cases.encoding import Properties, child_key
+from casegraph.graph.store.cases.encoding import Properties, Subgraph, child_key
 from casegraph.graph.store.gateway import Gateway, Transaction
 from casegraph.graph.support.batching import batches
 
+_ATTRIBUTES = {"ship_name": "Ship name", "imo_number": "IMO number", "landfall_country": "Landfall country"}
 _IMO_NUMBER = re.compile(r"(?<!\d)[1-9]\d{6}(?!\d)")
 _COUNTRY_CODE = re.compile("[A-Z]{3}")
 _CASES_IN_A_BATCH = 2_000
@@ -26,10 +27,13 @@ class _Link(NamedTuple):
     properties: Properties
 
 
-def link_shared(transaction: Transaction, factors: Mapping[str, Sequence[Factor]]) -> None:
-    """Link the cases with these keys, just written, to these factors and to their ships and countries."""
+def link_shared(transaction: Transaction, graphs: Sequence[Subgraph], replaced: Container[str]) -> None:
+    """Link cases that have just been written to their factors, ships and countries."""
+    factors = {
+        graph.key: graph.factors for graph in graphs if graph.nodes and (graph.key in replaced or _shares(graph))
+    }
     changes = _Changes()
-    for key, ships, countries, inferred, stated in transaction.run("shared/read_links", keys=list(factors)):
+    for key, ships, countries, inferred, stated in _read_links(transaction, list(factors)):
         changes.infer(key, ships, countries, inferred)
         changes.state(key, factors[key], stated)
     changes.write(transaction)
@@ -38,7 +42,7 @@ def link_shared(transaction: Transaction, factors: Mapping[str, Sequence[Factor]
 def unlink_shared(transaction: Transaction, keys: Sequence[str]) -> None:
     """For cases that are about to be deleted. A link to a user's own node stays, and keeps the case's node."""
     changes = _Changes()
-    for *_, inferred, stated in transaction.run("shared/read_links", keys=keys) if keys else ():
+    for *_, inferred, stated in _read_links(transaction, keys):
         changes.dropped += [edge for edge, _, node, _ in (*inferred, *stated) if node["key"]]
     changes.write(transaction)
 
@@ -60,9 +64,21 @@ def follow_edits(gateway: Gateway) -> None:
     gateway.writing(lambda transaction: transaction.run("shared/finish_following", mark=mark), alters_base=False)
 
 
+def _shares(graph: Subgraph) -> bool:
+    """Whether a new case can have anything to link."""
+    labels, own = graph.nodes[graph.key]
+    names = (properties.get("name") for _, properties in graph.nodes.values())
+    infers = "Target" not in labels and ("country" in own or not set(_ATTRIBUTES.values()).isdisjoint(names))
+    return infers or bool(graph.factors)
+
+
+def _read_links(transaction: Transaction, keys: Sequence[str]) -> Sequence[Sequence[Any]]:
+    return transaction.run("shared/read_links", keys=keys, **_ATTRIBUTES) if keys else []
+
+
 def _inferred(keys: Sequence[str], transaction: Transaction) -> "_Changes":
     changes = _Changes()
-    for key, ships, countries, inferred, _ in transaction.run("shared/read_links", keys=keys):
+    for key, ships, countries, inferred, _ in _read_links(transaction, keys):
         changes.infer(key, ships, countries, inferred)
     return changes
 

@@ -69,8 +69,7 @@ def write_subgraphs(transaction: Transaction, graphs: Sequence[Subgraph], source
         transaction.run("cases/create_nodes", new=new)
     transaction.lock()  # What follows is shared between cases.
     _link_sources(transaction, sources)
-    if factors := {graph.key: graph.factors for graph in graphs if graph.nodes}:
-        link_shared(transaction, factors)
+    link_shared(transaction, graphs, skeletons)
 
 
 def _plan_creation(plan: _Plan, graph: Subgraph, kept: Mapping[str, _Node], kept_edges: set[Any]) -> None:
