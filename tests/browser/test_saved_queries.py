@@ -241,7 +241,7 @@ def test_browsers_form_gives_the_same_rows_and_is_documented(sample, name):
     assert sorted(uses) == sorted(saved.parameters), "in Browser, each value is to be changed in one place"
     first_lines = saved.filled_in().split("\n")[2 : 2 + len(saved.parameters)]
     assert all(any(f" AS given_{name}" in line for line in first_lines) for name in saved.parameters.keys() - {"limit"})
-    assert f"| `{name}` |" in MANUAL
+    assert re.search(rf"^\| [^|]*`{name}`", MANUAL, re.MULTILINE)
 
 
 def test_the_manuals_recipes_give_rows(sample):
