@@ -1,13 +1,31 @@
 """Answers, each with the parts that it was made from."""
 
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema
+from pydantic_core import core_schema
 
 from casegraph.graph.model.case import Kind, Role
 from casegraph.graph.model.track import Fix, Landfall
-from casegraph.graph.model.values import CheckedValue
+from casegraph.graph.model.values import CheckedValue, Value
 from casegraph.graph.support.display import Displayed
+
+_PLAIN = [
+    core_schema.int_schema(strict=True),
+    core_schema.float_schema(strict=True),
+    core_schema.str_schema(strict=True),
+]
+# An answer repeats hundreds of stored values. Plain ones pass without a call into Python.
+ShownValue: TypeAlias = Annotated[
+    Value,
+    GetPydanticSchema(
+        lambda _, handler: core_schema.union_schema(
+            [*_PLAIN, handler.generate_schema(CheckedValue)],
+            mode="left_to_right",
+            serialization=core_schema.simple_ser_schema("any"),
+        )
+    ),
+]
 
 
 class Answer(BaseModel):
@@ -25,8 +43,8 @@ class AttributeScore(Answer):
     object: str | None = None
     """The "role/name" of the object that has it, where the score does not already stand under that object."""
     unit: str | None = None
-    target: CheckedValue | None = None
-    value: CheckedValue | None = None
+    target: ShownValue | None = None
+    value: ShownValue | None = None
     """The precedent's value; absent where it is unknown."""
     similarity: float | None = None
     """Absent where only one side has the attribute and the method does not score that."""
@@ -112,7 +130,7 @@ class Match(Answer):
     """All that an accident's score is made of: attributes, known scenarios, layout and words."""
     attributes: list[AttributeScore] | None = None
     scenarios: list[ScenarioScore] | None = None
-    outcomes: dict[str, CheckedValue] | None = None
+    outcomes: dict[str, ShownValue] | None = None
 
 
 class Estimate(Answer):

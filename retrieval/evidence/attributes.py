@@ -82,7 +82,8 @@ class StatedAttribute(Piece):
                 weight=self.weight,
                 matched=similarity >= MATCHED if code else None,
             )
-            match.attributes = [*(match.attributes or ()), score]
+            if match.attributes is not None:
+                match.attributes.append(score)
 
 
 def attributes_among(pieces: Sequence[Piece]) -> dict[str, StatedAttribute]:
