@@ -13,6 +13,7 @@ from casegraph.graph.model.facts import Fact, checked, facts_of
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.statements import Statement, said
 from casegraph.graph.model.values import fold, format_value
+from casegraph.graph.tracks.derived import with_derived, without_derived
 
 
 def merged(kept: Case, other: Case) -> tuple[Case, list[str]]:
@@ -45,6 +46,21 @@ def merged(kept: Case, other: Case) -> tuple[Case, list[str]]:
     left_out = [fact for fact in facts_of(other) if _said(fact) not in held and fact.label != "Other"]
     tracks = [f"track: {len(other.track)} fixes"] if other.track and other.track != whole.track else []
     return whole, [f"{fact.label}: {format_value(fact.value)}" for fact in left_out] + tracks
+
+
+def updated_by(earlier: Case, later: Case) -> Case:
+    """An incident after a later report, which prevails. An accident keeps its name, its time and all its words.
+
+    >>> from casegraph import read_text
+    >>> now = updated_by(read_text("Tanker aground, 20 crew"), read_text("Now on fire, 22 crew"))
+    >>> sorted(scenario.type for scenario in now.scenarios), now.summary.splitlines()
+    (['Grounding', 'Vessel Fire'], ['Tanker aground, 20 crew', '', 'Now on fire, 22 crew'])
+    """
+    kept = {name: getattr(earlier, name) for name in ("id", "collection", "invented", "source", "status")}
+    if earlier.kind == "accident":
+        kept |= {name: value for name in ("name", "date") if (value := getattr(earlier, name))}
+        kept["summary"] = "\n\n".join(filter(None, (earlier.summary, later.summary)))
+    return with_derived(merged(without_derived(later).model_copy(update=kept), without_derived(earlier))[0])
 
 
 def require_one_event(kept: Case, other: Case) -> None:
