@@ -8,7 +8,7 @@ from importlib import import_module
 from timing import HEADER
 
 PARTS = ("engine", "database")
-FURTHER_PARTS = ("growth", "capacity")
+FURTHER_PARTS = ("prose", "tracks", "growth", "capacity")
 
 
 def main() -> None:

@@ -53,6 +53,15 @@ def test_load_retrieve_export_and_query(cli, base_environment):
     assert len(cli("export").json) == 81
 
 
+def test_a_later_report_adds_to_its_incident(cli, base_environment):
+    cli("load", ORKO)
+    cli("retrieve", "--text", "Tanker Vega aground in fog", "--id", "vega")
+    (later,) = cli("retrieve", "--text", "Now flooding", "--id", "vega", "--json").json
+    assert (later["target"], later["known"]) == ("vega", {"Grounding": True, "Hull Flooding": True})
+    (other,) = cli("retrieve", "--text", "Tanker flooding", "--json").json
+    assert other["known"] == {"Hull Flooding": True}
+
+
 def test_a_dry_run_and_an_invalid_file_store_nothing(cli, base_environment, tmp_path):
     assert "80 new" in cli("load", TYPHOONS, "--dry-run").out
     bad = tmp_path / "bad.jsonl"

@@ -1,11 +1,16 @@
 """Answering targets, and writing the runs back."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
-from casegraph.graph.errors import InputError
+from casegraph.base.naming import case_or_target
+from casegraph.files import read_text
+from casegraph.graph.editing.merging import updated_by
+from casegraph.graph.errors import InputError, NotFoundError
 from casegraph.graph.model.case import Case
 from casegraph.graph.results.answers import Result
+from casegraph.graph.store.cases.encoding import TARGET_PREFIX
 from casegraph.graph.store.cases.pulling import rekey
 from casegraph.graph.store.cases.sharing import follow_edits
 from casegraph.graph.store.gateway import Gateway
@@ -13,6 +18,7 @@ from casegraph.graph.store.runs.recording import write_runs
 from casegraph.graph.support.progress import Progress
 from casegraph.jobs.answering import answer_targets
 from casegraph.jobs.workers import Workers
+from casegraph.loaders.context import ReadKeywords
 from casegraph.mirror import View
 
 _RUNS_IN_A_BATCH = 100
@@ -52,3 +58,12 @@ def answer(
         result.notes += left_out
         batch[target.key] = snapshot.vocabulary.normalise(target), result
     yield from flush()
+
+
+def incident(gateway: Gateway, text: str, id: str | None, options: ReadKeywords) -> Case:
+    with suppress(NotFoundError):
+        named = id and case_or_target(gateway, id, options.get("collection"), targets_first=True)
+        if named and named.key.startswith(TARGET_PREFIX) and (earlier := named.whole()).id == id:
+            later = read_text(text, id, **options | {"kind": options.get("kind") or earlier.kind})
+            return updated_by(earlier, later) if later.kind == earlier.kind else later
+    return read_text(text, id, **options)

@@ -166,6 +166,11 @@ class Base:
                 view.retriever.fit(kind)
         view.models.keep(view.retriever.fits)
 
+    def incident(self, text: str, id: str | None = None, **options: "Unpack[ReadKeywords]") -> Case:
+        """A first report as a target or, if `id` names a live incident, that incident with this report added to it."""
+        options.setdefault("vocabulary", self.retriever().vocabulary)
+        return asking.incident(self.gateway, text, id, options)
+
     def retrieve(
         self, target: Case | str, *, write: bool = True, update: bool | None = None, **options: Unpack[RetrievalOptions]
     ) -> Result:

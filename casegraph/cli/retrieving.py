@@ -117,7 +117,8 @@ def _typed(text: str, target_id: str | None, asked: Asked, reading: ReadingOptio
     from casegraph.files import read_text
     from casegraph.views.marking import marked_report
 
-    target = read_text(text, target_id, vocabulary=asked.retriever.vocabulary, **reading.given())
+    read = asked.base.incident if asked.base else read_text
+    target = read(text, target_id, vocabulary=asked.retriever.vocabulary, **reading.given())
     say(f"Understood as {target.id}: {describe_target(target) or 'no coded fact'}")
     if report := marked_report(target, asked.retriever.vocabulary):
         say(draw_marked(report))
