@@ -259,8 +259,9 @@ def _most_distressed(account: Account, ships: Ships) -> Ship | None:
     distress = dict.fromkeys(ships.all, 0)
     for sentence in account.told:
         for mention in (*sentence.stated("event"), *sentence.stated("harm")):
-            # What befell no ship by name befell the one that the message is about.
-            ship = ships.named_owner(sentence, mention) or involved[0]
+            # What befell no ship by name befell the speaker's, or else the one that is worst off so far.
+            unnamed = involved[0] if _SPEAKER.match(sentence.folded) else max(involved, key=distress.__getitem__)
+            ship = ships.named_owner(sentence, mention) or unnamed
             gravity = events[mention.label.name].gravity if mention.label.family == "event" else 1
             distress[ship] = max(distress.get(ship, 0), gravity)
     return max(involved, key=distress.__getitem__)
