@@ -83,10 +83,11 @@ def _within_population(found: Result, country: str) -> list[str]:
     )
 
 
-def _voting(query: Query, target: Case, among: Mask | bool = True) -> Neighbourhood:
+def _voting(query: Query, target: Case, among: Mask | None = None) -> Neighbourhood:
     """The nearest of the records that have outcomes or, if none of those can be compared, of all."""
     voters, recording = query.precedents.kept(_voters, lambda: _voters(query.precedents))
-    if (allowed := (query.allowed & among)[recording]).any():
+    allowed = query.allowed if among is None else query.allowed & among
+    if (allowed := allowed if voters is query.precedents else allowed[recording]).any():
         with suppress(InputError):
             return Neighbourhood(replace(query, target=_fitted_to(voters, target), precedents=voters, allowed=allowed))
     return Neighbourhood(replace(query, target=_fitted_to(query.precedents, target)))
