@@ -1,14 +1,15 @@
 """The HTTP API: the methods of `Base` as JSON. It takes no path on the server, and no Cypher."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import Form, HTTPException, Query, UploadFile
+from fastapi import Depends, Form, HTTPException, Query, Request, UploadFile
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from casegraph.base import Listing, LoadReport, Run, Search
 from casegraph.corrections import corrected
-from casegraph.files import read_text
+from casegraph.files import read_text, with_origins
 from casegraph.graph.errors import Problem, UsageError
 from casegraph.graph.model.case import Case, Name
 from casegraph.graph.model.values import CheckedValue
@@ -111,10 +112,22 @@ def search_cases(base: TheBase, search: Annotated[Search, Query()]) -> Page:
     )
 
 
+async def _records(request: Request) -> Any:
+    """The body as it was sent, as an export's lines hold more than their cases."""
+    with suppress(ValueError):  # The route's own check of the body reports it.
+        return await request.json()
+
+
 @router.post("/cases", response_model=LoadReport)
-def store_cases(base: TheBase, cases: list[Case], dry_run: bool = False, replace: bool = False) -> JSONResponse:
+def store_cases(
+    base: TheBase,
+    cases: list[Case],
+    records: Annotated[Any, Depends(_records)],
+    dry_run: bool = False,
+    replace: bool = False,
+) -> JSONResponse:
     """Store cases given as JSON."""
-    return as_json(base.load(cases, dry_run=dry_run, replace=replace))
+    return as_json(base.load(with_origins(cases, records), dry_run=dry_run, replace=replace))
 
 
 @router.get("/cases/{name:path}", response_model=Case)

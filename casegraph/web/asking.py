@@ -12,7 +12,7 @@ from casegraph.base.search import conditions, usual_texts
 from casegraph.files import read_text
 from casegraph.graph.editing.merging import merged
 from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Problem, UsageError
-from casegraph.graph.model.case import Case, Kind
+from casegraph.graph.model.case import KINDS, Case, Kind
 from casegraph.graph.results.answers import Result
 from casegraph.graph.tracks.derived import with_derived, without_derived
 from casegraph.retrieval.methods import DEFAULT_METHODS, METHODS
@@ -44,12 +44,13 @@ def home(base: TheBase, number: PageNumber = 1) -> Response:
 
 def _home(base: Base, text: str = "", errors: dict[str, str] | None = None, number: int = 1) -> Response:
     runs = base.targets(_TARGETS_A_PAGE + 1, (number - 1) * _TARGETS_A_PAGE)
+    collections = base.cypher("overview")
     return page(
         "home",
         422 if errors else 200,
         text=text,
         errors=errors or {},
-        sizes={kind: base.count(kind) for kind in DEFAULT_METHODS},
+        sizes={kind: sum(row["cases"] for row in collections if row["kind"] == kind) for kind in KINDS},
         targets=[(run, Advice(run.result)) for run in runs[:_TARGETS_A_PAGE]],
         number=number,
         has_more=len(runs) > _TARGETS_A_PAGE,

@@ -61,12 +61,13 @@ def original_case(typed: dict[str, str]) -> Case:
 
 
 def page(name: str, /, status: int = 200, **context: Any) -> HTMLResponse:
-    """A page that follows a change does not wait for the engine to take that in; the engine does so afterwards."""
+    """The engine takes in any change after the start page, or one that tells of a change, while a person reads."""
     request = current_request.get()
     news = request.app.state.news.get(request.query_params.get("news", ""))
     context |= {"person": visitor(), "news": news, "drawn": secrets.token_hex(8)}
     content = templates().get_template(f"workbench/{name}.html").render(context)
-    return HTMLResponse(content, status, background=news and BackgroundTask(catch_up, request.app.state.base))
+    afterwards = BackgroundTask(catch_up, request.app.state.base) if news or name == "home" else None
+    return HTMLResponse(content, status, background=afterwards)
 
 
 def redirect(path: str, /, **query: str) -> RedirectResponse:

@@ -1,12 +1,14 @@
 """Doing the slow first steps before anyone waits for them. Nothing here changes the base."""
 
 from contextlib import suppress
+from weakref import WeakSet
 
 from casegraph.base import Base, Search
 from casegraph.files import read_text
-from casegraph.graph.errors import CasegraphError
+from casegraph.graph.errors import CasegraphError, DatabaseError
 from casegraph.graph.model.case import KINDS
 from casegraph.graph.support.progress import Progress
+from casegraph.retrieval.retriever import Retriever
 from casegraph.views.advice import briefing
 from casegraph.views.maps import Map
 from casegraph.views.rendering import templates
@@ -16,10 +18,18 @@ _SAMPLES = (
     "Tanker of 9000 GT on fire after a collision at night in fog, 22.3N 114.2E, force 7, 22 crew, leaking oil",
     "18N 125E 58 m/s 920 hPa; 22N 113E 45 m/s",
 )
+_warm: WeakSet[Retriever] = WeakSet()
 
 
 def catch_up(base: Base) -> None:
     """Pull what has changed, and fit and index, by answering a sample target of each kind and searching."""
+    with suppress(DatabaseError):
+        if (engine := base.retriever()) not in _warm:
+            _warm.add(engine)
+            _ask_samples(base)
+
+
+def _ask_samples(base: Base) -> None:
     for text, kind in zip(_SAMPLES, KINDS, strict=True):
         with suppress(CasegraphError):  # Such as a base without that kind. A real question will report it.
             target = read_text(text)

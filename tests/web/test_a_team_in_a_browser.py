@@ -1,20 +1,24 @@
 """What a team meets in Chromium: each other's edits, slips and their way back, and searches. The cases are invented."""
 
 import re
+import socket
 import threading
+from urllib.parse import urlencode
 
+import neo4j
 from in_a_browser import expect, follow, press
 
 from casegraph.base import Base
 from casegraph.graph.model.case import Case
+from casegraph.graph.store import gateway
 from casegraph.web import tasks
 from casegraph.web.accounts import Accounts
 
 PASSWORD = "an invented password"
 
 
-def accident(id, ship_type="Tanker", crew=None, other=None, **fields):
-    objects = [{"role": "vulnerable", "name": "Vessel", "attributes": {"Ship type": ship_type}}]
+def accident(id, ship_type="Tanker", crew=None, other=None, flag=None, **fields):
+    objects = [{"role": "vulnerable", "name": "Vessel", "attributes": {"Ship type": ship_type, "Flag": flag}}]
     objects += [{"role": "vulnerable", "name": "Crew", "attributes": crew}] if crew else []
     objects += [{"role": "hazard", "name": "Other vessel", "attributes": {"Ship type": other}}] if other else []
     fields = {"name": id, "scenarios": [{"type": "Grounding"}], "invented": True} | fields
@@ -146,11 +150,7 @@ def test_values_are_taken_as_the_pages_print_them(page, site, stocked):
 
 def test_searches_filters_and_the_map_find_what_they_say(page, site, base):
     def found(**search):
-        page.goto(site + "cases")
-        page.get_by_text("More filters").click()
-        for label, text in search.items():
-            page.get_by_label(label.title()).fill(text)
-        press(page, "Search")
+        page.goto(f"{site}cases?{urlencode(search)}")
         return sorted(page.locator(".listing td:first-child a").all_text_contents())
 
     capsized, here = [{"type": "Vessel Capsizing"}], {"lat": 22.0, "lon": 114.0}
@@ -163,7 +163,7 @@ def test_searches_filters_and_the_map_find_what_they_say(page, site, base):
             accident(
                 "Dunlin", crew={"Number of dead or missing": 30}, scenarios=deadly, position={"lat": 22.9, "lon": 114}
             ),
-            accident("Eider", position={"lat": 35, "lon": 140}),
+            accident("Eider", flag="PAN", scenarios=[{"type": "Hull Flooding"}], position={"lat": 35, "lon": 140}),
         ]
     )
     assert found(words="fishing vessels capsized") == ["Auk"]
@@ -175,6 +175,8 @@ def test_searches_filters_and_the_map_find_what_they_say(page, site, base):
     assert found(where="Ship type=Tankr") == []
     expect(page.get_by_label("Where")).to_have_accessible_description(re.compile("Tanker"))
     assert found(where="Ship type=Tanker") == ["Coot", "Dunlin", "Eider"]
+    assert len(base.cypher("accidents", {"ship_type": "Tanker"})) == 3
+    assert found(where="Flag=Panama; scenario=flooding") == ["Eider"]
 
     found(where="Ship type=Fishing vessel", near="22,114,5000")
     with page.expect_navigation():
@@ -209,3 +211,17 @@ def test_duplicates_are_merged_or_marked_on_screen(page, site, base):
     page.get_by_text("1 pair marked as different").click()
     press(page, "Remove the mark")
     expect(page.locator(".pair")).to_contain_text("Ibis")
+
+
+def test_a_database_that_is_down_is_named_in_plain_words(page, site, base, monkeypatch):
+    with socket.socket() as own:  # Bound, so that it stays ours, but not listening.
+        own.bind(("127.0.0.1", 0))
+        with neo4j.GraphDatabase.driver(f"bolt://127.0.0.1:{own.getsockname()[1]}") as driver:
+            monkeypatch.setattr(base.gateway, "_driver", driver)
+            monkeypatch.setattr(gateway, "_RETRY_SECONDS", 0)
+            monkeypatch.setattr(gateway, "_MANAGED_RETRY_SECONDS", 0)
+            assert page.goto(site).status == 503
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("has stopped or cannot be reached.*server start"))
+    expect(page.get_by_role("alert")).not_to_contain_text("Errno")
+    monkeypatch.undo()
+    assert page.reload().ok

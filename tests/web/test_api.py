@@ -69,6 +69,9 @@ def test_keeping_the_base(client, base):
     kept, dropped = (draft["id"] for draft in client.get("/api/drafts").json())
     client.patch(f"/api/cases/{kept}", json={"place": "Off Marram Point"}).raise_for_status()
     client.post("/api/confirm", json={"case": kept}).raise_for_status()
+    exported = [json.loads(line) for line in base.export()]
+    client.post("/api/cases", json=exported).raise_for_status()
+    assert client.post("/api/load", files=reports, data={"collection": "a/b"}).json()["changed"] == 0
     client.post("/api/reject", json={"case": dropped}).raise_for_status()
     (case,) = base.cases()
     assert (case.place, case.status, case.collection) == ("Off Marram Point", "confirmed", "a/b")

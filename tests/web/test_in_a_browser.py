@@ -150,6 +150,8 @@ def test_every_page_fits_a_phone_and_labels_its_fields(page, site, stocked):
         assert page.goto(site + path).ok, path
         page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+        cut_off = "all => all.filter(part => part.scrollWidth > part.clientWidth).length"
+        assert page.locator(".precedent .scrolls").evaluate_all(cut_off) == 0, path
         fields = page.locator("input:not([type=hidden]), select, textarea")
         assert fields.evaluate_all("all => all.filter(field => !field.labels.length).length") == 0, path
 
@@ -164,3 +166,8 @@ def test_a_briefing_is_one_file_that_prints(page, cli, tmp_path):
     for text in ("The band is the 80% range", "920 hPa", "does not replace a forecast", "typhoons-2014-2024.csv"):
         expect(page.get_by_text(text).first).to_be_visible()
     assert requests == [file.as_uri()]
+
+    cli("retrieve", "--text", "Tanker on fire", "--cases", EXAMPLES / "accidents.jsonl", "--report", file)
+    page.reload()
+    unlikely = page.locator(".chances tr:visible", has_text="Occupational Accident")
+    expect(unlikely).to_have_count(1)

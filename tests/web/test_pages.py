@@ -2,12 +2,8 @@
 
 import html
 import re
-import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from dataclasses import replace
 
-import neo4j
 import requests
 
 from casegraph.files import EXAMPLES, read, read_text
@@ -210,17 +206,6 @@ def test_the_same_words_or_id_from_two_officers_are_two_incidents(client, stocke
     later = client.post("/ask/later", params=words[0].params, data={"later": "Crew abandoning ship, 22 crew"})
     assert later.url == words[0] and len(stocked.targets()) == 4
     assert stocked.targets(1)[0].result.known == {"Vessel Fire": True, "Abandon Ship": True}
-
-
-def test_a_database_that_is_down_is_named_in_plain_words(client, base):
-    client.app.state.base = down = base.by("Ann")
-    with socket.socket() as own, closing(down):  # Bound, so that it stays ours, but not listening.
-        own.bind(("127.0.0.1", 0))
-        down.gateway.address = replace(base.address, uri=f"bolt://127.0.0.1:{own.getsockname()[1]}")
-        down.gateway._driver = neo4j.GraphDatabase.driver(down.gateway.address.uri)
-        response = client.get("/drafts")
-    assert response.status_code == 503 and "has stopped or cannot be reached" in response.text
-    assert "casegraph server start" in response.text and "Errno" not in response.text
 
 
 def test_retaining_needs_an_outcome_and_an_id_of_its_own(client, stocked):
