@@ -20,6 +20,7 @@ SURROUNDINGS = (
 )
 _FIGURE = re.compile(r"(?<![\d.])\d{1,3}(?:\.\d{1,3})?")
 _LOSSES = {"no damage": "No damage", "minor": "Minor damage", "material": "Material damage", "loss of": "Total loss"}
+_POLLUTION = re.compile(r"pollut|bunker|cargo|oil|chemic|^(yes|no|none)$")
 _TYPE_NAMES = {"liquid cargo": "Tanker", "passenger and ro-ro cargo": "Ro-ro passenger ship"}
 _OF_ANY_SHIP = ("Ship sank", "Ship abandoned", "Pollution reported")
 
@@ -95,7 +96,7 @@ def _ship(export: Export, row: Row) -> Facts:
         "Type of loss": _loss(export, row),
         "Ship sank": _truth(export, row, "Did_The_Vessel_Sink"),
         "Ship abandoned": _truth(export, row, "Vessel_Abandoned"),
-        "Pollution reported": not re.match(r"no\b|none", pollution) if pollution else None,
+        "Pollution reported": not pollution.startswith("no") if _POLLUTION.search(pollution) else None,
     }
 
 
