@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from casegraph.base import LoadReport
 
 _COUNTED = ("person", "room")
-_UNITS = {"person": "", "degC": "°C", "person/km2": "per km²", "m3": "m³", "Beaufort": "Bft"} | {
+_UNITS = {"person": "", "degC": "°C", "person/km2": "per km²", "m3": "m³", "Beaufort": "Bft", "degree": "degrees"} | {
     unit: f"{unit}s" for unit in ("room", "hectare", "tonne")
 }
 _ROLE = re.compile(f"^({'|'.join(ROLES)})/")
@@ -98,7 +98,8 @@ def reader(read_by: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """With a capital, unless it starts with a file's name or a key."""
+    return text if re.match(r"\S*[./_]\w", text) else text[:1].upper() + text[1:]
 
 
 def action(text: str) -> str:

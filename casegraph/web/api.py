@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from casegraph.base import Listing, LoadReport, Run, Search
 from casegraph.corrections import corrected
-from casegraph.files import read_text, with_origins
+from casegraph.files import with_origins
 from casegraph.graph.errors import Problem, UsageError
 from casegraph.graph.model.case import Case, Name
 from casegraph.graph.model.values import CheckedValue
@@ -77,7 +77,7 @@ def retrieve(base: TheBase, question: Retrieval) -> JSONResponse:
         raise UsageError("id names a target given as text; a case has its own")
     vocabulary = base.retriever().vocabulary
     if question.text is not None:
-        target = read_text(question.text, question.id, vocabulary=vocabulary)
+        target = base.incident(question.text, question.id)
     else:
         target = question.target or base.get(question.stored or "")
     if question.country:

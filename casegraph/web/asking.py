@@ -10,11 +10,10 @@ from fastapi.responses import HTMLResponse
 from casegraph.base import Base, Run, new_id
 from casegraph.base.search import conditions, usual_texts
 from casegraph.files import read_text
-from casegraph.graph.editing.merging import merged
+from casegraph.graph.editing.merging import updated_by
 from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Problem, UsageError
 from casegraph.graph.model.case import KINDS, Case, Kind
 from casegraph.graph.results.answers import Result
-from casegraph.graph.tracks.derived import with_derived, without_derived
 from casegraph.retrieval.methods import DEFAULT_METHODS, METHODS
 from casegraph.views.advice import Advice, briefing
 from casegraph.views.facts import Facts
@@ -125,20 +124,6 @@ def add_later_report(base: TheBase, typed: Typed, key: str) -> Response:
 def _updating(key: str) -> threading.Lock:
     """Two updates of one incident must not both pass as the latest."""
     return _LOCKS[hash(key) % len(_LOCKS)]
-
-
-def updated_by(earlier: Case, later: Case) -> Case:
-    """An incident after a later report, which prevails. An accident keeps its name, its time and all its words.
-
-    >>> now = updated_by(read_text("Tanker aground, 20 crew"), read_text("Now on fire, 22 crew"))
-    >>> sorted(scenario.type for scenario in now.scenarios), now.summary.splitlines()
-    (['Grounding', 'Vessel Fire'], ['Tanker aground, 20 crew', '', 'Now on fire, 22 crew'])
-    """
-    kept = {name: getattr(earlier, name) for name in ("id", "collection", "invented", "source", "status")}
-    if earlier.kind == "accident":
-        kept |= {name: value for name in ("name", "date") if (value := getattr(earlier, name))}
-        kept["summary"] = "\n\n".join(filter(None, (earlier.summary, later.summary)))
-    return with_derived(merged(without_derived(later).model_copy(update=kept), without_derived(earlier))[0])
 
 
 def may_update(base: Base, target: Case) -> bool:

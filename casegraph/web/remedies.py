@@ -40,7 +40,7 @@ _PARAMETERS = (*READING_FIELDS, "id", "update", "version", "scenarios", "outcome
 
 
 def on_a_page(remedy: Remedy) -> str | None:
-    if remedy.command and remedy.option:  # Such as finishing the restoring of a backup, which no page does.
+    if remedy.option == "backup":  # That `restore` is not the one of the History page.
         return None
     return _PAGES.get(remedy.command) if remedy.command else _IN_A_FIELD.get(remedy.option)
 
@@ -67,7 +67,7 @@ def in_the_api(remedy: Remedy) -> str | None:
     if remedy.command == "server start":
         return _FOR_THE_OPERATOR
     if remedy.command:
-        return f"use {_ROUTES[remedy.command]}" if remedy.command in _ROUTES else None
+        return f"use {_ROUTES[remedy.command]}" if remedy.command in _ROUTES and remedy.option != "backup" else None
     if remedy.option not in _PARAMETERS:
         return None
     return f"send {remedy.option}" + (f"={' or '.join(remedy.values)}" if remedy.values else "")

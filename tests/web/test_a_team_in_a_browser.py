@@ -175,7 +175,7 @@ def test_searches_filters_and_the_map_find_what_they_say(page, site, base):
     assert found(where="Ship type=Tankr") == []
     expect(page.get_by_label("Where")).to_have_accessible_description(re.compile("Tanker"))
     assert found(where="Ship type=Tanker") == ["Coot", "Dunlin", "Eider"]
-    assert len(base.cypher("accidents", {"ship_type": "Tanker"})) == 3
+    assert [row["cases"] for row in base.cypher("ship-types") if row["ship_type"] == "Tanker"] == [3]
     assert found(where="Flag=Panama; scenario=flooding") == ["Eider"]
 
     found(where="Ship type=Fishing vessel", near="22,114,5000")

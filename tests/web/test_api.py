@@ -36,6 +36,9 @@ def test_retrieving_gives_what_python_gives_and_keeps_the_runs(client, stocked):
     assert len(client.get("/api/runs/t").json()) == 2
 
     assert client.post("/api/retrieve", json={"text": "Tanker on fire"}).json()["known"] == {"Vessel Fire": True}
+    for text in ("Tanker aground", "Now on fire"):
+        known = client.post("/api/retrieve", json={"text": text, "id": "live"}).json()["known"]
+    assert known == {"Grounding": True, "Vessel Fire": True}
     assert "74" not in [match["id"] for match in client.post("/api/retrieve", json={"stored": "74"}).json()["matches"]]
     compared = client.get("/api/compare", params={"first": "74", "second": "68"}).json()
     assert compared == stocked.compare("74", "68").to_dict()
