@@ -66,7 +66,8 @@ class Client:
         self.visit("Search by filters", "cases", ship_type=pick(SHIPS), scenario="Vessel Fire", since="2005")
         self.visit("Case page", "case", key=pick(self.keys))
         self.visit("Comparison", "compare", first=pick(self.keys), second=pick(self.keys))
-        self.visit("Drafts", "drafts")
+        for path in ("drafts", "causes", "history"):
+            self.visit(path.title(), path)
         return self.visit("Edit form", "edit", key=pick(self.keys))[0]
 
     def narrow(self, ship):
