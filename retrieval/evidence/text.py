@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
 from itertools import accumulate
 from math import log
 
@@ -69,9 +70,8 @@ def _shares(target: Case) -> dict[str, float]:
     ]
     shares = dict.fromkeys(implied_meanings(target, meanings), 1.0)
     for term, start, share in found:
-        shares[term] = max(
-            shares.get(term, 0), share * (_BACKGROUND if telling and sentences[start] not in telling else 1)
-        )
+        is_background = telling and sentences[start] not in telling
+        shares[term] = max(shares.get(term, 0), share * _BACKGROUND if is_background else share)
     return shares
 
 
@@ -80,13 +80,9 @@ class Search:
 
     def __init__(self, accounts: Accounts, corpus: Corpus, target: Case) -> None:
         self.accounts, self._corpus, self._shares = accounts, corpus, _shares(target)
-        weights = {
-            term: share * rarity(corpus.counts.get(term, 1), corpus.accounts) for term, share in self._shares.items()
-        }
+        weights = {t: share * rarity(corpus.counts.get(t, 1), corpus.accounts) for t, share in self._shares.items()}
         # A term that the fit never saw twice, such as a name or a slip, counts if found but not against the rest.
-        seen = sorted((term for term in weights if term in corpus.counts), key=lambda term: -weights[term])[
-            :_MOST_TERMS
-        ]
+        seen = nlargest(_MOST_TERMS, (term for term in weights if term in corpus.counts), key=weights.__getitem__)
         unseen = [term for term in weights if term not in corpus.counts][:_MOST_TERMS]
         self.weights = {term: weights[term] for term in (*seen, *unseen)}
         rarest = rarity(1, corpus.accounts)
@@ -113,10 +109,8 @@ class Search:
         best = rows[self.scores[rows].argmax()]
         if self.scores[best] >= _MORE_THAN_A_WORD * rarity(1, self._corpus.accounts):
             return True
-        shared = {term for term in self.weights if best in self.postings(term)[1]}
-        return bool(shared & thesaurus().happenings) or 2 * sum(map(self._shares.__getitem__, shared)) > sum(
-            self._shares.values()
-        )
+        shared = {term: self._shares[term] for term in self.weights if best in self.postings(term)[1]}
+        return not thesaurus().happenings.isdisjoint(shared) or 2 * sum(shared.values()) > sum(self._shares.values())
 
     def postings(self, term: str) -> tuple[Codes, Codes, Floats]:
         """A term's places, the cases that have it, and how fully each does."""
@@ -141,7 +135,7 @@ class StatedText(Piece):
         return self.search.accounts.told[rows]
 
     def matched(self, rows: Codes) -> Mask:
-        return self.recorded(rows) & (self.search.scores.take(rows) > 0)
+        return self.recorded(rows) & (self.search.scores[rows] > 0)
 
     def explain(self, rows: Codes, matches: Sequence[Match]) -> None:
         sought = {term: (weight, self.search.postings(term)[0]) for term, weight in self.search.weights.items()}

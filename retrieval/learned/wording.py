@@ -4,6 +4,7 @@ Each account is learned from twice, as its opening and whole. Only terms that op
 meanings, so the whole accounts teach what those lead to and not the words in which an ending is told.
 """
 
+import re
 from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -20,7 +21,7 @@ from casegraph.retrieval.evidence.text import implied_meanings
 from casegraph.retrieval.index.accounts import Accounts
 from casegraph.retrieval.index.consequences import Consequences
 from casegraph.retrieval.index.precedents import Precedents
-from casegraph.retrieval.index.terms import MEANING, grams_in, opening_of, thesaurus
+from casegraph.retrieval.index.terms import MEANING, Mention, grams_in, opening_of, thesaurus
 from casegraph.retrieval.learned.trends import regress
 
 OTHER_WORDS = "Other words"
@@ -102,6 +103,17 @@ class WordLearner:
         return Wording(terms=self._terms, table=packed, offsets=offsets, questions=questions)
 
 
+def _spellings(text: str, words: Sequence[tuple[str, re.Match[str]]], meanings: Sequence[Mention]) -> list[str]:
+    """For each word, what to show for it: itself in quotation marks, or a phrase of the text that holds it."""
+    spellings = [OTHER_WORDS if stem in thesaurus().ignored else f"“{word[0].lower()}”" for stem, word in words]
+    for _, start, stop in meanings:
+        phrase = " ".join(text[words[start][1].start() : words[stop - 1][1].end()].lower().split())
+        spellings[start:stop] = [f"“{phrase}”"] * (stop - start)
+    phrases = sorted({spelling for spelling in spellings if " " in spelling and spelling != OTHER_WORDS})
+    holders = {f"“{word}”": phrase for phrase in phrases for word in phrase[1:-1].split()}
+    return [holders.get(spelling, spelling) for spelling in spellings]
+
+
 class WordTrend:
     """A fit's wording, ready to read targets."""
 
@@ -111,20 +123,14 @@ class WordTrend:
         self.offsets = np.array(wording.offsets)
 
     def effects(self, target: Case) -> dict[str, Floats]:
-        """How far each word or phrase of the target's text moves each level, as it is spelled, in quotation marks.
+        """How far each word or phrase of the target's text moves each level, by its spelling there.
 
-        A term's effect is shared among the words that give it, and a word counts under a phrase that holds it.
+        A term's effect is shared among the words that give it.
         """
         text = target.summary or ""
         words = list(words_in(text))[:_LONGEST_ACCOUNT]
         stems = [stem for stem, _ in words]
-        spellings = [OTHER_WORDS if stem in thesaurus().ignored else f"“{word[0].lower()}”" for stem, word in words]
-        for _, start, stop in (meanings := thesaurus().longest_meanings_in(stems)):
-            phrase = " ".join(text[words[start][1].start() : words[stop - 1][1].end()].lower().split())
-            spellings[start:stop] = [f"“{phrase}”"] * (stop - start)
-        phrases = sorted({spelling for spelling in spellings if " " in spelling and spelling != OTHER_WORDS})
-        holders = {f"“{word}”": phrase for phrase in phrases for word in phrase[1:-1].split()}
-        spellings = [holders.get(spelling, spelling) for spelling in spellings]
+        spellings = _spellings(text, words, meanings := thesaurus().longest_meanings_in(stems))
         givers = {meaning: [scenario] for meaning, scenario in implied_meanings(target, meanings).items()}
         givers |= {term: spellings[start:stop] for term, start, stop in reversed(_mentions(stems))}
         givers = {term: own for term, own in givers.items() if term in self._places}
