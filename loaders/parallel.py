@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import Any, TypeVar
 
 _Item = TypeVar("_Item")
 _Done = TypeVar("_Done")
 BYTES_FOR_A_PROCESS = 1_500_000  # Less is read in about the time that a process takes to start.
+
+_work: Callable[[Any], Any]
 
 
 def in_parallel(
@@ -39,12 +42,12 @@ def in_parallel(
     def feed() -> None:
         for at in taken():
             try:
-                done.put((at, pool.submit(work, items[at]).result()))
+                done.put((at, pool.submit(_run, items[at]).result()))
             except RuntimeError:  # It died, or was shut down. This process does the rest.
                 own.append(at)
                 return
 
-    pool = process_pool(count - 1)
+    pool = process_pool(count - 1, partial(_keep, work))
     with ThreadPoolExecutor(count - 1) as threads:
         try:
             feeders = [threads.submit(feed) for _ in range(count - 1)]
@@ -58,3 +61,13 @@ def in_parallel(
             pool.shutdown(kill_workers=True)
     yield from (done.get() for _ in range(done.qsize()))
     yield from ((at, work(items[at])) for at in own)
+
+
+def _keep(work: Callable[[Any], Any]) -> None:
+    """Sent once, so that what it builds for one item, such as a lexicon, serves for the next."""
+    global _work
+    _work = work
+
+
+def _run(item: object) -> Any:
+    return _work(item)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -53,9 +54,8 @@ def read_paths(
         reading.vocabulary = Vocabulary().extended(*extensions)
         options = replace(options, vocabulary=options.vocabulary.extended(*extensions))
 
-    files = [replace(file, options=options) for file in files]
     placed: dict[int, list[tuple[Case, str]]] = {}
-    for at, (file, cases) in in_parallel(_read_reporting, files, list(map(_work_in, files))):
+    for at, (file, cases) in in_parallel(partial(_read_reporting, options), files, list(map(_work_in, files))):
         files[at], placed[at], file.options = file, cases, options
         if progress:
             progress(len(placed), len(files))
@@ -164,8 +164,9 @@ def _work_in(file: InputFile) -> int:
     return 0
 
 
-def _read_reporting(file: InputFile) -> tuple[InputFile, list[tuple[Case, str]]]:
+def _read_reporting(options: ReadOptions, file: InputFile) -> tuple[InputFile, list[tuple[Case, str]]]:
     """The file comes back too, as another process has reported to its own copy."""
+    file = replace(file, options=options)
     with _reporting(file):
         return file, _read_file(file)
     return file, []
