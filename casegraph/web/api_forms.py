@@ -1,5 +1,6 @@
 """What the routes of the HTTP API share: the forms of requests, responses and failures."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
@@ -39,5 +40,9 @@ def as_json(thing: object) -> JSONResponse:
 
 
 def _plain(thing: object) -> Any:
-    forms = {Case: Case.to_dict, Answer: Answer.to_dict, Difference: lambda change: _plain(change._asdict())}
+    forms: dict[type, Callable[[Any], Any]] = {
+        Case: Case.to_dict,
+        Answer: Answer.to_dict,
+        Difference: lambda change: _plain(change._asdict()),
+    }
     return jsonable_encoder(thing, custom_encoder=forms)

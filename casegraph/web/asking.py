@@ -193,6 +193,7 @@ def _target_page(
 ) -> Response:
     """`later` is a later report that was refused, and why."""
     run, vocabulary = runs[0], base.retriever().vocabulary
+    key = run.key or run.target.key
     if form is None:
         chosen = {name: value for name in ("method", *_NARROWING) if (value := run.options.get(name))}
         typed = {
@@ -213,8 +214,8 @@ def _target_page(
         form=form,
         methods=_methods(run.target.kind),
         ask_link=run.result.ask and "#" + field_id(unknown_field(run.result.ask)),
-        is_stored=not run.key.startswith("target/"),
-        may_update=not run.later and run.key.endswith(run.target.key) and may_update(base, run.target),
+        is_stored=not key.startswith("target/"),
+        may_update=not run.later and key.endswith(run.target.key) and may_update(base, run.target),
     )
 
 

@@ -5,6 +5,7 @@ import weakref
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
@@ -67,7 +68,12 @@ def record(request: Request, base: TheBase, number: PageNumber = 1, again: bool 
         return checked
     summed = base.track_record()
     listed, has_more = summed.cases[(number - 1) * _RETAINED_A_PAGE :], len(summed.cases) > number * _RETAINED_A_PAGE
-    context = {"record": summed, "listed": listed[:_RETAINED_A_PAGE], "number": number, "has_more": has_more}
+    context: dict[str, Any] = {
+        "record": summed,
+        "listed": listed[:_RETAINED_A_PAGE],
+        "number": number,
+        "has_more": has_more,
+    }
     return page("record", checked=checked, is_current=checked.is_current(base), **context)
 
 
@@ -79,7 +85,7 @@ def check(request: Request, base: TheBase, number: PageNumber = 1, again: bool =
     for pair in duplicates[(number - 1) * _PAIRS_A_PAGE :][:_PAIRS_A_PAGE]:
         with suppress(NotFoundError):  # Deleted since the check.
             pairs.append((pair.reason, [Facts(base.precedent(key), vocabulary) for key in (pair.keep, pair.other)]))
-    context = {"pairs": pairs, "number": number, "has_more": len(duplicates) > number * _PAIRS_A_PAGE}
+    context: dict[str, Any] = {"pairs": pairs, "number": number, "has_more": len(duplicates) > number * _PAIRS_A_PAGE}
     return page("check", checked=checked, is_current=checked.is_current(base), distinct=base.distinct(), **context)
 
 

@@ -163,8 +163,8 @@ class CaseForm:
                 yield field.name, field.fact, changed[field.name]
         if (name := changed.get("other-name", "").strip()) and changed.get("other-value", "").strip():
             yield "other-value", name, changed["other-value"]
-        if name := changed.get("factor-name"):
-            yield "factor-quote", f"factor/{name}", changed.get("factor-quote", "").strip() or "yes"
+        if factor := changed.get("factor-name"):
+            yield "factor-quote", f"factor/{factor}", changed.get("factor-quote", "").strip() or "yes"
         if ORDER in changed and ORDER in self.fields:
             before, after = (self.steps(text) for text in (self.fields[ORDER].initial, changed[ORDER]))
             yield from ((ORDER, step, "no") for step in before if step not in after)

@@ -75,12 +75,12 @@ def sign_in(request: Request, typed: Typed) -> Response:
         response = sign_in_page(request, 429, typed, {field: f"Too many wrong tries. Wait {count(seconds, 'second')}."})
         response.headers["Retry-After"] = str(seconds)
         return response
+    secret, wrong = None, "The name or the password is wrong."
     if field == "token":
-        secret, wrong = access.accepts(typed["token"]) and access.cookie, "That is not this server's token."
-    else:
-        secret = access.accounts and access.accounts.sign_in(typed.get("name", ""), typed.get("password", ""))
-        wrong = "The name or the password is wrong."
-    if not isinstance(secret, str):
+        secret, wrong = access.cookie if access.accepts(typed["token"]) else None, "That is not this server's token."
+    elif access.accounts:
+        secret = access.accounts.sign_in(typed.get("name", ""), typed.get("password", ""))
+    if secret is None:
         return sign_in_page(request, 401, typed, {field: wrong})
     guesses.succeeded(name, address)
     response = redirect(typed["next"] if _OWN_PAGE.fullmatch(typed.get("next", "")) else "/")

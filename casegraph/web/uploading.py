@@ -81,7 +81,7 @@ def upload_files(request: Request, base: TheBase, form: Posted, typed: Typed) ->
         try:
             choices = _choices(typed, upload.layout)
             if typed.get("action") == "store" and upload.previewed and _is_as_previewed(choices, upload):
-                return _store(base, upload, *upload.previewed, task)
+                return _store(base, upload, choices, upload.previewed[1], task)
             return _page(**context, **_preview(base, upload, choices, task))
         except ValidationError as error:
             return _page(**context, errors={problem.field: problem.message for problem in problems_in(error)})
