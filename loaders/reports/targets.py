@@ -88,12 +88,8 @@ def _is_an_accident(account: Account, narrative: Narrative) -> bool:
 
 def _unfolding(account: Account, narrative: Narrative, fields: dict[str, Any]) -> dict[str, Any]:
     ruled_out = _ruled_out(account, narrative)
-    # A call for help is no response.
-    measures = (member.attributes.get("Rescue measures") for member in narrative.objects)
-    unsaid = [] if any(measure not in (None, "Distress alert") for measure in measures) else ["response"]
-    quoted = {name: words for name, words in fields["evidence"].items() if name not in narrative.ruled_out + unsaid}
+    quoted = {name: words for name, words in fields["evidence"].items() if name not in narrative.ruled_out}
     return fields | {
-        **dict.fromkeys(unsaid),
         "objects": _objects(narrative, is_over=_is_over(account)),
         "scenarios": [scenario.model_copy(update={"objects": []}) for scenario in narrative.scenarios],
         "ruled_out": list(ruled_out),
