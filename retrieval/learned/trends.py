@@ -17,7 +17,7 @@ _TERMS = 100
 _PROFILE_CASES = 8  # A term's profile is its own and its broader term's in equal parts at this many cases.
 _KINSHIP = 0.8
 _KINSHIP_CASES = 100  # Profiles from a small base are mostly noise, and count for half at this many cases.
-_CHANCES_PENALTY, _AMOUNTS_PENALTY = 2, 8
+_TREND_PENALTY = 2
 _RESTATED = 0.8
 
 
@@ -67,8 +67,7 @@ def learn_scales(
         centres.append(design[known].sum(axis=0) / max(known.sum(), 1))
         designs.append((design - centres[-1]) * known[:, None])
     # The last column moves the level: the log odds of an average case are not those of the average answer.
-    penalty = _CHANCES_PENALTY if answers.are_chances else _AMOUNTS_PENALTY
-    effects = regress(np.hstack([*designs, np.ones((len(rows), 1))]), answers, answers.levels, penalty)
+    effects = regress(np.hstack([*designs, np.ones((len(rows), 1))]), answers, answers.levels, _TREND_PENALTY)
     parts = np.split(effects, np.cumsum([len(centre) for centre in centres], dtype=np.intp))
     learned = {}
     for (key, own), centre, part in zip(scaled.items(), centres, parts, strict=False):
