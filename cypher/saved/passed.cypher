@@ -4,13 +4,13 @@
 // $km (distance, 150): Within this many kilometres.
 WITH point({latitude: $latitude, longitude: $longitude}) AS centre, $km AS radius
 MATCH (c:Typhoon) WHERE c.track IS :: LIST<POINT> NOT NULL
-  AND any(fix IN c.track WHERE point.distance(fix, centre) < (radius + 1500) * 1000)
+  AND (size(c.track) < 6 OR any(fix IN c.track WHERE point.distance(fix, centre) < (radius + 1500) * 1000))
 CALL (c, centre) {
-  // Fixes lie hours apart, so each step between two counts. A long one without times is a gap in the record.
+  // Fixes lie hours apart, so each leg between two counts. As in retrieval, one far longer than those beside it is a gap.
+  WITH [i IN range(0, size(c.track) - 1) | coalesce(point.distance(c.track[i], c.track[i + 1]), 0)] + 0 AS legs
   UNWIND range(0, size(c.track) - 1) AS i
-  WITH i, c.track[i] AS start, coalesce(c.track[i + 1], c.track[i]) AS next
-  WITH i, start, CASE WHEN point.distance(start, next) > 600000 AND '' IN [coalesce(c.track_time[i], ''), c.track_time[i + 1]]
-    THEN start ELSE next END AS end
+  WITH i, size(c.track) >= 6 AND all(least IN [250000, 4 * legs[i - 1], 4 * legs[i + 1]] WHERE legs[i] > least) AS is_gap
+  WITH i, c.track[i] AS start, coalesce(CASE WHEN NOT is_gap THEN c.track[i + 1] END, c.track[i]) AS end
   WITH i, start, cos(radians(centre.latitude)) ^ 2 AS squeeze, end.latitude - start.latitude AS north,
     (end.longitude - start.longitude + 540) % 360 - 180 AS east, (centre.longitude - start.longitude + 540) % 360 - 180 AS aside
   WITH i, start, north, east,

@@ -90,7 +90,7 @@ CASES = [
         track=track((20, 116), (22, 112), wind=45),
     ),
     typhoon("075", "Second", 950, {"low": 10, "high": 20}, track=track((0, 179), (0, -179))),
-    typhoon("76", "Third", 980, 0, track=track((21, 104), (21, 124))),
+    typhoon("76", "Third", 980, 0, track=track(*((21, east) for east in (100, 101, 102, 124, 125, 126)))),
 ]
 
 

@@ -37,7 +37,7 @@ def test_layers_are_the_whole_case(sample, ask):
     for name in ("A", "74"):
         drawn = {step["key"] for path in ask("layers", "path", case=name) for step in path[::2]}
         layers = casegraph.to_networkx(sample.get(name)).nodes(data="layer")
-        assert drawn == {key for key, layer in layers if layer not in ("Finding", "Recommendation")}
+        assert drawn == {key for key, layer in layers if layer not in ("Finding", "Recommendation", "Factor")}
     assert ask("layers", "marks", case="bora")[0] == ["draft"]
 
 
@@ -51,7 +51,9 @@ def test_facts_give_a_shared_object_once(ask):
         (None, "hazard/Other vessel", "Trawler"),
         (None, "vulnerable/Vessel", "Chemical tanker"),
     ]
-    assert ask("facts", "object value", case="075") == [(None, 950), ("outcome", {"low": 10, "high": 20})]
+    assert [
+        row for row in ask("facts", "object attribute value", case="075") if row[1] in ("Central pressure", "Deaths")
+    ] == [(None, "Central pressure", 950), ("outcome", "Deaths", {"low": 10, "high": 20})]
 
 
 def test_precedents_and_advice_are_the_latest_runs(sample, ask):
@@ -177,7 +179,7 @@ def test_findings_and_recommendations_are_searched(ask):
 
 
 def test_storms_that_passed_a_place_or_struck_a_country(ask):
-    # No fix of 74 is within 200 km, but its path is. The 2,000 km between the fixes of 76 are a gap.
+    # No fix of 74 is within 200 km, but its path is. The long leg of 76 is a gap.
     ((storm, km, wind, deaths),) = ask("passed", "id km wind deaths", latitude=21, longitude=114, km=50)
     assert (storm, wind, deaths) == ("74", 45, 6) and km < 1
     assert ask("passed", "id", place="Hong Kong", km=200) == ["74"]
