@@ -64,7 +64,10 @@ def database(empty_database, monkeypatch, tmp_path):
 def test_the_stored_base_of_format_1_opens_and_works(database):
     casegraph.restore_backup(BACKUP)
     with casegraph.connect() as base:
-        assert list(map(json.loads, base.export())) == list(map(json.loads, EXPORT.read_bytes().splitlines()))
+        exported = list(map(json.loads, base.export()))
+        as_loaded = {line["id"]: line.pop("as_loaded") for line in exported if "as_loaded" in line}
+        assert exported == list(map(json.loads, EXPORT.read_bytes().splitlines()))
+        assert as_loaded["1"]["outcomes"] == {"Deaths": 19}
         assert [entry.action for entry in base.history("1")] == ["loaded", "corrected"]
         assert base.load([numbered_storm(1, outcomes={"Deaths": 19})]).unchanged == 1
         assert base.restore("2").outcomes == {"Deaths": 18}
