@@ -41,7 +41,9 @@ def test_undoing_later_figures_scores_the_runs_again(fires):
 def test_runs_of_another_event_under_the_same_id_are_not_scored(fires):
     fires.retrieve(accident("T", scenarios=[], name="Last year's ship", date="2019-01-01"), method="base-rates")
     fires.retrieve(accident("T", scenarios=[]), method="base-rates")
-    fires.retain("T", ["Grounding"])
+    with pytest.raises(CasegraphError, match="several incidents"):
+        fires.retain("T", ["Grounding"])
+    fires.retain("accident/default/T~2", ["Grounding"])
     assert fires.cypher(SCORES) == [{"hits": None}, {"hits": ["Grounding"]}]
 
 
