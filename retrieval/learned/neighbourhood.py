@@ -1,5 +1,6 @@
 """Who votes on one target, with what share, and what they say."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -194,7 +195,7 @@ class Neighbourhood:
         left = self.levels - base.to_level(vote) - moves.sum(axis=0)
         largest = (-np.abs(moves.T)).argsort(kind="stable").tolist()
         counts = (np.abs(moves) > 1e-12).sum(axis=0).tolist()
-        named, growth = (said == 1, np.e) if base.are_chances else (self.answers.recorded, 10.0)
+        named, growth = (said == 1, math.e) if base.are_chances else (self.answers.recorded, 10.0)
         if not base.are_chances:
             (vote, means), said = from_logs(np.array([vote, means])), from_logs(said)
         ids, keys, names = (self.precedents.columns.fields[name] for name in ("id", "key", "name"))
