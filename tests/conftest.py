@@ -9,6 +9,12 @@ from neo4j_fixture import neo4j_address  # noqa: F401
 from casegraph.graph.server import ManagedServer, config
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+# A test's server ends before Java's optimising compiler would repay its work. Without that compiler, Java would also
+# shrink its room for compiled code to less than Neo4j needs.
+QUICK_JAVA = """
+server.jvm.additional=-XX:TieredStopAtLevel=1
+server.jvm.additional=-XX:ReservedCodeCacheSize=256m
+"""
 
 
 @pytest.fixture(scope="session")
@@ -29,10 +35,7 @@ def away_from_the_users_base(tmp_path_factory):
                 patch.delenv(name)
         home = tmp_path_factory.mktemp("home")
         patch.setenv("CASEGRAPH_HOME", str(home))
-        # A test's server ends long before Java's optimising compiler would repay its work.
-        patch.setattr(
-            config, "EXTRA_TEMPLATE", f"{config.EXTRA_TEMPLATE}{config.JAVA_OPTION}=-XX:TieredStopAtLevel=1\n"
-        )
+        patch.setattr(config, "EXTRA_TEMPLATE", config.EXTRA_TEMPLATE + QUICK_JAVA)
         yield
     for started_by_a_test in (home, home / "demo"):
         ManagedServer(started_by_a_test).stop()

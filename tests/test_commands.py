@@ -10,6 +10,7 @@ TYPHOONS, RAGASA = EXAMPLES / "typhoons-2014-2024.csv", EXAMPLES / "ragasa.csv"
 ORKO, MARIANO = EXAMPLES / "orko.json", EXAMPLES / "mariano-perez-ix.json"
 
 
+@pytest.mark.slow
 def test_the_demo_sets_itself_up_apart_from_the_users_base(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("CASEGRAPH_HOME", str(tmp_path))
     monkeypatch.setenv("NEO4J_URI", "not even an address")

@@ -23,7 +23,7 @@ def test_an_answer_is_short_in_a_narrow_terminal_unless_asked_in_full():
     result = Retriever(read(ACCIDENTS)).retrieve(read_text("Tanker on fire"))
     brief, full = drawn(result), drawn(result, in_full=True)
     assert len(brief.splitlines()) < 115 and brief.count("(invented)") > 10
-    assert "with --explain" in brief and "Jaccard" not in brief
+    assert "What was done" in brief and "Jaccard" not in brief
     assert "Largest shares" in full and "Jaccard" in full
 
 

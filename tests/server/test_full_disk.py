@@ -12,6 +12,8 @@ from casegraph.graph.errors import DatabaseError
 from casegraph.graph.server import ManagedServer, open_driver
 from casegraph.graph.server.disk import RESERVE
 
+pytestmark = pytest.mark.slow
+
 LARGE_WRITE = "UNWIND range(1, 5000) AS number CREATE (:Note {text: randomUUID()})"
 
 

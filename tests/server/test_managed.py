@@ -17,6 +17,8 @@ from casegraph.graph.server.jars import jar_folder, listed_jars
 from casegraph.graph.server.process import running_servers
 from casegraph.graph.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 START = """
 import sys
 from casegraph.graph.server import locate

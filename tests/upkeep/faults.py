@@ -29,7 +29,7 @@ RETURN c.key
 
 
 def invented(number, edition):
-    fields = {"id": str(number), "name": f"Invented {number}", "lessons": str(edition)}
+    fields = {"id": str(number), "name": f"Invented {number}", "date": "2020-01-01", "lessons": str(edition)}
     gauges = {f"Gauge {gauge}": (number * gauge) % 97 * 100 + edition for gauge in range(1, 31)}
     if number % 2:
         return Case(**fields, kind="typhoon", attributes=gauges, outcomes={"Deaths": number + edition})

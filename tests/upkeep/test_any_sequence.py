@@ -1,6 +1,6 @@
 """No event disappears or takes another's facts, no correction is lost, and no case contradicts itself.
 
-`SEQUENCES=20 pytest -s tests/upkeep/test_any_sequence.py` runs that many long sequences in place of the short one.
+`SEQUENCES=20 pytest -n 0 -s tests/upkeep/test_any_sequence.py` runs that many long sequences in place of the short one.
 """
 
 import os

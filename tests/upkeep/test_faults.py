@@ -1,4 +1,4 @@
-"""Faults on a real server. `FULL_FAULTS=1 pytest -s tests/upkeep/test_faults.py` runs the long version."""
+"""Faults on a real server. `FULL_FAULTS=1 pytest -m slow -n 0 -s tests/upkeep/test_faults.py` runs the long version."""
 
 import os
 import shutil
@@ -17,6 +17,7 @@ from casegraph.graph.server import ManagedServer
 from casegraph.graph.store.snapshot import refreshing
 from casegraph.graph.store.snapshot.cache import cache_path
 
+pytestmark = pytest.mark.slow
 FULL = bool(os.environ.get("FULL_FAULTS"))
 short = pytest.mark.skipif(FULL, reason="the long version runs instead")
 
