@@ -4,6 +4,7 @@ import base64
 import copy
 import getpass
 import secrets
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -138,8 +139,15 @@ class Gateway:
                 raise ContendedError from None
             return done
 
+        # The driver's retries are brief, so that a stopped server is reported soon. A deadlock only needs patience.
+        deadline = time.monotonic() + _WRITE_SECONDS
         with self._session() as session:
-            return session.execute_write(counted)
+            while True:
+                try:
+                    return session.execute_write(counted)
+                except TransientError as error:
+                    if not (error.code or "").endswith(".DeadlockDetected") or time.monotonic() > deadline:
+                        raise
 
     def administer(self, name: str, /, **parameters: Any) -> None:
         """Run each statement of a file in a transaction of its own, as changes to the schema require."""
