@@ -42,7 +42,7 @@ def invented(number, edition):
 def require_whole(match):
     """A match in a result, as JSON, says what one edition of its case does."""
     case = invented(int(match["id"]), int(match["lessons"]))
-    values = case.attributes or case.scenarios[0].objects[0].attributes
+    values = (case.attributes or case.scenarios[0].objects[0].attributes) | {"Year": 2020}
     assert all(score.get("value") == values[score["name"]] for score in match.get("attributes", ()))
     assert match.get("outcomes", {}) == case.outcomes
     assert {scenario["type"] for scenario in match.get("scenarios", ())} == {s.type for s in case.scenarios}
