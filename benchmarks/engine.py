@@ -51,7 +51,7 @@ def _a_million_storms(count: int) -> Row:
     targets = peer.scale([peers.numbers(storm, _ATTRIBUTES) for storm in typhoons(50, seed=2, missing=0)])
     ours, theirs = _warm((retriever.retrieve, _storm_targets(300)), (peer.fitted().kneighbors, targets[:, None]))
     _check_tree(retriever)
-    return Row(f"`gc`, {count:,} typhoons", ours, "scikit-learn, brute force, no gaps", theirs, 2)
+    return Row(f"`gc`, {count:,} typhoons", ours, "scikit-learn, brute force, no gaps", theirs, 4)
 
 
 def _storms(count: int) -> Iterator[Row]:
