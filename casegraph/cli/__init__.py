@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from typing import Annotated
 
 import typer
 
@@ -22,7 +23,7 @@ from casegraph.cli import (
     tune,
     users,
 )
-from casegraph.cli.console import complain, start_output
+from casegraph.cli.console import complain, start_output, write_lines
 from casegraph.graph.errors import CasegraphError, UsageError
 from casegraph.graph.support.garbage import RARELY
 
@@ -34,6 +35,24 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+
+
+def _tell_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        write_lines([f"casegraph {version('casegraph')}"])
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_tell_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
 
 for command in (
     demo.demo,

@@ -67,7 +67,7 @@ def retrieve(
     options = {"method": method, "top": top, **scope.given(), **thresholds.given()}
     with Asked(cases, reading, demo) as asked, progress_bar("Retrieving") as progress:
         targets = _named(target, asked) if target else [_typed(text or "", target_id, asked, reading)]
-        targets = [_in_country(case, country) for case in targets] if country else targets
+        targets = [_in_country(case, country, asked) for case in targets] if country else targets
         update = True if target_id else None
         # Answers that scroll by on a terminal show the progress themselves, and would be torn by a bar.
         bar = None if sys.stdout.isatty() else progress
@@ -99,15 +99,10 @@ def _named(target: str, asked: Asked) -> list["Case"]:
         raise NotFoundError(error.message, Remedy("describe what is happening", "text", ('"..."',))) from None
 
 
-def _in_country(target: "Case", country: str) -> "Case":
-    from pydantic import ValidationError
+def _in_country(target: "Case", country: str, asked: Asked) -> "Case":
+    from casegraph.corrections import corrected
 
-    from casegraph.graph.model.case import Case, problems_in
-
-    try:
-        return Case.model_validate(dict(target) | {"country": country})
-    except ValidationError as error:
-        raise InputError(problems_in(error)) from None
+    return corrected(target, {"country": country}, asked.retriever.vocabulary)
 
 
 def _typed(text: str, target_id: str | None, asked: Asked, reading: ReadingOptions) -> "Case":
