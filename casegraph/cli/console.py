@@ -1,14 +1,13 @@
 """Output. Results go to standard output; progress and messages go to standard error."""
 
 import io
-import json
 import logging
 import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from casegraph.graph.errors import CasegraphError, Problem, Remedy
 from casegraph.graph.support.progress import Progress
@@ -71,8 +70,15 @@ def write_lines(lines: Iterable[str]) -> None:
     sys.stdout.flush()
 
 
-def write_json(objects: Iterable[Any]) -> None:
-    write_lines(json.dumps(item, ensure_ascii=False, allow_nan=False) for item in objects)
+def write_json(records: Iterable[object]) -> None:
+    from pydantic_core import to_jsonable_python
+
+    from casegraph.views.json_text import json_text
+
+    def other(part: object) -> object:
+        return worded(part) if isinstance(part, Problem) else to_jsonable_python(part)
+
+    write_lines(json_text(record, other) for record in records)
 
 
 def width() -> int:

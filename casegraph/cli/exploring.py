@@ -88,13 +88,11 @@ def _as_json(text: str) -> Any:
 
 
 def _list(name: str | None, json: bool) -> None:
-    from dataclasses import asdict
-
     from casegraph.cypher.catalogue import saved_queries
 
     listed = [_saved(name)] if name else list(saved_queries().values())
     if json:
-        write_json(map(asdict, listed))
+        write_json(listed)
     elif name:
         rows = [(each.name, each.default, each.meaning) for each in listed[0].parameters.values()]
         show(table(["Parameter", "Default", "Meaning"], rows), listed[0].filled_in())

@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from casegraph.cli.console import progress_bar, say, show, worded, write_json
+from casegraph.cli.console import progress_bar, say, show, write_json
 from casegraph.cli.options import Demo, Json
 from casegraph.cli.reviewing import Collection
 from casegraph.cli.sources import connect
 from casegraph.graph.errors import UsageError
 
 if TYPE_CHECKING:
-    from datetime import datetime
-
     from casegraph.base import BackupReport, Entry
     from casegraph.graph.editing.differences import Difference
 
@@ -32,33 +30,28 @@ def history(
     demo: Demo = False,
 ) -> None:
     """What changed in a case, or the latest operations on the base."""
-    from pydantic_core import to_jsonable_python
-
-    from casegraph.views.wording import some
+    from casegraph.views.wording import moment, some
 
     with connect(demo) as base:
         entries = base.history(case, collection) if case else []
         operations = [] if case else base.operations(limit)
     if json:
-        steps = [vars(entry) | {"differences": [change._asdict() for change in entry.differences]} for entry in entries]
-        write_json(to_jsonable_python(steps or operations))
+        write_json(entries or operations)
     elif entries:
         show(*_story(entries))
     elif operations:
         for past in operations:  # Lines, not a table, which would fold an id that is to be copied.
             cases = past.first if past.cases == 1 else f"{past.cases:,} cases"
-            show(f"{past.id}  {_when(past.at)}  {past.action}: {cases} ({some(past.by + past.files) or 'no source'})")
+            show(f"{past.id}  {moment(past.at)}  {past.action}: {cases} ({some(past.by + past.files) or 'no source'})")
     else:
         say("Nothing has been changed yet.")
 
 
-def _when(at: "datetime") -> str:
-    return f"{at:%Y-%m-%d %H:%M} UTC"
-
-
 def _story(entries: Sequence["Entry"]) -> Iterator[str]:
+    from casegraph.views.wording import moment
+
     for place, entry in enumerate(entries):
-        when = f", {_when(entry.at)}" if entry.at else ", not yet recorded"
+        when = f", {moment(entry.at)}" if entry.at else ", not yet recorded"
         origin = "; ".join(filter(None, (entry.by, entry.file, entry.operation and f"operation {entry.operation}")))
         yield f"{f'Version {entry.version}' if entry.version else 'Now'}{when}: {entry.action}" + (
             origin and f" ({origin})"
@@ -111,7 +104,7 @@ def restore(
 
         with progress_bar("Restoring") as progress:
             contents = restore_backup(backup, Settings.from_environment().demo_home if demo else None, progress)
-        return _report(vars(contents), f"Restored {_contents(contents)} from {backup}.", json)
+        return _report(contents, f"Restored {_contents(contents)} from {backup}.", json)
     with connect(demo) as base:
         if not operation:
             case = base.restore(what or "", version, collection)
@@ -122,7 +115,7 @@ def restore(
         say(notice)
     left = undone.unchanged + undone.kept
     counts = f"{undone.removed:,} removed, {undone.reverted:,} reverted, {left:,} left as they are."
-    return _report(vars(undone) | {"notices": list(map(worded, undone.notices))}, counts, json)
+    return _report(undone, counts, json)
 
 
 def delete(
@@ -164,5 +157,5 @@ def _contents(contents: "BackupReport") -> str:
     return f"{contents.cases:,} cases ({contents.nodes:,} nodes, {contents.relationships:,} relationships)"
 
 
-def _report(fields: dict[str, Any], message: str, json: bool) -> None:
-    write_json([fields]) if json else show(message)
+def _report(record: object, message: str, json: bool) -> None:
+    write_json([record]) if json else show(message)

@@ -49,7 +49,7 @@ def link(
     for notice in dict.fromkeys(notice for report in reports for notice in report.notices):
         say(notice)
     if json:
-        return write_json(map(vars, reports))
+        return write_json(reports)
     return show(
         *(
             f"{report.kind.title()}s: {report.linked:,} linked, {report.cases - report.linked:,} left as they were, "
@@ -90,7 +90,7 @@ def inspect(
         details = base.run(run)
     if json:
         parts = {"given": details.target, "result": details.result, "assessment": details.assessment}
-        present = {name: part.to_dict() for name, part in parts.items() if part}
+        present = {name: part for name, part in parts.items() if part}
         write_json([details.summary.to_dict() | {"options": details.options} | present])
     else:
         show(*_story(details))
@@ -121,7 +121,7 @@ def prune(
             progress=progress,
         )
     if json:
-        return write_json([vars(report)])
+        return write_json([report])
     count = len(report.pruned)
     return show(
         f"{'Would prune' if dry_run else 'Pruned'} {count:,} run{'' if count == 1 else 's'}.",

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from casegraph.cli.console import progress_bar, say, show, table, worded, write_json
+from casegraph.cli.console import progress_bar, say, show, table, write_json
 from casegraph.cli.history import change_lines
 
 if TYPE_CHECKING:
@@ -22,24 +22,18 @@ def prepare_after(report: "LoadReport", base: "Base") -> None:
 
 
 def report_load(report: "LoadReport", cases: "Cases", dry_run: bool, json: bool, joined: bool = False) -> None:
-    from pydantic_core import to_jsonable_python
-
     from casegraph.views.wording import count, load_counts
 
     for notice in report.notices:
         say(notice)
     if json:
-        notices = list(map(worded, cases.notices + report.notices))
-        changes = {key: [change._asdict() for change in own] for key, own in report.changes.items()}
-        write_json([vars(report) | {"notices": notices, "changes": to_jsonable_python(changes), "dry_run": dry_run}])
+        write_json([vars(report) | {"notices": cases.notices + report.notices, "dry_run": dry_run}])
         return
     if dry_run:
         _preview(cases)
     for key, changes_of_one in list(report.changes.items())[:_CASES_PREVIEWED]:
         show(f"{key} would change:", *change_lines(changes_of_one))
-    counts = load_counts(report)
-    if joined:
-        counts = f"{count(report.changed, 'storm')} changed, {count(report.kept, 'row')} not joined"
+    counts = load_counts(report, joined)
     show(f"Nothing was stored. A load would give: {counts}." if dry_run else f"{counts}.")
     if report.new and not dry_run and (drafts := sum(case.status == "draft" for case in cases)):
         say(f"Read from prose: {count(drafts, 'draft')}. Check them with `casegraph review`.")

@@ -1,6 +1,6 @@
 """Results and comparisons as tables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -70,6 +70,8 @@ def label(match: Match) -> str:
 def draw_matches(result: Result, most: int | None = None) -> RenderableType:
     """What happened stands under each name, so that a narrow terminal has the room for it."""
 
+    advice = Advice(result)
+
     def account(match: Match) -> Text:
         known_as = [
             match.name and match.id != match.number and f"id {match.id}",
@@ -89,7 +91,7 @@ def draw_matches(result: Result, most: int | None = None) -> RenderableType:
     def happened(match: Match) -> str:
         if match.outcomes is None:
             return ", ".join(map(_scenario, match.scenarios or ()))
-        return _outcomes(match.outcomes, result)
+        return "; ".join(advice.outcome(name, value) for name, value in match.outcomes.items())
 
     voted = result.support is not None
     rows = [
@@ -100,10 +102,6 @@ def draw_matches(result: Result, most: int | None = None) -> RenderableType:
     if result.case_threshold is not None:
         title += f" (✓ scenario ≥ {result.scenario_threshold:g} in a case ≥ {result.case_threshold:g})"
     return table(["#>", "Case, and what happened", "Score>", *(["Share>"] if voted else [])], rows, title)
-
-
-def _outcomes(outcomes: Mapping[str, Value], result: Result) -> str:
-    return "; ".join(Advice(result).outcome(name, value) for name, value in outcomes.items())
 
 
 def _scenario(scenario: ScenarioScore) -> str:

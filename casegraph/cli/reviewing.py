@@ -35,7 +35,7 @@ def show(case: CaseName, collection: Collection = None, json: Json = False, demo
     with connect(demo) as base:
         key, is_target = base.resolve(case, collection)
         if json:
-            write_json([base.get(key).to_dict()])
+            write_json([base.get(key)])
         else:
             console.show(draw_tree(base.get(key), base.vocabulary, is_target))
 
@@ -88,12 +88,10 @@ def ask(question: str) -> str:
 
 
 def _with_facts(case: "Case") -> dict[str, Any]:
-    from pydantic_core import to_jsonable_python
-
     from casegraph.graph.model.facts import facts_of
 
     facts = [{"fact": fact.label, "value": fact.value, **dict(fact.evidence or ())} for fact in facts_of(case)]
-    return {"id": case.id, "key": case.key, "status": case.status, "facts": to_jsonable_python(facts)}
+    return {"id": case.id, "key": case.key, "status": case.status, "facts": facts}
 
 
 def _walk(base: "Base", cases: Sequence["Case"]) -> None:
@@ -169,10 +167,8 @@ def retain(
     for notice in retention.notices:
         say(notice)
     if json:
-        runs = [assessment.to_dict() for assessment in retention.assessments]
-        write_json(
-            [{"id": retention.case.id, "key": retention.case.key, "operation": retention.operation, "runs": runs}]
-        )
+        case = retention.case
+        write_json([{"id": case.id, "key": case.key, "operation": retention.operation, "runs": retention.assessments}])
     else:
         console.show(f"Retained {retention.case.key} as a precedent.")
         console.show(*(line for assessment in retention.assessments for line in verdict(assessment)))

@@ -55,7 +55,7 @@ def list_users(json: Json = False, demo: Demo = False) -> None:
     """The accounts, and what each may do."""
     people = accounts_of(demo).people()
     if json:
-        write_json(map(vars, people))
+        write_json(people)
     elif people:
         show(table(["Name", "Role"], [(person.name, person.role) for person in people]))
     else:

@@ -138,7 +138,10 @@ def share(part: int, whole: int) -> str:
     return f"{percent(part / whole)} ({part:,} of {whole:,})" if whole else "none yet"
 
 
-def load_counts(report: "LoadReport") -> str:
+def load_counts(report: "LoadReport", joined: bool = False) -> str:
+    if joined:
+        new = f"{count(report.new, 'record')} for further countries, " if report.new else ""
+        return f"{new}{count(report.changed, 'storm')} changed, {count(report.kept, 'row')} not joined"
     kept = f", {report.kept:,} kept as they were" if report.kept else ""
     return f"{report.new:,} new, {report.changed:,} changed, {report.unchanged:,} unchanged{kept}"
 

@@ -3,8 +3,7 @@
 from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import Depends, Form, HTTPException, Query, Request, UploadFile
-from fastapi.responses import JSONResponse
+from fastapi import Depends, Form, HTTPException, Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field
 
 from casegraph.base import Listing, LoadReport, Run, Search
@@ -68,7 +67,7 @@ router = api_router()
 
 
 @router.post("/retrieve", response_model=Result)
-def retrieve(base: TheBase, question: Retrieval) -> JSONResponse:
+def retrieve(base: TheBase, question: Retrieval) -> Response:
     """What happened in cases like this one? Give one of `target`, `stored` and `text`."""
     given = [part for part in (question.target, question.stored, question.text) if part is not None]
     if len(given) != 1:
@@ -92,13 +91,13 @@ def retrieve(base: TheBase, question: Retrieval) -> JSONResponse:
 
 
 @router.get("/targets", response_model=list[Run])
-def targets(base: TheBase, limit: Limit = 20, offset: Offset = 0) -> JSONResponse:
+def targets(base: TheBase, limit: Limit = 20, offset: Offset = 0) -> Response:
     """Each target's latest run, newest first."""
     return as_json(base.targets(limit, offset))
 
 
 @router.get("/runs/{name:path}", response_model=list[Run])
-def runs(base: TheBase, name: str, limit: Limit = 20, until: str | None = None) -> JSONResponse:
+def runs(base: TheBase, name: str, limit: Limit = 20, until: str | None = None) -> Response:
     """The runs of the target with this id or key, newest first, from the run `until`."""
     return as_json(base.target_runs(name, limit, until))
 
@@ -125,25 +124,25 @@ def store_cases(
     records: Annotated[Any, Depends(_records)],
     dry_run: bool = False,
     replace: bool = False,
-) -> JSONResponse:
+) -> Response:
     """Store cases given as JSON."""
     return as_json(base.load(with_origins(cases, records), dry_run=dry_run, replace=replace))
 
 
 @router.get("/cases/{name:path}", response_model=Case)
-def get_case(base: TheBase, name: str) -> JSONResponse:
+def get_case(base: TheBase, name: str) -> Response:
     """A case by its id or key."""
     return as_json(base.get(name))
 
 
 @router.patch("/cases/{name:path}", response_model=Case)
-def correct_case(base: TheBase, name: str, facts: dict[Name, CheckedValue]) -> JSONResponse:
+def correct_case(base: TheBase, name: str, facts: dict[Name, CheckedValue]) -> Response:
     """Set facts by name, as in `{"Wave height": 3, "Vessel Fire": false}`. Null removes one."""
     return as_json(base.correct(name, facts))
 
 
 @router.get("/compare", response_model=Comparison)
-def compare(base: TheBase, first: str, second: str, method: str | None = None) -> JSONResponse:
+def compare(base: TheBase, first: str, second: str, method: str | None = None) -> Response:
     """Two stored cases side by side."""
     return as_json(base.compare(first, second, method))
 
@@ -164,7 +163,7 @@ def columns(base: TheBase, upload: Annotated[Files, Form(media_type="multipart/f
 
 
 @router.post("/read", response_model=Read)
-def read(base: TheBase, upload: Annotated[Files, Form(media_type="multipart/form-data")]) -> JSONResponse:
+def read(base: TheBase, upload: Annotated[Files, Form(media_type="multipart/form-data")]) -> Response:
     """Turn uploaded files into cases, and store nothing."""
     files = received(upload.files)
     cases = read_files(base, files, upload, settled_layout(base, files, upload))
@@ -177,7 +176,7 @@ def load(
     upload: Annotated[Files, Form(media_type="multipart/form-data")],
     dry_run: bool = False,
     replace: bool = False,
-) -> JSONResponse:
+) -> Response:
     """Read uploaded files and store their cases."""
     files = received(upload.files)
     cases = read_files(base, files, upload, layout := settled_layout(base, files, upload))
@@ -189,7 +188,7 @@ def load(
 
 
 @router.get("/drafts", response_model=list[Case])
-def drafts(base: TheBase, limit: Limit = 20, offset: Offset = 0) -> JSONResponse:
+def drafts(base: TheBase, limit: Limit = 20, offset: Offset = 0) -> Response:
     """Cases that nobody has checked, with their quotations."""
     return as_json(base.drafts(limit, offset))
 
@@ -207,12 +206,12 @@ def reject(base: TheBase, draft: Named) -> dict[str, str]:
 
 
 @router.post("/retain", response_model=Case)
-def retain(base: TheBase, conclusion: Conclusion) -> JSONResponse:
+def retain(base: TheBase, conclusion: Conclusion) -> Response:
     """Make a target a precedent, with what really happened."""
     return as_json(base.retain(**dict(conclusion)).case)
 
 
 @router.get("/vocabulary", response_model=Vocabulary)
-def vocabulary(base: TheBase) -> JSONResponse:
+def vocabulary(base: TheBase) -> Response:
     """The known scenarios, objects and attributes."""
-    return JSONResponse(base.vocabulary.model_dump(mode="json", exclude_defaults=True))
+    return as_json(base.vocabulary.model_dump(mode="json", exclude_defaults=True))

@@ -1,17 +1,14 @@
 """What the routes of the HTTP API share: the forms of requests, responses and failures."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 from fastapi.encoders import jsonable_encoder
-from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
-from casegraph.graph.editing.differences import Difference
 from casegraph.graph.errors import Problem
-from casegraph.graph.model.case import Case, Name
-from casegraph.graph.results.answers import Answer
+from casegraph.graph.model.case import Name
+from casegraph.views.json_text import json_text
 
 Limit = Annotated[int, Query(ge=1, le=200)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
@@ -34,15 +31,6 @@ def api_router() -> APIRouter:
     return APIRouter(prefix="/api", responses={422: {"model": Failure}, "default": {"model": Failure}})
 
 
-def as_json(thing: object) -> JSONResponse:
+def as_json(thing: object) -> Response:
     """With cases and results in the same form as on the command line."""
-    return JSONResponse(_plain(thing))
-
-
-def _plain(thing: object) -> Any:
-    forms: dict[type, Callable[[Any], Any]] = {
-        Case: Case.to_dict,
-        Answer: Answer.to_dict,
-        Difference: lambda change: _plain(change._asdict()),
-    }
-    return jsonable_encoder(thing, custom_encoder=forms)
+    return Response(json_text(thing, jsonable_encoder), media_type="application/json")

@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Query
-from fastapi.responses import JSONResponse
+from fastapi import Query, Response
 from pydantic import Field
 
 from casegraph.base import Deletion, PastOperation, TrackRecord, UndoReport
@@ -45,7 +44,7 @@ def me() -> Person:
 
 
 @router.get("/history/{name:path}")
-def history(base: TheBase, name: str) -> JSONResponse:
+def history(base: TheBase, name: str) -> Response:
     """A case's versions, oldest first, each with who changed what."""
     return as_json(base.history(name))
 
@@ -57,7 +56,7 @@ def operations(base: TheBase, limit: Limit = 20, offset: Offset = 0) -> list[Pas
 
 
 @router.get("/operations/{id}")
-def operation(base: TheBase, id: str, limit: Limit = 20, offset: Offset = 0) -> JSONResponse:
+def operation(base: TheBase, id: str, limit: Limit = 20, offset: Offset = 0) -> Response:
     """One operation, and a page of its `changes`."""
     return as_json(vars(operation_by_id(base, id)[0]) | {"changes": base.changes(id, limit, offset)})
 
@@ -75,13 +74,13 @@ def delete(base: TheBase, name: str) -> dict[str, str]:
 
 
 @router.get("/deleted", response_model=list[Deletion])
-def deleted(base: TheBase, limit: Limit = 20, offset: Offset = 0) -> JSONResponse:
+def deleted(base: TheBase, limit: Limit = 20, offset: Offset = 0) -> Response:
     """The cases that stand deleted, rejected or merged away, latest first."""
     return as_json(base.deleted(limit, offset))
 
 
 @router.post("/restore", response_model=Case)
-def restore(base: TheBase, restoring: Restoring) -> JSONResponse:
+def restore(base: TheBase, restoring: Restoring) -> Response:
     """Bring back a version, or a deleted case."""
     return as_json(base.restore(restoring.case, restoring.version))
 
@@ -107,6 +106,6 @@ def mark_distinct(base: TheBase, pair: Pair) -> Pair:
 
 
 @router.get("/track-record", response_model=TrackRecord)
-def track_record(base: TheBase, case: Annotated[Name | None, Query()] = None) -> JSONResponse:
+def track_record(base: TheBase, case: Annotated[Name | None, Query()] = None) -> Response:
     """How the advice did in the cases that were retained afterwards, or in one of them."""
     return as_json(base.track_record(case))
