@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -148,6 +149,10 @@ def test_names_are_printed_as_text(cli, tmp_path):
 def test_a_mistake_gets_a_message(cli, arguments, status, message):
     outcome = cli(*arguments)
     assert (outcome.status, outcome.out) == (status, "") and message in outcome.err
+
+
+def test_the_version_is_the_installed_one(cli):
+    assert cli("--version").out == f"casegraph {version('casegraph')}\n"
 
 
 def test_help_loads_no_heavy_library():

@@ -176,11 +176,12 @@ def load(
     upload: Annotated[Files, Form(media_type="multipart/form-data")],
     dry_run: bool = False,
     replace: bool = False,
+    join: bool = False,
 ) -> Response:
-    """Read uploaded files and store their cases."""
+    """Read uploaded files and store their cases or, with `join`, add their rows to the stored storms."""
     files = received(upload.files)
     cases = read_files(base, files, upload, layout := settled_layout(base, files, upload))
-    report = base.load(cases, dry_run=dry_run, replace=replace)
+    report = (base.join if join else base.load)(cases, dry_run=dry_run, replace=replace)
     if layout and not dry_run:
         Layouts(base.home).remember(layout)
     report.notices[:0] = cases.notices

@@ -9,6 +9,7 @@ READING_FIELDS = {
     "date_order": "Order of dates",
     "decimal": "Decimal mark",
     "skip_invalid": "Invalid rows",
+    "join": "The rows are",
     "replace": "Corrections made here",
 }
 """The Upload page's label for each option."""

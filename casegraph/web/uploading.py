@@ -9,7 +9,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from pydantic import ValidationError
 
-from casegraph.base import Base
+from casegraph.base import Base, LoadReport
 from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Problem
 from casegraph.graph.model.case import problems_in
 from casegraph.graph.model.cases import Cases
@@ -29,6 +29,7 @@ router = APIRouter()
 
 class PageChoices(Choices):
     replace: bool = False
+    join: bool = False
 
 
 @dataclass
@@ -119,16 +120,23 @@ def _preview(base: Base, upload: Upload, choices: PageChoices, task: Task) -> di
     upload.previewed, upload.layout = None, layout_of(base, upload.files, choices)
     cases, vocabulary = read_files(base, upload.files, choices, upload.layout, task.advance), base.vocabulary
     task.begin("Comparing with the base")
-    report = base.load(cases, replace=choices.replace, dry_run=True, progress=task.advance)
+    report = _load(base, cases, choices, task, dry_run=True)
     upload.previewed = choices, cases
     named = {case.key: case for case in cases}
     return {
         "read": cases,
         "report": report,
+        "joined": choices.join,
         "changes": [(named.get(key), key, differences) for key, differences in report.changes.items()],
         "preview": [Facts(case, vocabulary) for case in cases[:_CASES_PREVIEWED]],
         "problems": _worded(cases.notices + report.notices),
     }
+
+
+def _load(base: Base, cases: Cases, choices: PageChoices, task: Task, dry_run: bool = False) -> LoadReport:
+    if choices.join:
+        return base.join(cases, replace=choices.replace, dry_run=dry_run)
+    return base.load(cases, replace=choices.replace, dry_run=dry_run, progress=task.advance)
 
 
 def _worded(problems: list[Problem]) -> list[str]:
@@ -137,10 +145,10 @@ def _worded(problems: list[Problem]) -> list[str]:
 
 def _store(base: Base, upload: Upload, choices: PageChoices, cases: Cases, task: Task) -> Response:
     task.begin("Storing the cases")
-    report = base.load(cases, replace=choices.replace, progress=task.advance)
+    report = _load(base, cases, choices, task)
     if upload.layout:
         Layouts(base.home).remember(upload.layout)
-    news = News(f"Stored: {load_counts(report)}.", report.operation, _worded(report.notices))
+    news = News(f"Stored: {load_counts(report, choices.join)}.", report.operation, _worded(report.notices))
     if report.new and any(case.status == "draft" for case in cases):
         return announce(news, "/drafts")
     return announce(news, "/cases", kind=cases[0].kind) if cases else announce(news, "/upload")

@@ -44,6 +44,14 @@ def test_retrieving_gives_what_python_gives_and_keeps_the_runs(client, stocked):
     assert compared == stocked.compare("74", "68").to_dict()
 
 
+def test_a_country_is_set_alike_by_the_command_and_over_http(client, stocked, base_environment, cli):
+    forecast = "Typhoon 18N 125E 58 m/s 920 hPa; 22N 113E 45 m/s"
+    (by_command,) = cli("retrieve", "--text", forecast, "--country", "Philippines", "--json").json
+    over_http = client.post("/api/retrieve", json={"text": forecast, "country": "Philippines"}).json()
+    assert by_command["outcomes"] == over_http["outcomes"]
+    assert {stocked.target(r["target"]).attributes["Landfall country"] for r in (by_command, over_http)} == {"PHL"}
+
+
 def test_searching(client, stocked, examples):
     def ids(**search):
         return [case["id"] for case in client.get("/api/cases", params=search).json()["cases"]]

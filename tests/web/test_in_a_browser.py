@@ -4,7 +4,7 @@ import re
 
 from in_a_browser import expect, follow, press
 
-from casegraph.files import EXAMPLES, read
+from casegraph.files import EXAMPLES, read, read_text
 
 REPORT = """Initial report: bulk carrier Tin Whistle (an invented exercise)
 
@@ -101,6 +101,20 @@ def test_a_typhoon_by_keyboard_with_a_slip_that_loses_nothing(page, site, stocke
         page.keyboard.press("Enter")
     expect(page.locator(".headline")).to_have_text(re.compile(r"Deaths: about \d+, and likely \d+ to \d+"))
     expect(page.get_by_role("img", name="Evacuated people")).to_be_visible()
+
+
+def test_december_is_shown_as_near_january(page, site, base):
+    def in_month(name, month):
+        told = read_text(f"Tanker {name} ran aground on 15 {month} 2020", name)
+        return told.model_copy(update={"summary": None})
+
+    base.load([in_month("Aster", "July"), in_month("Bellis", "October"), in_month("Crocus", "January")])
+    page.goto(site)
+    page.get_by_label("Describe it").fill("Tanker ran aground on 20 December 2025")
+    press(page, "Find precedents")
+    expect(page.locator(".precedent h3")).to_contain_text(["Crocus", "Bellis", "Aster"])
+    page.get_by_text("Why it matched").first.click()
+    expect(page.locator(".precedent").first.get_by_role("row", name="Month")).to_contain_text("0.83")
 
 
 def test_uploading_and_reviewing_a_report(page, site, stocked):

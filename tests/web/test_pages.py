@@ -139,6 +139,17 @@ def test_an_upload_is_kept_while_its_options_are_corrected_and_stored_only_as_pr
     assert "choose them again" in error_beside(client.post("/upload", data={"ticket": "gone"}), "files")
 
 
+def test_a_table_of_losses_is_joined_to_stored_storms(client, base):
+    base.load([Case(id="s", kind="typhoon", name="Gaemi", number="2403", attributes={"Central pressure": 930})])
+    table = {"files": ("losses.csv", "Typhoon Number,Name,Deaths\n2403,Gaemi,89\n2403,Yagi,4\n")}
+    assert client.post("/api/load?join=true&dry_run=true", files=table).json()["changed"] == 1
+    shown = client.post("/upload", files=table, data={"join": "true"}).text
+    assert "1 storm changed, 1 row not joined" in shown and "row 3" in shown and not base.get("s").outcomes
+    form = {"ticket": re.search(r'name="ticket" value="([^"]+)"', shown)[1], "action": "store", "join": "true"}
+    assert "Stored: 1 storm changed" in client.post("/upload", data=form).text
+    assert [(case.id, case.outcomes) for case in base.cases()] == [("s", {"Deaths": 89})]
+
+
 def test_unfamiliar_columns_are_explained_on_screen_and_remembered(client, base):
     def table(*row):
         return {"files": ("ulykker.csv", "Nr,Farkost,Dag,Hending,Tal\n" + ",".join(row) + "\n")}
