@@ -18,6 +18,10 @@ class Entry(Record):
     name: Name
     aliases: list[Name] = Field(default_factory=list)
 
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
+
 
 _EntryT = TypeVar("_EntryT", bound=Entry)
 

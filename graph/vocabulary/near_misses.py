@@ -51,7 +51,7 @@ def near_misses(vocabulary: Vocabulary, names: Iterable[tuple[NameKind, str]]) -
         "typhoon attribute": [entry for entry in vocabulary.attributes if entry.kind == "typhoon"],
     }
     spellings = {
-        kind: {fold(spelling): entry.name for entry in known for spelling in (entry.name, *entry.aliases)}
+        kind: {fold(spelling): entry.name for entry in known for spelling in entry.spellings}
         for kind, known in entries.items()
     }
     unknown = {(kind, fold(name)): name for kind, name in names if fold(name) not in spellings[kind]}

@@ -14,12 +14,13 @@ from casegraph.graph.errors import CasegraphError, Remedy
 from casegraph.graph.model.values import LARGEST_NUMBER, Interval
 from casegraph.graph.tracks.strength import wind_force
 from casegraph.loaders.parsing.chinese import simplified
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.parsing.sheet import StoredNumber
 from casegraph.loaders.parsing.units import NO_UNIT, Unit, convert, convertible, parse_unit
 
 DecimalMark: TypeAlias = Literal["point", "comma"]
 
-_UNKNOWN = re.compile(
+_UNKNOWN = pattern(
     r"[-–—−?？/\\.…_*\s]*|<?null>?|nan|#?n[./: ]?[aid]\.?|unk(nown)?|not (known|available|applicable|recorded|reported)"
     r"|no (data|info(rmation)?)|tb[cd]|missing|未知|不详|不明|暂无|无数据|缺测|缺失",
     re.IGNORECASE,
@@ -30,7 +31,7 @@ _TRUTHS = dict.fromkeys(["yes", "y", "true", "1", "x", "✓", "√", "是", "有
 
 _DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*\.?|\.\d+)(?:e[-+]?\d{1,3}(?!\d))?"
 _UNIT = r"(?:[^-\d–—~〜至到+][^-\d–—~〜至到+]{0,24}?[23]?)??"
-_QUANTITY = re.compile(
+_QUANTITY = pattern(
     r"(?:(?:about|approx\.?|approximately|around|circa|ca?\.?|[~≈约]|大约|gr?t\.?|force|level|[¥￥]) ?)?"
     r"(?:(?P<above>>=?|[≥⩾]|over|above|more than|at least|超过|大于|至少) ?"
     r"|(?P<below><=?|[≤⩽]|under|below|less than|up to|at most|小于|不足) ?)?"
@@ -38,17 +39,17 @@ _QUANTITY = re.compile(
     rf"(?P<plus>[+余多])? ?(?P<unit>{_UNIT}) ?"
     r"(?:(?P<or_more>\+|及?以上|or more)|(?P<or_less>及?以下|以内|or less)|左右)?"
 )
-_ASIDE = re.compile(r"(?<=[a-z]) ?\(\d[\d.,]* ?[a-z/]+\)$|\[\d+\]$")  # The same in another unit, or a footnote.
-_SIGN_FIRST = re.compile(r"^([a-z]{0,2}[$€£₱]|usd|eur|gbp) ?(\d.*)")
+_ASIDE = pattern(r"(?<=[a-z]) ?\(\d[\d.,]* ?[a-z/]+\)$|\[\d+\]$")  # The same in another unit, or a footnote.
+_SIGN_FIRST = pattern(r"^([a-z]{0,2}[$€£₱]|usd|eur|gbp) ?(\d.*)")
 _LONGEST_QUANTITY = 100
 _FARTHEST_IN_MILES = 50
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
-_POSITION = re.compile(
+_POSITION = pattern(
     r"(.+?[ns])[ ,;/]*([-+]?\d.*[ew])|([ns北南].+?)[ ,;/]*([ew东西].+)"
     r"|(.+?)(?:, |; ?| ?/ ?)(.+)|(\S+) (\S+)|([^,]+),([^,]+)"
 )
 _MARK_NAMES: dict[str, DecimalMark] = {".": "point", ",": "comma"}
-_COORDINATE = re.compile(
+_COORDINATE = pattern(
     r"([nsew]|[东西]经|[南北]纬)? ?([-+]?\d{1,3}(?:[.,]\d+)?)"
     r"(?:(?:[°度 :]|-(?=\d)) ?(?:(\d\d?(?:[.,]\d+)?)"
     r"(?:['’′分 :] ?(?:(\d\d?(?:[.,]\d+)?)(?:[\"”秒]|''|′′)?)?)?)?)? ?([nsew])?"

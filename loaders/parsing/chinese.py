@@ -4,7 +4,13 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-_CHINESE = re.compile("[一-鿿]+")
+from casegraph.loaders.parsing.patterns import pattern
+
+_CHINESE = pattern("[一-鿿]+")
+
+
+def has_chinese(text: str) -> bool:
+    return not text.isascii() and bool(_CHINESE.search(text))
 
 
 def simplified(text: str) -> str:

@@ -7,28 +7,29 @@ from typing import Literal, TypeAlias
 
 from casegraph.graph.errors import Remedy
 from casegraph.loaders.parsing.cells import AmbiguityError, plain, shown
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.parsing.sheet import StoredNumber
 
 DateOrder: TypeAlias = Literal["dmy", "mdy"]
 
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {name[:size]: number for number, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, 9)}
-_WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(星期|周)[一二三四五六日天]")
-_FILLER = re.compile(r"(?<=\d)(st|nd|rd|th)\b|\b(of|at|the)\b|[-–/.,()年月日号]")
+_WEEKDAY = pattern(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(星期|周)[一二三四五六日天]")
+_FILLER = pattern(r"(?<=\d)(st|nd|rd|th)\b|\b(of|at|the)\b|[-–/.,()年月日号]")
 _ZONE = (
     r" ?(?P<half>[ap])?(?(half)\.?m\.?) ?\(?(?:lt|local|(?P<utc>z|utc|gmt)?"
     r" ?(?:(?P<sign>[-+])(?P<zone_hour>\d\d?)(?::?(?P<zone_minute>\d\d))?|(?(utc)\+?)))\)?$"
 )
-_TIME_IN_DATE = re.compile(
+_TIME_IN_DATE = pattern(
     r"(?:(?<=\d)t|(?<=[ 日]))(?P<hour>\d\d?)[:时点](?:(?P<minute>\d\d?)(?:[:分](?:(?P<second>\d\d)(?:\.\d+)?秒?)?)?)?"
     + _ZONE
 )
-_TIME_ALONE = re.compile(
+_TIME_ALONE = pattern(
     r"(?P<hour>\d\d?)[:.h时点]?(?:(?P<minute>\d\d)(?:[:.分](?:(?P<second>\d\d)(?:\.\d+)?秒?)?)?)?" + _ZONE
 )
-_YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)\b")
+_YEAR_LAST = pattern(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)\b")
 _SPREADSHEET_DAY_ZERO = datetime(1899, 12, 30)
-_SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")  # A date cell that lost its format shows the days since then.
+_SERIAL = pattern(r"\d{5}(?:[.,]\d+)?")  # A date cell that lost its format shows the days since then.
 
 
 def settled_order(texts: Iterable[str], stated: DateOrder | None) -> DateOrder | None:

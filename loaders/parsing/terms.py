@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from casegraph.graph.model.values import Value
 from casegraph.graph.vocabulary import AttributeType
 from casegraph.loaders.parsing.chinese import simplified
+from casegraph.loaders.parsing.patterns import pattern
 
-_WORD = re.compile(r"[a-z0-9]+|[^\W_]")  # Chinese has no spaces, so each character is a word.
+_WORD = pattern(r"[a-z0-9]+|[^\W_]")  # Chinese has no spaces, so each character is a word.
 _DENIALS = frozenset({"no", "not", "non", "without", "无", "未", "非"})
 _IMPLIED = frozenset({"at", "ship", "vessel", "water", "cargo"})  # By a column's header: "Sea" is "At sea".
 _LONGEST_TEXT = 1_000

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from casegraph.loaders.parsing.chinese import simplified
+from casegraph.loaders.parsing.patterns import pattern
 
 KNOT = 1852 / 3600  # m/s
 NAUTICAL_MILE = 1.852  # km
@@ -63,9 +64,9 @@ _SPELLINGS = {
 }
 _NAMES = {spelling.casefold(): name for name, others in _SPELLINGS.items() for spelling in [name, *others.split()]}
 _POWERS_OF_TEN = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "十": 1, "百": 2, "千": 3, "万": 4, "亿": 8}
-_MULTIPLE = re.compile(rf"[×x*]?(?:10\^(\d\d?)|1e(\d\d?)|1([,.]?0(?:[,.]?0){{0,11}})|({'|'.join(_POWERS_OF_TEN)})s?)")
+_MULTIPLE = pattern(rf"[×x*]?(?:10\^(\d\d?)|1e(\d\d?)|1([,.]?0(?:[,.]?0){{0,11}})|({'|'.join(_POWERS_OF_TEN)})s?)")
 _OF_MONEY = {"'000": 3, "000": 3, "k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9} | _POWERS_OF_TEN
-_SUPERSCRIPT_POWER = re.compile("10([²³⁴-⁹])")
+_SUPERSCRIPT_POWER = pattern("10([²³⁴-⁹])")
 
 
 class Unit(NamedTuple):

@@ -1,21 +1,22 @@
 """Why an accident happened and what should change: factors, findings and recommendations, in the text's own words."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, groupby, takewhile
 from typing import Any
 
 from casegraph.graph.model.case import Quotation
 from casegraph.loaders.context import ReadOptions
+from casegraph.loaders.parsing.chinese import has_chinese
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.documents import text_lines
 from casegraph.loaders.reports.factors import Claim, factors_in
 from casegraph.loaders.reports.layout import LISTED, passages_in
 from casegraph.loaders.reports.lexicon import Lexicon, Section, lexicon_for
-from casegraph.loaders.reports.passages import CHINESE, Passage, quotation_of
+from casegraph.loaders.reports.passages import Passage, quotation_of
 
 MOST_ITEMS = 200
-_REFERENCE = re.compile(r"\d[/-]\d+[)\]]\.?$")
+_REFERENCE = pattern(r"\d[/-]\d+[)\]]\.?$")
 _SHORTEST_ITEM = 15  # Bytes. Anything shorter is a subheading.
 
 
@@ -94,7 +95,7 @@ def _items(claims: list[Claim]) -> list[list[Claim]]:
         first, opened = paragraph[0].passage, items[-1][0].passage if items else None
         follows = opened and items[-1][-1].passage.number + 1 == first.number
         # What follows an English bullet unmarked is no part of it.
-        explains = opened and opened.depth and (opened.depth < LISTED or CHINESE.search(first.text)) and not first.depth
+        explains = opened and opened.depth and (opened.depth < LISTED or has_chinese(first.text)) and not first.depth
         ends_sentence = opened and 0 < opened.depth < first.depth and first.text[0].islower()
         if follows and (explains or ends_sentence):
             items[-1] += paragraph
@@ -126,7 +127,7 @@ def _is_preamble(item: list[Claim]) -> bool:
 
 def _recommendations(claims: list[Claim]) -> Iterator[list[Claim]]:
     """Where some English sentences recommend in so many words, the rest are background; otherwise each item is one."""
-    if not CHINESE.search(claims[0].passage.text) and any(claim.cues("recommends") for claim in claims):
+    if not has_chinese(claims[0].passage.text) and any(claim.cues("recommends") for claim in claims):
         yield from _recommended(_paragraphs(claims))
         return
     items, recipient = _items(claims), list[Claim]()
@@ -140,7 +141,7 @@ def _recommendations(claims: list[Claim]) -> Iterator[list[Claim]]:
 
 def _unsigned(item: list[Claim]) -> list[Claim]:
     """Without the office and the date that close a Chinese report, which are no sentences."""
-    if not CHINESE.search(item[0].passage.text):
+    if not has_chinese(item[0].passage.text):
         return item
     ends = [place for place, claim in enumerate(item, 1) if claim.passage.text[-1] in "。；;" or claim.passage.depth]
     return item[: max(ends, default=0)]

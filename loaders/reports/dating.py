@@ -1,6 +1,5 @@
 """Which of a text's dates is the accident's, and which sentences tell of an earlier one."""
 
-import re
 from collections import Counter
 from contextlib import suppress
 from datetime import date, timedelta
@@ -9,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from casegraph.graph.errors import Problem
 from casegraph.loaders.parsing.cells import AmbiguityError
 from casegraph.loaders.parsing.dates import DateOrder, settled_order
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.mentions import Sentence
 from casegraph.loaders.reports.passages import Passage
 from casegraph.loaders.reports.times import CLOCK, MONTH_ALONE, days_after, hour_in, iso_date, moved_on, years_in
@@ -17,20 +17,18 @@ Dated: TypeAlias = tuple[str, Passage]
 
 _LONGEST_VOYAGE = timedelta(days=60)  # What happened earlier than this before the accident is another story.
 _LONGEST_ASIDE = 4  # Sentences that go on about an earlier accident.
-_OF_PAPERWORK = re.compile(
+_OF_PAPERWORK = pattern(
     r"(?:\b(?:publi(?:shed|cation)|issued?|adopted|approved|released|printed|updated|revised|dated|born|delivered|until"
     r"|report date|date of (?:this |the )?report|posted)\b(?: (?:on|in|date|for publication|by the \w+))*"
     r"|发布(?:日期|时间|于)?|报告日期|编制时间|有效期至|签发)[ :]*$"
 )
-_DEPARTURE = re.compile(
+_DEPARTURE = pattern(
     r"\b(?:departed|sailed|set (?:sail|out|off)|put to sea|got under ?way|completed loading"
     r"|left (?!the (?:bridge|engine|wheel|cabin)))|[开起启]航|驶离|开出|[离出]港|离泊|出海"
 )
-_ON_PASSAGE = re.compile(r"\b(?:during (?:the|her|this) (?:voyage|passage)|on passage|en ?route|days|weeks?)\b|途中")
-_THIS_ACCIDENT = re.compile(
-    r"\b(?:this (?:accident|time|occasion|voyage)|on the day|today|now)\b|本次|本起|此次|本航次"
-)
-_TITLE_DAY = re.compile(r'(?<![\d.])(\d\d?) ?[·.•∙・] ?(\d\d?) ?"')
+_ON_PASSAGE = pattern(r"\b(?:during (?:the|her|this) (?:voyage|passage)|on passage|en ?route|days|weeks?)\b|途中")
+_THIS_ACCIDENT = pattern(r"\b(?:this (?:accident|time|occasion|voyage)|on the day|today|now)\b|本次|本起|此次|本航次")
+_TITLE_DAY = pattern(r'(?<![\d.])(\d\d?) ?[·.•∙・] ?(\d\d?) ?"')
 _BARE_LABELS = ("date:", "日期:", "时间:")
 
 

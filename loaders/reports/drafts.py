@@ -1,6 +1,7 @@
 """A draft case from a report."""
 
 import hashlib
+import os
 import re
 from typing import Any
 
@@ -12,7 +13,6 @@ from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.causes import causes_in
 from casegraph.loaders.reports.documents import read_lines
 from casegraph.loaders.reports.facts import Particular
-from casegraph.loaders.reports.language_model import supplemented
 from casegraph.loaders.reports.narrative import Narrative, narrative_of
 from casegraph.loaders.reports.particulars import place_in, position_in
 from casegraph.loaders.reports.passages import Passage, excerpt
@@ -67,7 +67,9 @@ def accident_in(account: Account, by_rules_alone: bool = False) -> tuple[Narrati
         if year := re.search(r"(?<!\d)(?:19|20)\d\d", passage.stated_value):
             when.setdefault("Year built", Particular(int(year[0]), passage))
     narrative, causes = narrative_of(account, when), causes_in(account)
-    if not by_rules_alone:
+    if not by_rules_alone and os.environ.get("CASEGRAPH_MODEL_URL"):
+        from casegraph.loaders.reports.language_model import supplemented
+
         narrative, causes = supplemented(account, narrative, causes)
     fields: dict[str, Any] = {"kind": "accident", "evidence": narrative.evidence | narrative.denials}
     fields |= {name: getattr(narrative, name) for name in ("scenarios", "ruled_out", "objects", "response", "during")}

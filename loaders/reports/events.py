@@ -1,16 +1,16 @@
 """What happened to the ship, and in which order."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.lexicon import Event
 from casegraph.loaders.reports.mentions import Mention, Sentence
 from casegraph.loaders.reports.passages import Passage
 
-_AND = re.compile(r"(?:(?:, |and |、|并|和)(?:[a-z]+ ){0,2})?")
+_AND = pattern(r"(?:(?:, |and |、|并|和)(?:[a-z]+ ){0,2})?")
 _LONGEST_SUBJECT = 25  # Characters, as in "before the trawler sank".
 _LAST = "total loss"  # Nothing follows it.
 

@@ -1,13 +1,12 @@
 """Which factors a sentence names as causing or worsening an accident."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from casegraph.graph.model.case import Factor
-from casegraph.loaders.parsing.chinese import simplified
-from casegraph.loaders.reports.lexicon import Label, Lexicon
-from casegraph.loaders.reports.passages import CHINESE, Passage, fold_prose
+from casegraph.loaders.parsing.chinese import has_chinese, simplified
+from casegraph.loaders.reports.lexicon import Lexicon
+from casegraph.loaders.reports.mentions import Mention, without_exceptions
+from casegraph.loaders.reports.passages import Passage, fold_prose
 
 # In characters, of which a Chinese one says about as much as four letters.
 _SHORTFALL_REACH = 70
@@ -16,44 +15,38 @@ _UNREAL_REACH = 30
 _NEGATION_REACH = 16
 
 
-class _Span(NamedTuple):
-    start: int
-    end: int
-
-    def overlaps(self, other: "_Span") -> bool:
-        return self.start < other.end and other.start < self.end
-
-
 class Claim:
     """A sentence, with the words in it that name factors and those that say whether they were causes."""
 
     def __init__(self, passage: Passage, lexicon: Lexicon) -> None:
         self.passage = passage
         folded = fold_prose(simplified(passage.text))
-        self._scale = 4 if CHINESE.search(folded) else 1
-        found: defaultdict[Label, list[_Span]] = defaultdict(list)
-        for phrase, match in lexicon.causes.find(folded):
-            found[phrase.label].append(_Span(*match.span()))
-        self._spans: dict[tuple[str, str], list[_Span]] = {}
-        for (family, name, use), spans in found.items():
-            if use == "phrases":
-                exceptions = found.get(Label(family, name, "unless"), [])
-                self._spans[family, name] = [span for span in spans if not any(map(span.overlaps, exceptions))]
+        self._scale = 4 if has_chinese(folded) else 1
+        self._scan = lexicon.prose.scan(folded)
+        self._cues: dict[str, list[Mention]] = {}
 
-    def cues(self, name: str) -> list[_Span]:
-        return self._spans.get(("cue", name), [])
+    def _find(self, group: str) -> list[Mention]:
+        found = [Mention(*match.span(), phrase.label, []) for phrase, match in self._scan.find(group)]
+        return found and without_exceptions(found)
+
+    def cues(self, name: str) -> list[Mention]:
+        if name not in self._cues:
+            self._cues[name] = self._find(f"cue {name}")
+        return self._cues[name]
 
     def factors(self) -> Iterator[tuple[str, int]]:
         """Each factor with its directness: most in a statement of the cause, and more for a fault named outright."""
         concludes = self.passage.section == "cause" or bool(self.cues("verdict"))
-        for (family, name), spans in self._spans.items() if not self.cues("aside") else ():
-            for span in spans if family != "cue" else ():
-                if family != "fault" and not (concludes or self._is_given_as_cause(span)):
-                    continue
-                if (family != "topic" or self._falls_short(span, concludes)) and not self._is_denied(span, family):
-                    yield name, 2 * (family == "fault") + 3 * concludes
+        named = self._find("fault")
+        if concludes or self.cues("because") or self.cues("therefore"):
+            others = self._find("topic") + self._find("condition")
+            named += [span for span in others if concludes or self._is_given_as_cause(span)]
+        for span in sorted(named, key=lambda span: span.start) if named and not self.cues("aside") else ():
+            family, name, _ = span.label
+            if (family != "topic" or self._falls_short(span, concludes)) and not self._is_denied(span, family):
+                yield name, 2 * (family == "fault") + 3 * concludes
 
-    def _near(self, cue: str, span: _Span, before: int, after: int) -> list[_Span]:
+    def _near(self, cue: str, span: Mention, before: int, after: int) -> list[Mention]:
         """The cues within reach of some words, with no "but" between."""
         return [
             other
@@ -66,10 +59,10 @@ class Claim:
             )
         ]
 
-    def _preceded(self, cue: str, span: _Span, reach: int) -> bool:
+    def _preceded(self, cue: str, span: Mention, reach: int) -> bool:
         return any(other.end <= span.start for other in self._near(cue, span, reach, 0))
 
-    def _is_given_as_cause(self, span: _Span) -> bool:
+    def _is_given_as_cause(self, span: Mention) -> bool:
         effects = self._near("therefore", span, 0, _CAUSE_REACH // 2)
         # In "because of A, causing B", B is an effect.
         turn = max((cue.start for cue in self.cues("therefore") if cue.start < span.start), default=-1)
@@ -77,12 +70,12 @@ class Claim:
         linked = any(turn < r.start <= span.start for r in reasons) or any(e.start >= span.end for e in effects)
         return linked and bool(self.cues("mishap"))
 
-    def _falls_short(self, span: _Span, concludes: bool) -> bool:
+    def _falls_short(self, span: Mention, concludes: bool) -> bool:
         reach = _SHORTFALL_REACH if concludes else _SHORTFALL_REACH // 3
         praised = any(praise.start >= span.end for praise in self._near("praise", span, 0, _SHORTFALL_REACH // 2))
         return not praised and bool(self._near("shortfall", span, reach, reach))
 
-    def _is_denied(self, span: _Span, family: str) -> bool:
+    def _is_denied(self, span: Mention, family: str) -> bool:
         if self._near("cleared", span, 2 * _CAUSE_REACH, _CAUSE_REACH):
             return True
         # A topic needs its "not", whereas "not fatigued" denies.

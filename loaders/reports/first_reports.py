@@ -1,20 +1,21 @@
 """A typed text as sentences to read, with the way back from each to the words as typed."""
 
-import re
 from dataclasses import dataclass
 
 from casegraph.graph.errors import InputError, Problem
 from casegraph.loaders.context import ReadOptions
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.documents import Line
-from casegraph.loaders.reports.lexicon import Label, lexicon_for
+from casegraph.loaders.reports.lexicon import lexicon_for
 from casegraph.loaders.reports.passages import Passage
+from casegraph.loaders.reports.phrase_index import Label
 from casegraph.loaders.reports.wording import Wording, in_plain_words
 
 LONGEST_TYPED_TEXT = 100_000
-_SIGNIFICANT = re.compile(r"[^\W_]")
+_SIGNIFICANT = pattern(r"[^\W_]")
 _BRACKETS = dict(zip(')）”」』"', '(（“「『"', strict=True))
-_CLOSING_MARKS = re.compile(r"[.!?。！？\"”」)）%']*")
+_CLOSING_MARKS = pattern(r"[.!?。！？\"”」)）%']*")
 
 
 @dataclass

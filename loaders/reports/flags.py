@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from casegraph.graph.geography.countries import country_code
+from casegraph.loaders.parsing.patterns import pattern
 
 _COUNTRY = r"(?:[a-z]+,? ){0,2}[a-z]+"
-_CUE = re.compile(r"flag(?:ged|:| of)?|registered(?: in)?|籍(?!船员|港)")
-_BEFORE = re.compile(rf"\b{_COUNTRY}(?=[ -]$)|[一-鿿]{{2,6}}$", re.ASCII)
-_AFTER = re.compile(rf" (?:the )?({_COUNTRY})", re.ASCII)
-_WORD = re.compile(r"\b(?!the\b)[a-z]+|[一-鿿]", re.ASCII)
-_CODE_LIKE = re.compile(r"(?:the )?[a-z]{1,3}\W*(?:the)?")  # "And" and "LT" are no countries here.
+_CUE = pattern(r"flag(?:ged|:| of)?|registered(?: in)?|籍(?!船员|港)")
+_BEFORE = pattern(rf"\b{_COUNTRY}(?=[ -]$)|[一-鿿]{{2,6}}$", re.ASCII)
+_AFTER = pattern(rf" (?:the )?({_COUNTRY})", re.ASCII)
+_WORD = pattern(r"\b(?!the\b)[a-z]+|[一-鿿]", re.ASCII)
+_CODE_LIKE = pattern(r"(?:the )?[a-z]{1,3}\W*(?:the)?")  # "And" and "LT" are no countries here.
 _LONGEST_NAME = 40
 _ENDINGS = (("", ""), ("n", ""), ("an", ""), ("ian", ""), ("ian", "a"), ("ian", "y"), ("ese", ""), ("ese", "a"))
 _IRREGULAR = {

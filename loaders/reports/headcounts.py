@@ -1,15 +1,14 @@
 """Whether a number of people is all who were on board, or only some of them."""
 
-import re
-
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.mentions import Mention, Sentence
 
 # After a count that is not the subject of a verb: "tanker aground, 22 crew", "with 22 crew and 3 riders".
-_NO_VERB = re.compile(r"$|[^a-z一-鿿]|(?:and|plus|in (?:all|total)|total|including|pob)\b")
-_BEFORE_THE_WHOLE = re.compile(
+_NO_VERB = pattern(r"$|[^a-z一-鿿]|(?:and|plus|in (?:all|total)|total|including|pob)\b")
+_BEFORE_THE_WHOLE = pattern(
     r"(?:\b(?:the|her|its|their|with|ha[dsv]e?|carr\w+|total\w*|of|passengers and)|'s) $|[载有共配]$"
 )
-_LABEL_FIRST = re.compile("[cmp船配乘旅载]")  # "Crew 21", "manning: 21", "passengers: 300"
+_LABEL_FIRST = pattern("[cmp船配乘旅载]")  # "Crew 21", "manning: 21", "passengers: 300"
 
 
 def counts_everyone(sentence: Sentence, mention: Mention) -> bool:

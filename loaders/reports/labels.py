@@ -4,15 +4,15 @@ import re
 from itertools import pairwise
 from typing import NamedTuple, cast
 
-from casegraph.loaders.parsing.chinese import simplified
+from casegraph.loaders.parsing.chinese import has_chinese, simplified
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.lexicon import Lexicon, Section
-from casegraph.loaders.reports.passages import CHINESE, fold_prose
+from casegraph.loaders.reports.passages import fold_prose
 
 LONGEST_LABEL = 70
 _LONGEST_CHINESE_HEADING = 24
-_WORD_START = re.compile(r"(?<!\S)\S")
-_UNIT = re.compile(r"[(（]([^()（）]{1,6})[)）]")
-# A class of all Chinese characters is slow to compile, so these wait until a text needs them.
+_WORD_START = pattern(r"(?<!\S)\S")
+_UNIT = pattern(r"[(（]([^()（）]{1,6})[)）]")
 _OWN_LABEL = r"[一-鿿/（）]{2,12}[:：]"
 _SPACED_OUT = r"(?<!\S)(?<!\d )[一-鿿](?: [一-鿿])+(?=[:： ]|$)"
 _MEASURE = r"(?:[ ，]|^)[一-鿿]{2} \d"
@@ -39,7 +39,7 @@ def field_named(text: str, lexicon: Lexicon) -> str | None:
 def section_headed(text: str, numbered: bool, lexicon: Lexicon) -> Section | None:
     """The section that a heading starts. A numbered one in Chinese is known by its last words, whatever leads them."""
     folded = fold_prose(simplified(text)).rstrip(":。 ")
-    by_ending = numbered and len(folded) <= _LONGEST_CHINESE_HEADING and "," not in folded and CHINESE.search(folded)
+    by_ending = numbered and len(folded) <= _LONGEST_CHINESE_HEADING and "," not in folded and has_chinese(folded)
     tails = (folded[start:] for start in range(len(folded) if by_ending else 1))
     names = [name for tail in tails for name, end in openings(tail, "heading", lexicon) if end == len(tail)]
     names.sort(key=lambda name: name == "background")  # Such a heading is known only by a first word, such as "ship".
@@ -96,7 +96,7 @@ def stated(label: str, value: str) -> str:
     ('总长: 61米', 'Flag: Malta')
     """
     label = label.rstrip(":： ")
-    if CHINESE.match(label):
+    if has_chinese(label[:1]):
         value = value.replace(" ", "") if re.fullmatch(r"\d(?: [\d.])+", value) else value
         if (unit := _UNIT.search(label)) and re.fullmatch(r"[\d.]+", value):
             label, value = label.replace(unit[0], ""), value + unit[1]

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from casegraph.loaders.parsing.chinese import has_chinese
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.documents import Line
 from casegraph.loaders.reports.labels import (
     LONGEST_LABEL,
@@ -20,7 +22,7 @@ from casegraph.loaders.reports.labels import (
 )
 from casegraph.loaders.reports.lexicon import Lexicon, Section
 from casegraph.loaders.reports.mending import closed_up, mended
-from casegraph.loaders.reports.passages import CHINESE, LONGEST_SENTENCE, Passage, fold_prose, sentences_in
+from casegraph.loaders.reports.passages import LONGEST_SENTENCE, Passage, fold_prose, sentences_in
 
 _SHORT_LINE = 45
 _WIDEST_PAGE = 160  # Bytes on a line.
@@ -29,18 +31,18 @@ LISTED = 8  # The depth of a bullet, or of a letter or number in brackets.
 _UNNUMBERED = 9  # The depth of a heading that does not show its own.
 _CONCLUDING = ("cause", "lessons", "recommendations", "skipped")
 
-_NUMBERING = re.compile(
+_NUMBERING = pattern(
     r"(?P<hashes>#{1,6}) (?:[\d.]+ )?|(?:Section |SECTION )?(?P<figures>\d\d?(?:\.\d\d?){0,3})"
     r"(?:\. ?(?![\da-z])|[、．）] ?|\)| [-–:] |(?P<bare> ?)(?=[“一-鿿])(?![年月日时分名人艘吨米号个份级万余]|海里)"
     r"|(?P<spaced> )(?=[A-Z])|(?<=\d\.\d\.\d) (?=[a-z]))"
     r"|(?P<chinese>[一二三四五六七八九十]+[、．.])|[(（](?P<bracketed>[一二三四五六七八九十]+)[)）]|[(（](?:\d+|[a-h])[)）]"
     r"|[A-Ha-h]\. |[-*•●▪\ue000-\uf8ff] |(?P<reference>\d{6}SR\d+(?:-\d)? ?[:：]?|20\d\d/\d{3}M? (?=[A-Z]))"
 )
-_NO_PROSE = re.compile(r"\.{5}|…{3}|^(?:Figure|Fig\.|Table|Photo|图|表) ?\d+[:：. ](?! ?[a-z])|^[-=|: ]+$")
-_PAGE_NUMBER = re.compile(r"[-–— ]*\d ?\d?[-–— |]*|\d+ / \d+|第 ?\d+ ?页.{0,10}")
-_APPENDIX = re.compile(r"[# ]*(?:Appendix|APPENDIX|Annex|ANNEX|附[件录]) ?[A-Z\d一二三]{0,2}(?:$|[:：.]| [-–A-Z])")
-_QUOTED_NAME = re.compile("“([^“”]{1,20})”")
-_DANGLING = re.compile(r"(?:\b(?:the|of|and|an?|to|in|on|with|no|not)|[,，、])$")
+_NO_PROSE = pattern(r"\.{5}|…{3}|^(?:Figure|Fig\.|Table|Photo|图|表) ?\d+[:：. ](?! ?[a-z])|^[-=|: ]+$")
+_PAGE_NUMBER = pattern(r"[-–— ]*\d ?\d?[-–— |]*|\d+ / \d+|第 ?\d+ ?页.{0,10}")
+_APPENDIX = pattern(r"[# ]*(?:Appendix|APPENDIX|Annex|ANNEX|附[件录]) ?[A-Z\d一二三]{0,2}(?:$|[:：.]| [-–A-Z])")
+_QUOTED_NAME = pattern("“([^“”]{1,20})”")
+_DANGLING = pattern(r"(?:\b(?:the|of|and|an?|to|in|on|with|no|not)|[,，、])$")
 
 
 class _Heading(NamedTuple):
@@ -78,7 +80,7 @@ class _Layout:
     def add(self, text: str, page: int | None) -> None:
         awaits_value = self._open_field and not self._open_field.stated_value
         # In Chinese, no letter case shows that a sentence goes on past the foot of a page.
-        in_chinese = self._paragraph and CHINESE.search(self._paragraph[-1].text)
+        in_chinese = self._paragraph and has_chinese(self._paragraph[-1].text)
         if not text and (awaits_value or (in_chinese and self._runs_on())):
             return
         if in_chinese and _PAGE_NUMBER.fullmatch(text):
@@ -133,7 +135,7 @@ class _Layout:
         if not self._paragraph:
             return False
         last = self._paragraph[-1].text
-        if CHINESE.search(last):
+        if has_chinese(last):
             unclosed = last.count("（") > last.count("）")
             return unclosed or (self._width >= _SHORT_LINE // 2 and not last.endswith((*":。：！？", "报告")))
         return len(last) >= _SHORT_LINE and last[-1] not in ".:!?"
@@ -168,7 +170,7 @@ class _Layout:
 
     def _heading(self, text: str, numbering: re.Match[str] | None, page: int | None) -> bool:
         hashes = numbering and numbering["hashes"]
-        chinese = bool(CHINESE.search(text))
+        chinese = has_chinese(text)
         if not numbering and text.isupper() and self._after_capitals:  # A heading's second line.
             return True
         closed = text.endswith((".", ",")) or (text.endswith("。") and not (numbering and len(text) < 16))
@@ -201,7 +203,7 @@ class _Layout:
         return True
 
     def _field(self, text: str, page: int | None) -> bool:
-        chinese = CHINESE.search(text[:20])
+        chinese = has_chinese(text[:20])
         if text[:1].islower() or (self._runs_on() and not (chinese and "：" in text)):
             return False
         fields = chinese_fields(text, self.lexicon) if chinese else list(self._english_field(text))

@@ -1,12 +1,11 @@
 """The lexicon: the phrases in `lexicon/*.toml`, a user's additions, and the vocabulary's own terms."""
 
-import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
@@ -15,7 +14,8 @@ from casegraph.graph.model.case import Kind, Name, problems_in
 from casegraph.graph.model.values import Record
 from casegraph.graph.vocabulary import Vocabulary, builtin_vocabulary
 from casegraph.loaders.context import ReadOptions
-from casegraph.loaders.reports.phrases import Grammar, PhraseIndex, literal
+from casegraph.loaders.reports.phrase_index import Indexed, Label, PhraseIndex
+from casegraph.loaders.reports.phrases import Grammar, Piece, literal
 
 Section = Literal[
     "account", "facts", "background", "analysis", "cause", "lessons", "recommendations", "response", "skipped"
@@ -30,9 +30,7 @@ class Entry(Record):
     """Phrases that say it did not happen without a word such as "no"."""
 
 
-class Marker(Entry):
-    seldom: bool = False
-    """It is looked for only in the sentences that ask for it, which saves time if it is common and they are few."""
+_USES = tuple(Entry.model_fields)
 
 
 class Event(Entry):
@@ -69,7 +67,7 @@ class Tables(Record):
     acts_on: dict[str, Name]
     heading: dict[Section, Entry]
     field: dict[str, Entry]
-    marker: dict[str, Marker]
+    marker: dict[str, Entry]
     event: dict[str, Event]
     harm: dict[Literal["dead", "bodies", "missing", "injured", "seriously injured", "anyone", "leakage"], Entry]
     number: dict[str, Entry]
@@ -78,48 +76,25 @@ class Tables(Record):
     cause: dict[Literal["fault", "topic", "condition", "cue"], dict[str, Entry]] = Field(default_factory=dict)
 
 
-class Label(NamedTuple):
-    """What a phrase stands for. `family` is a table of the lexicon, or for a term its attribute."""
-
-    family: str
-    name: str
-    use: str = "phrases"
-
-
 class Lexicon:
     def __init__(self, tables: Tables, vocabulary: Vocabulary, file: str = "", first_report: bool = False) -> None:
         self.tables = tables
         self.first_report = first_report
         self.vocabulary = vocabulary
-        self.prose: PhraseIndex[Label] = PhraseIndex()
-        self.layout: PhraseIndex[Label] = PhraseIndex()
-        self.seldom: PhraseIndex[Label] = PhraseIndex()
-        self.seldom_names = {name for name, entry in tables.marker.items() if entry.seldom}
         self._grammar = Grammar(tables.lists, tables.units)
         self._file = file
         self._words: dict[str, frozenset[str]] = {}
-        for family in ("heading", "field"):
-            self._add(self.layout, family, getattr(tables, family))
-        self._add(self.seldom, "marker", {name: entry for name, entry in tables.marker.items() if entry.seldom})
-        self._add(self.prose, "marker", {name: entry for name, entry in tables.marker.items() if not entry.seldom})
-        for family in ("event", "harm", "number", "typhoon"):
-            self._add(self.prose, family, getattr(tables, family))
-        for attribute, terms in tables.term.items():
-            self._add(self.prose, attribute, terms)
-        self._add_vocabulary()
+        self.layout = PhraseIndex([*self._indexed("heading", tables.heading), *self._indexed("field", tables.field)])
+        families = {name: getattr(tables, name) for name in ("marker", "event", "harm", "number", "typhoon")}
+        phrases = [
+            phrase
+            for family, entries in (families | tables.term | tables.cause).items()
+            for phrase in self._indexed(family, entries)
+        ]
+        self.prose = PhraseIndex(
+            [*phrases, *((piece, label, _group(label)) for piece, label in self._from_vocabulary())]
+        )
         self._check_attributes()
-
-    @cached_property
-    def causes(self) -> PhraseIndex[Label]:
-        """The phrases for factors. One that a user adds to the vocabulary is found by its name and aliases."""
-        index: PhraseIndex[Label] = PhraseIndex()
-        for family, entries in self.tables.cause.items():
-            self._add(index, family, entries)
-        for factor in self.vocabulary.factors:
-            if not builtin_vocabulary().factor(factor.name):
-                for spelling in (factor.name, *factor.aliases):
-                    index.add(literal(spelling), Label("condition", factor.name))
-        return index
 
     @cached_property
     def spellings(self) -> set[str]:
@@ -133,45 +108,48 @@ class Lexicon:
             self._words[name] = frozenset("|".join(self.tables.lists[name]).split("|"))
         return self._words[name]
 
-    def _add(self, index: PhraseIndex[Label], family: str, entries: Mapping[str, Entry]) -> None:
+    def _indexed(self, family: str, entries: Mapping[Any, Entry]) -> Iterator[Indexed]:
         for name, entry in entries.items():
-            for use in Entry.model_fields:
+            for use in _USES:
+                label = Label(family, name, use)
                 for phrase in getattr(entry, use):
                     try:
-                        for piece in self._grammar.alternatives(phrase):
-                            index.add(piece, Label(family, name, use))
+                        yield from ((piece, label, _group(label)) for piece in self._grammar.alternatives(phrase))
                     except (ValueError, RecursionError) as error:
                         reason = error if isinstance(error, ValueError) else "it is nested too deeply"
                         message = f"the phrase {phrase[:80]!r} cannot be used: {reason}"
                         raise InputError([Problem(message, self._file, field=f"{family}.{name}.{use}")]) from None
 
-    def _add_vocabulary(self) -> None:
+    def _from_vocabulary(self) -> Iterator[tuple[Piece, Label]]:
+        """Its terms, and the scenarios and factors that a user adds to it, by their names and aliases."""
         # "Passenger" or "fishing" is a ship type in a table's cell, but in prose only before a word such as "vessel".
         hull = self._grammar.parse("{hull}")
-        names_a_ship = re.compile(f"(?:{self._grammar.parse('{hull}|{craft}').regex})$", re.ASCII)
+        ship_words = tuple(self.words("hull") | self.words("craft"))
         for term, spelling in self._spellings("accident", "Ship type"):
             piece = literal(spelling)
-            if not names_a_ship.search(spelling):
-                piece = piece._replace(regex=piece.regex + hull.regex)
+            if spelling.replace("-", " ").endswith(ship_words):
+                yield literal(f"{spelling}s"), Label("Ship type", term)
             else:
-                self.prose.add(literal(f"{spelling}s"), Label("Ship type", term))
-            self.prose.add(piece, Label("Ship type", term))
+                piece = piece._replace(regex=piece.regex + hull.regex)
+            yield piece, Label("Ship type", term)
         for term, spelling in self._spellings("accident", "Cargo type"):
             for form in {spelling, spelling.removesuffix("s"), f"{spelling}s"}:
-                self.prose.add(literal(form), Label("Cargo type", term))
+                yield literal(form), Label("Cargo type", term)
         for term, spelling in self._spellings("typhoon", "Grade"):
-            self.prose.add(literal(spelling), Label("Grade", term))
+            yield literal(spelling), Label("Grade", term)
         told = {event.scenario for event in self.tables.event.values()}
         for scenario in self.vocabulary.scenarios:
             if scenario.name not in told and not builtin_vocabulary().scenario(scenario.name):
                 self.tables.event[scenario.name] = Event(scenario=scenario.name)
-                for spelling in (scenario.name, *scenario.aliases):
-                    self.prose.add(literal(spelling.lower()), Label("event", scenario.name))
+                yield from ((literal(name), Label("event", scenario.name)) for name in scenario.spellings)
+        for factor in self.vocabulary.factors:
+            if not builtin_vocabulary().factor(factor.name):
+                yield from ((literal(name), Label("condition", factor.name)) for name in factor.spellings)
 
     def _spellings(self, kind: Kind, name: str) -> Iterator[tuple[str, str]]:
         attribute = self.vocabulary.attribute(kind, name)
         for term in attribute.terms if attribute else []:
-            yield from ((term.name, spelling.lower()) for spelling in (term.name, *term.aliases))
+            yield from ((term.name, spelling.lower()) for spelling in term.spellings)
 
     def _check_attributes(self) -> None:
         for name in (*self.tables.number, *self.tables.term):
@@ -179,6 +157,13 @@ class Lexicon:
             if not attribute or not attribute.object:
                 message = "the vocabulary has no accident attribute of this name that names its object"
                 raise InputError([Problem(message, self._file, field=name)])
+
+
+def _group(label: Label) -> str:
+    """Facts are looked for in every sentence; a marker, a cue or a kind of cause only in those that ask for it."""
+    if label.family in ("marker", "cue") and label.name != "numbered":
+        return f"{label.family} {label.name}"
+    return label.family if label.family in ("fault", "topic", "condition") else "facts"
 
 
 def _merged(base: Any, extra: Any) -> Any:

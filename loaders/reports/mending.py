@@ -2,14 +2,15 @@
 
 import re
 
+from casegraph.loaders.parsing.chinese import has_chinese
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.documents import Line
-from casegraph.loaders.reports.passages import CHINESE
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b-\u200f\ufeff\ud800-\udfff]")
-_SPACED_YEAR = re.compile(r"[12] [09] \d \d ?年")
-_HEADING = re.compile("[一二三四五六七八九十]+、|（[一二三四五六七八九十]+）")
+_INVISIBLE = pattern("[\x00-\x08\x0e-\x1b\xad\u200b-\u200f\ufeff\ud800-\udfff]")
+_SPACED_YEAR = pattern(r"[12] [09] \d \d ?年")
+_HEADING = pattern("[一二三四五六七八九十]+、|（[一二三四五六七八九十]+）")
 _LONGEST_LINE = 2_000
-_SPACE_IN_NUMBER = re.compile(r"(?<=[\d.]) (?=[\d.])|(?<=\d) (?=- \d)|(?<=\d -) (?=\d)")
+_SPACE_IN_NUMBER = pattern(r"(?<=[\d.]) (?=[\d.])|(?<=\d) (?=- \d)|(?<=\d -) (?=\d)")
 
 
 def mended(lines: list[Line]) -> list[Line]:
@@ -32,7 +33,7 @@ def closed_up(text: str) -> str:
     >>> closed_up("在 某 港 3 号 泊位")
     '在某港 3 号泊位'
     """
-    return re.sub("(?<=[一-鿿，。；、“”]) (?=[一-鿿，。；、“”])", "", text) if CHINESE.search(text) else text
+    return re.sub("(?<=[一-鿿，。；、“”]) (?=[一-鿿，。；、“”])", "", text) if has_chinese(text) else text
 
 
 def _rejoined(lines: list[Line]) -> list[Line]:
@@ -40,7 +41,7 @@ def _rejoined(lines: list[Line]) -> list[Line]:
     whole, broken = [lines[0]], False
     for index, line in enumerate(lines[1:], 1):
         last, ahead = whole[-1], "".join(later.text for later in lines[index : index + 3])
-        in_label = len(last.text) < 3 and len(line.text) == 1 and CHINESE.match(last.text) and CHINESE.match(line.text)
+        in_label = len(last.text) < 3 and len(line.text) == 1 and has_chinese(last.text[:1]) and has_chinese(line.text)
         opens = _HEADING.match(ahead) and last.text[-1:] not in "一二三四五六七八九十第"
         ends_heading = last.text.endswith("。") and len(last.text) < 20
         is_label = (

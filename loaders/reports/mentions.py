@@ -3,31 +3,32 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from casegraph.graph.errors import Problem
 from casegraph.loaders.parsing.cells import AmbiguityError, DecimalMark
 from casegraph.loaders.parsing.chinese import simplified
-from casegraph.loaders.reports.lexicon import Label, Lexicon
+from casegraph.loaders.parsing.patterns import pattern
+from casegraph.loaders.reports.lexicon import Lexicon
 from casegraph.loaders.reports.numerals import read_range
 from casegraph.loaders.reports.passages import LONGEST_SENTENCE, Passage, fold_prose
-from casegraph.loaders.reports.phrases import Phrase
+from casegraph.loaders.reports.phrase_index import Found, Label, Phrase, Scan
 from casegraph.loaders.reports.times import CLOCK, DATE
 
 Stance: TypeAlias = Literal["stated", "denied", "unreal"]
-_Match: TypeAlias = tuple[Phrase[Label], re.Match[str]]
 
-_WORD = re.compile(r"[a-z]+|\d+|[^\s\"'.()-]", re.ASCII)
-_REPEATED_IN_FIGURES = re.compile(r"(?<=[a-z] )\(\d{1,3}\)")  # As in "two (2) died".
-_FIGURE = re.compile("[0-9]")
-_VERB = re.compile(r"ed\b|\b(?:sank|sunk|ran|took|broke|aground)\b")
-_NEW_CLAUSE = re.compile(r"\b(?:was|were|is|are|[a-z]+ed)\b.*\b(?:and|but)\b")
+_WORD = pattern(r"[a-z]+|\d+|[^\s\"'.()-]", re.ASCII)
+_REPEATED_IN_FIGURES = pattern(r"(?<=[a-z] )\(\d{1,3}\)")  # As in "two (2) died".
+_FIGURE = pattern("[0-9]")
+_VERB = pattern(r"ed\b|\b(?:sank|sunk|ran|took|broke|aground)\b")
+_NEW_CLAUSE = pattern(r"\b(?:was|were|is|are|[a-z]+ed)\b.*\b(?:and|but)\b")
 # How many words a marker reaches over within a clause.
 _REACH = {"denial": 5, "risk": 5, "nobody": 8, "supposition": 20}
-_OWN_DENIAL = re.compile(r"\b(?:no|not|nobody|never|cannot)\b|n't")
-_SMALL_WORD = re.compile(r"\b[a-z]{3}")
+_OF_STANCE = (*_REACH, "denial_after", "unreal_after")
+_OWN_DENIAL = pattern(r"\b(?:no|not|nobody|never|cannot)\b|n't")
+_SMALL_WORD = pattern(r"\b[a-z]{3}")
 _TELLING = ("event", "harm", "number", "Weather")
 _NEAREST_MARKERS = 8
 _LONGEST_REACH = 100  # Characters.
@@ -52,9 +53,12 @@ class Sentence:
     mentions: dict[str, list[Mention]]
     """By family, from left to right."""
     lexicon: Lexicon
-    matches: int
+    scan: Scan
+    decimal: DecimalMark | None
+    matches: int = 0
     """How many phrases matched, which is what reading it cost."""
-    ambiguities: list[Problem]
+    ambiguities: list[Problem] = field(default_factory=list)
+    _markers: dict[str, list[Mention]] = field(default_factory=dict)
 
     @cached_property
     def tells(self) -> bool:
@@ -88,21 +92,32 @@ class Sentence:
 
     def markers(self, name: str, start: int = 0, end: int = LONGEST_SENTENCE) -> list[Mention]:
         """Those that start in a stretch of the sentence."""
-        named = (self._seldom_markers if name in self.lexicon.seldom_names else self._markers).get(name)
+        if (named := self._markers.get(name)) is None:
+            found = self.scan.find(f"marker {name}")
+            named = self._markers[name] = self.mentioned(found) if found else []
         return [marker for marker in named if start <= marker.start < end] if named else []
 
-    @cached_property
-    def _markers(self) -> dict[str, list[Mention]]:
-        return _by_name(self.of("marker"))
+    def mentioned(self, found: Iterable[Found]) -> list[Mention]:
+        """Matches with their numbers, but for those that an exception overlaps."""
+        mentions = []
+        for phrase, match in found:
+            try:
+                amount = _amount(phrase, match, self.lexicon, self.decimal) if match.lastindex else []
+            except ValueError as error:
+                amount = []
+                if isinstance(error, AmbiguityError) and phrase.label.family in ("number", "harm", "typhoon"):
+                    self.ambiguities.append(Problem(error.message, remedies=error.remedies))
+            mentions.append(Mention(*match.span(), phrase.label, amount))
+        self.matches += len(mentions)
+        return without_exceptions(mentions)
 
     @cached_property
-    def _seldom_markers(self) -> dict[str, list[Mention]]:
-        found = (Mention(*match.span(), phrase.label, []) for phrase, match in self.lexicon.seldom.find(self.folded))
-        return _by_name(_without_exceptions(list(found)))
+    def _of_stance(self) -> list[Mention]:
+        return sorted(marker for name in _OF_STANCE for marker in self.markers(name))
 
     def _between(self, start: int, end: int) -> list[Mention]:
-        markers = self.of("marker")
-        return markers[bisect_left(markers, (start,)) : bisect_left(markers, (end,))]
+        markers = self._of_stance
+        return markers and markers[bisect_left(markers, (start,)) : bisect_left(markers, (end,))]
 
     def stated(self, family: str) -> Iterator[Mention]:
         return (mention for mention in self.of(family) if self.stance(mention) == "stated")
@@ -166,25 +181,16 @@ def read_sentence(passage: Passage, lexicon: Lexicon, decimal: DecimalMark | Non
     blanked = CLOCK.sub(_blank, DATE.sub(_blank, folded) if dates else folded) if has_figures else folded
     if "(" in blanked:
         blanked = _REPEATED_IN_FIGURES.sub(lambda match: " " * len(match[0]), blanked)
-    found, ambiguities = [], []
-    for phrase, match in _each_figure_once(lexicon.prose.find(blanked)):
-        try:
-            amount = _amount(phrase, match, lexicon, decimal) if match.lastindex else []
-        except ValueError as error:
-            amount = []
-            if isinstance(error, AmbiguityError) and phrase.label.family in ("number", "harm", "typhoon"):
-                ambiguities.append(Problem(error.message, remedies=error.remedies))
-        found.append(Mention(*match.span(), phrase.label, amount))
-    mentions: dict[str, list[Mention]] = {}
-    for mention in _without_exceptions(found):
-        mentions.setdefault(mention.label.family, []).append(mention)
-    for family, members in mentions.items():
-        if family != "marker" and members[1:]:
+    sentence = Sentence(passage, folded, dates, {}, lexicon, lexicon.prose.scan(blanked), decimal)
+    for mention in sentence.mentioned(_each_figure_once(sentence.scan.find("facts"))):
+        sentence.mentions.setdefault(mention.label.family, []).append(mention)
+    for family, members in sentence.mentions.items():
+        if members[1:]:
             members[:] = _distinct(family, members, blanked)
-    return Sentence(passage, folded, dates, mentions, lexicon, len(found), ambiguities)
+    return sentence
 
 
-def _without_exceptions(found: list[Mention]) -> list[Mention]:
+def without_exceptions(found: list[Mention]) -> list[Mention]:
     exceptions = [mention for mention in found if mention.label.use == "unless"]
     if not exceptions:
         return found
@@ -207,14 +213,7 @@ def _distinct(family: str, members: list[Mention], folded: str) -> list[Mention]
     return _longest(kept) if family in ("Ship type", "Cargo type", "Grade") else kept
 
 
-def _by_name(markers: list[Mention]) -> dict[str, list[Mention]]:
-    by_name: dict[str, list[Mention]] = {}
-    for marker in markers:
-        by_name.setdefault(marker.label.name, []).append(marker)
-    return by_name
-
-
-def _each_figure_once(matches: Iterable[_Match]) -> Iterator[_Match]:
+def _each_figure_once(matches: Iterable[Found]) -> Iterator[Found]:
     """Terse prose runs counts together. "Hold 2 crew 21" has no crew of 2, and "186 pax 9 crew" no 9 passengers."""
     spent = counted = -1  # Where the last figure starts that closed a phrase, and the last phrase ends that one opened.
     for phrase, match in matches:
@@ -254,10 +253,8 @@ def _longest(mentions: list[Mention]) -> list[Mention]:
     return sorted(kept)
 
 
-def _amount(phrase: Phrase[Label], match: re.Match[str], lexicon: Lexicon, decimal: DecimalMark | None) -> list[float]:
-    found = [
-        (reader, text) for reader, text in zip(phrase.piece.readers, match.groups(), strict=True) if text is not None
-    ]
+def _amount(phrase: Phrase, match: re.Match[str], lexicon: Lexicon, decimal: DecimalMark | None) -> list[float]:
+    found = [(reader, text) for reader, text in zip(phrase.readers, match.groups(), strict=True) if text is not None]
     table = found[0][0]
     if table and isinstance(table, str):
         factor = lexicon.tables.units[table][found[1][1]]

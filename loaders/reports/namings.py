@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.mentions import Sentence
 from casegraph.loaders.reports.passages import fold_prose
 
@@ -13,24 +14,24 @@ NAME = (
     r"| \d{1,3}\b(?! ?[A-Z:.,/°]?\d| [A-Z]|°| (?:crew|pax|pass|pe[or]|m\b|on ?board))){0,4}"
 )
 QUOTED = r"[\"“‘'「『]([^\"“”‘’'「」『』]{2,40})[\"”’'」』]"
-_NAME_AFTER = re.compile(rf",? ?(?:named |called |the )?(?:[MF][./]?[VTS]\.? )?(?:{QUOTED}[轮号]{{0,2}}|({NAME}))")
-_NAME_BEFORE = re.compile(
+_NAME_AFTER = pattern(rf",? ?(?:named |called |the )?(?:[MF][./]?[VTS]\.? )?(?:{QUOTED}[轮号]{{0,2}}|({NAME}))")
+_NAME_BEFORE = pattern(
     rf"{QUOTED} ?[轮号]?$|({NAME})(?:, an? (?:[\w,-]+ ){{0,4}}| \(| (?:is|was) an? (?:[\w,-]+ ){{0,4}})$"
 )
 _BEFORE_A_NAME = r"[MF][./]?[VTS]|M\.?F\.?V|[mf]/[vt]|[Vv]essel|[Ss]hip|[Bb]oat|MOTOR VESSEL|VESSEL(?= ?[\"“‘'])"
-_DESIGNATED = re.compile(rf"(?=[MFVSBmfvsb])\b(?:{_BEFORE_A_NAME})\b\.? ?(?:{QUOTED}|({NAME}))")
-_DESIGNATED_IN_CHINESE = re.compile(rf"{QUOTED} ?[轮船号]")
-_DESIGNATOR = re.compile(r"^,? ?(?:[MF][./]?|M\.?F\.?)[VTS]\b", re.IGNORECASE)
-_BESIDE_A_NAME = re.compile(r"\"? ?[(,/] ?([a-z][a-z -]{2,30}?) ?[,)/]")
-_ALPHANUMERIC = re.compile("[a-z0-9]")
-_PARTICIPLE = re.compile(r"[a-z]{3,}(?:ed|ing)|aground|ablaze|afire|adrift|s[au]nk|sinks|overboard")
+_DESIGNATED = pattern(rf"(?=[MFVSBmfvsb])\b(?:{_BEFORE_A_NAME})\b\.? ?(?:{QUOTED}|({NAME}))")
+_DESIGNATED_IN_CHINESE = pattern(rf"{QUOTED} ?[轮船号]")
+_DESIGNATOR = pattern(r"^,? ?(?:[MF][./]?|M\.?F\.?)[VTS]\b", re.IGNORECASE)
+_BESIDE_A_NAME = pattern(r"\"? ?[(,/] ?([a-z][a-z -]{2,30}?) ?[,)/]")
+_ALPHANUMERIC = pattern("[a-z0-9]")
+_PARTICIPLE = pattern(r"[a-z]{3,}(?:ed|ing)|aground|ablaze|afire|adrift|s[au]nk|sinks|overboard")
 # What may stand between two words for the same ship: "MV Alba (bulker", "Alba, a 500 GT trawler".
-_SAME_SHIP = re.compile(
+_SAME_SHIP = pattern(
     r"[ ,/(:-]*+(?:\w+\) ?)?(?:(?:is |was )?an? (?:[\w.,-]+ ){0,7}|[系为是]一?艘?"
     r"|[\d,.]+ ?[a-z]+,? |[a-z]+ flag(?:ged)?,? )?"
 )
-_OF_A_TYPE = re.compile(r"[ (-]*(?:(?:passenger|cargo|freight|motor|ship|vessel|boat|type) )*")
-_INTRODUCED = re.compile(r"[\"”’'」』(轮号] ?$|(?:,| is| was) an? ")
+_OF_A_TYPE = pattern(r"[ (-]*(?:(?:passenger|cargo|freight|motor|ship|vessel|boat|type) )*")
+_INTRODUCED = pattern(r"[\"”’'」』(轮号] ?$|(?:,| is| was) an? ")
 
 
 class Naming(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 
 from casegraph.loaders.parsing.cells import DecimalMark, parse_decimal
+from casegraph.loaders.parsing.patterns import pattern
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -38,8 +39,8 @@ NUMBER = rf"(?:{_FIGURES}(?: ?(?:万|million))?+|{_DOZENS}|{WORDS}|{_CHINESE})"
 # Figures in groups of three, as in 6 694 tonnes, are safe to join only before a unit.
 AMOUNT = rf"(?:\d{{1,3}} \d{{3}}(?!\d)|{_FIGURES} ?(?:-|~|to|至|到) ?{_FIGURES}|{NUMBER})"
 
-_RANGE = re.compile(r"(?<=\d) ?(?:-|~|to|至|到) ?(?=\d)")
-_PART = re.compile(rf"\d[\d., ]*|[a-z]+|[{SIGNS}]", re.ASCII)
+_RANGE = pattern(r"(?<=\d) ?(?:-|~|to|至|到) ?(?=\d)")
+_PART = pattern(rf"\d[\d., ]*|[a-z]+|[{SIGNS}]", re.ASCII)
 
 
 def read_range(text: str, decimal: DecimalMark | None) -> list[float]:

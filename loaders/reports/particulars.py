@@ -5,32 +5,33 @@ import re
 from casegraph.graph.geography.countries import country_code
 from casegraph.graph.model.case import Position
 from casegraph.loaders.parsing.cells import is_unknown
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.facts import Particular
 from casegraph.loaders.reports.flags import flags_in
-from casegraph.loaders.reports.lexicon import Label
 from casegraph.loaders.reports.mentions import Mention
 from casegraph.loaders.reports.namings import NAME, QUOTED, WORD, proper_name
 from casegraph.loaders.reports.passages import Passage
+from casegraph.loaders.reports.phrase_index import Label
 from casegraph.loaders.reports.positions import positions_in
 from casegraph.loaders.reports.ships import Ship, Ships
 
-_PLACE = re.compile(
+_PLACE = pattern(
     rf"\b(?:(?:off|near|[\d.]{{1,6}} (?:nautical )?(?:miles|nm|km) (?:[\w-]+ )?(?:of|from|off))"
     rf" (?:the )?(?:(?:coast|port|island) of )?{NAME}(?: coast|, {NAME})?"
     rf"|(?:in|at|on) (?:the )?(?:(?:[Pp]ort|Gulf|Bay|Straits?|Sea|Lake|River) (?:of )?{NAME}"
     rf"|(?:{WORD} ){{1,3}}(?:Sea|Ocean|Straits?|Channel|River|Bay|Harbou?r|Sound|Canal|Gulf|[Aa]nchorage|[Pp]ort)\b))"
     r"|(?<=[在至于])[^，。；、,在至于]{2,25}(?:海域|水域|锚地|航道|海峡|港|码头)"
 )
-_STORM = re.compile(
+_STORM = pattern(
     rf"(?i:typhoon|hurricane|cyclone|tropical storm) (?:{QUOTED}|([A-Z][A-Za-z]+(?:-[A-Za-z]+)?))"
     rf"|(?:台风|飓风|热带风暴) ?{QUOTED}"
     rf"|{QUOTED}台风"
 )
-_ROUTE = re.compile("^[由从自]|[开驶发]往|前往")
-_ROUTE_GOES_ON = re.compile("的?(?:航次|途中|航线)")
-_HAS_WORDS = re.compile("[a-zA-Z]{5}|[一-鿿]{3}|^\\D+$")
-_IMO = re.compile(r"\bimo[ a-z.:#编号]{0,10}(\d{7})\b", re.ASCII)
+_ROUTE = pattern("^[由从自]|[开驶发]往|前往")
+_ROUTE_GOES_ON = pattern("的?(?:航次|途中|航线)")
+_HAS_WORDS = pattern("[a-zA-Z]{5}|[一-鿿]{3}|^\\D+$")
+_IMO = pattern(r"\bimo[ a-z.:#编号]{0,10}(\d{7})\b", re.ASCII)
 
 
 def identity_of(ship: Ship, ships: Ships, account: Account) -> dict[str, Particular]:

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from typing import Literal
 
 from casegraph.graph.model.case import BY_RULES, Quotation
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.lexicon import Section
 
 LONGEST_SENTENCE = 1_000  # Longer runs are cut, which bounds the work on any one.
@@ -16,13 +17,12 @@ LONGEST_EXCERPT = 1_150
 _FOLDED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "İ’‘“”–—‐‑−º˚′″〜", "i''\"\"-----°°'\"~"
 )
-_SENTENCE_END = re.compile(r"[.!?][\"”)]?(?: (?=[^a-z])|(?<=[A-Za-z]{3}\.)(?=[A-Z][A-Za-z ]))|[。！？]")
-_ABBREVIATION = re.compile(
+_SENTENCE_END = pattern(r"[.!?][\"”)]?(?: (?=[^a-z])|(?<=[A-Za-z]{3}\.)(?=[A-Z][A-Za-z ]))|[。！？]")
+_ABBREVIATION = pattern(
     r"(?:\b(?:nos?|mr|capt|st|approx|abt|lat|long|pos|bft|co|m[./]?[vts]"
     r"|[ap]\.m|u\.s|jan|feb|aug|sept?|oct|nov|dec)| [a-z])\.$",
     re.I,
 )
-CHINESE = re.compile("[一-鿿]")
 
 
 def fold_prose(text: str) -> str:

@@ -1,33 +1,32 @@
-"""The lexicon's phrase language, which docs/reports.md describes, and an index that finds many phrases in one pass.
+"""The lexicon's phrase language, which docs/reports.md describes.
 
-The language has no unbounded repetition, so no phrase can make a search run away. Phrases are indexed by their
-opening words and compiled when a text first holds both an opening and an ending.
+It has no unbounded repetition, so no phrase can make a search run away.
 """
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
-from operator import attrgetter
-from typing import Generic, NamedTuple, TypeVar
+from functools import lru_cache
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
 
+from casegraph.loaders.parsing.chinese import has_chinese
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports import numerals
 
 LONGEST_PHRASE = 20_000  # Characters of regular expression, with its lists written out.
 MOST_WAYS = 50_000  # In which a phrase's gaps and optional parts can be tried at one place.
+MOST_NEEDS = 3
 _LONG = 300
 
-_SYNTAX = re.compile(r"\.\.\.|[()\[\]|!_]|\{\w+\}|#[a-z_]*|=\d+|[a-z][a-z0-9']*\*?|\d+|[^\x00-\x7f]+|\S")
-_TOKEN = re.compile(r"[a-z]+|\d[\d.,:/]*|[^\s,]", re.ASCII)
+_SYNTAX = pattern(r"\.\.\.|[()\[\]|!_]|\{\w+\}|#[a-z_]*|=\d+|[a-z][a-z0-9']*\*?|\d+|[^\x00-\x7f]+|\S")
+TOKEN = pattern(r"([a-z]+|\d[\d.,:/]*|[^\s,])", re.ASCII)
 _WORD_END = r"\b(?:'s)?[ -]*+"
 _ANY_WORD = r"(?:[a-z]++(?:'s)?|\d++(?:[.,]\d++)?+|[\"'/°%~\(\)]++)[ -]*+"
-_CHINESE = re.compile("[一-鿿]")
 
-_RANK = attrgetter("rank")
-
-_LabelT = TypeVar("_LabelT")
+Need: TypeAlias = tuple[int, frozenset[str]]
+"""Words of which every match holds one, after how rare the commonest is. Short words are taken to be common."""
 
 
 class Piece(NamedTuple):
@@ -38,8 +37,8 @@ class Piece(NamedTuple):
     optional: bool = False
     readers: tuple[int | str, ...] = ()
     ways: int = 1
-    endings: frozenset[str] = frozenset()
-    """Every match holds one of these words, if possible after its opening. Empty if there are no such words."""
+    needs: tuple[Need, ...] = ()
+    """The rarest first."""
 
 
 @dataclass
@@ -63,7 +62,7 @@ class Grammar:
         return list(map(_usable, [_either(short), *long] if short else long))
 
     def _options(self, phrase: str) -> list[Piece]:
-        return self._choice(iter(_SYNTAX.findall(phrase.lower())), "", bool(_CHINESE.search(phrase)))
+        return self._choice(iter(_SYNTAX.findall(phrase.lower())), "", has_chinese(phrase))
 
     def _choice(self, tokens: Iterator[str], closer: str, chinese: bool) -> list[Piece]:
         options: list[list[Piece]] = [[]]
@@ -102,15 +101,16 @@ class Grammar:
         return _literal(token)
 
     def _amount(self, table: str) -> Piece:
+        number = (0, numerals.OPENINGS)
         if not table:
-            return Piece(f"({numerals.NUMBER})[ -]*+", numerals.OPENINGS, readers=("",))
+            return Piece(f"({numerals.NUMBER})[ -]*+", numerals.OPENINGS, readers=("",), needs=(number,))
         if table not in self.units:
             raise ValueError(f"there is no table of units named {table!r}")
         spellings = "|".join(map(re.escape, sorted(self.units[table], key=len, reverse=True)))
         regex = rf"({numerals.AMOUNT})[ -]?[余多]?({spellings})(?:(?<![a-z])|(?![a-z/]))[ -]*+"
-        units = [_TOKEN.match(spelling) for spelling in self.units[table]]
-        endings = frozenset(unit[0] for unit in units if unit) if all(units) else frozenset()
-        return Piece(regex, numerals.OPENINGS, readers=(table, table), endings=endings)
+        units = [unit[0] for unit in map(TOKEN.match, self.units[table]) if unit]
+        needs = ((3, frozenset(units)), number) if len(units) == len(self.units[table]) else (number,)
+        return Piece(regex, numerals.OPENINGS, readers=(table, table), needs=needs)
 
     def _list(self, name: str) -> Piece:
         if name not in self.lists:
@@ -139,9 +139,11 @@ def literal(text: str) -> Piece:
 @lru_cache(maxsize=10_000)
 def _literal(token: str) -> Piece:
     if not "a" <= token[0] <= "z":
-        return Piece(f"{re.escape(token)} ?+", frozenset(token[0]), endings=frozenset(filter(_CHINESE.match, token[0])))
+        needs = tuple((4, frozenset(sign)) for sign in token[: -MOST_NEEDS - 1 : -1] if has_chinese(sign))
+        return Piece(f"{re.escape(token)} ?+", frozenset(token[0]), needs=needs)
     opening = token if token.rstrip("*").isalpha() else re.split("[^a-z]", token)[0]
-    return Piece(token.replace("*", "[a-z]*+") + _WORD_END, frozenset([opening]), endings=frozenset([opening]))
+    words = frozenset([opening])
+    return Piece(token.replace("*", "[a-z]*+") + _WORD_END, words, needs=((len(opening), words),))
 
 
 def _not_before(piece: Piece) -> str:
@@ -152,20 +154,18 @@ def _not_before(piece: Piece) -> str:
 def _sequence(pieces: list[Piece]) -> Piece:
     if len(pieces) < 2:
         return pieces[0] if pieces else Piece("", optional=True)
-    first = next((index for index, piece in enumerate(pieces) if not piece.optional), len(pieces))
+    regexes, openings, optional, readers, ways, needs = zip(*pieces, strict=True)
+    first = optional.index(False) if False in optional else len(pieces)
+    # The opening is known to be there when a phrase is tried, so it comes last.
+    later = sorted(sum(needs[:0:-1], ()), key=itemgetter(0), reverse=True)
     return Piece(
-        "".join(piece.regex for piece in pieces),
-        frozenset().union(*(piece.openings for piece in pieces[: first + 1])),
+        "".join(regexes),
+        frozenset().union(*openings[: first + 1]) if first else openings[0],
         first == len(pieces),
-        tuple(reader for piece in pieces for reader in piece.readers),
-        math.prod(piece.ways for piece in pieces),
-        max((piece.endings for piece in reversed(pieces[1:])), key=_rarity) or pieces[0].endings,
+        sum(readers, ()),
+        math.prod(ways),
+        (*later, *needs[0])[:MOST_NEEDS],
     )
-
-
-def _rarity(words: frozenset[str]) -> int:
-    """Short words are common, so the best to look for are those of which even the shortest is long."""
-    return min((len(word) if word.isascii() else 4 for word in words), default=0)
 
 
 def _either(pieces: list[Piece]) -> Piece:
@@ -178,101 +178,15 @@ def _either(pieces: list[Piece]) -> Piece:
     regex = "|".join([piece.regex for piece in others] + [f"(?:{'|'.join(stems)}){_WORD_END}"] * bool(words))
     if len(regex) > LONGEST_PHRASE:
         raise ValueError("it is too long, with its lists written out")
-    return Piece(
-        f"(?:{regex})",
-        frozenset().union(*(piece.openings for piece in pieces)),
-        any(piece.optional for piece in pieces),
-        tuple(reader for piece in others for reader in piece.readers),
-        max(piece.ways for piece in pieces),
-        frozenset().union(*(piece.endings for piece in pieces))
-        if all(piece.endings for piece in pieces)
-        else frozenset(),
-    )
+    _, openings, optional, _, ways, needs = zip(*pieces, strict=True)
+    readers = tuple(reader for piece in others for reader in piece.readers)
+    return Piece(f"(?:{regex})", frozenset().union(*openings), any(optional), readers, max(ways), _any_of(needs))
 
 
-@dataclass(eq=False)
-class Phrase(Generic[_LabelT]):
-    piece: Piece
-    label: _LabelT
-    rank: int
-
-    @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        return re.compile(self.piece.regex, re.ASCII)
-
-
-class _Word(NamedTuple, Generic[_LabelT]):
-    """What the index knows of one word of a text."""
-
-    keys: frozenset[str]
-    """The openings and endings that it counts as."""
-    opens: list[Phrase[_LabelT]]
-    always: list[Phrase[_LabelT]]
-    """Those of them that need no other word."""
-    endings: frozenset[str]
-    """The words that the rest need."""
-    possible: Callable[[frozenset[str]], list[Phrase[_LabelT]]]
-    """Those that may match, given some of these words."""
-
-
-class PhraseIndex(Generic[_LabelT]):
-    def __init__(self) -> None:
-        self._by_opening: defaultdict[str, list[Phrase[_LabelT]]] = defaultdict(list)
-        self._keys: set[str] = set()
-        self._stem_sizes: defaultdict[str, set[int]] = defaultdict(set)
-        """By their first two letters."""
-        self._size = 0
-        self._look_up = lru_cache(maxsize=100_000)(self._word)
-        self._for_keys = cache(self._indexed)
-
-    def add(self, piece: Piece, label: _LabelT) -> None:
-        self._size += 1
-        phrase = Phrase(piece, label, self._size)
-        for key in (piece.openings | piece.endings) - self._keys:
-            self._keys.add(key)
-            if key[1:].endswith("*"):
-                self._stem_sizes[key[:2]].add(len(key) - 1)
-        for opening in piece.openings:
-            self._by_opening[opening].append(phrase)
-
-    def find(self, folded: str) -> Iterator[tuple[Phrase[_LabelT], re.Match[str]]]:
-        """Every match of every phrase in lower-case text, from left to right."""
-        tokens = _TOKEN.findall(folded)
-        words = list(map(self._look_up, tokens))
-        present = set().union(*[word.keys for word in words if word])
-        end = 0
-        for token, word in zip(tokens, words, strict=True):
-            end = folded.find(token, end) + len(token)
-            if word and word.opens:
-                alone = word.endings.isdisjoint(present)
-                for phrase in word.always if alone else word.possible(word.endings & present):
-                    if match := phrase.pattern.match(folded, end - len(token)):
-                        yield phrase, match
-
-    def at_start(self, folded: str) -> Iterator[tuple[_LabelT, int]]:
-        """The labels of the phrases with which the text starts, and where each ends."""
-        token = _TOKEN.match(folded)
-        word = self._look_up(token[0]) if token else None
-        for phrase in word.opens if word else []:
-            if match := phrase.pattern.fullmatch(folded) or phrase.pattern.match(folded):
-                yield phrase.label, match.end()
-
-    def _word(self, token: str) -> _Word[_LabelT] | None:
-        stems = [f"{token[:size]}*" for size in (1, *self._stem_sizes.get(token[:2], ()))]
-        keys = self._keys.intersection([token, *stems] if token.isalpha() else [token[0]])
-        return self._for_keys(frozenset(keys)) if keys else None
-
-    def _indexed(self, keys: frozenset[str]) -> _Word[_LabelT]:
-        opens = sorted({phrase for key in keys for phrase in self._by_opening.get(key, ())}, key=_RANK)
-
-        always = [phrase for phrase in opens if not phrase.piece.endings or not keys.isdisjoint(phrase.piece.endings)]
-        by_ending: dict[str, list[Phrase[_LabelT]]] = {}
-        for phrase in set(opens).difference(always):
-            for ending in phrase.piece.endings:
-                by_ending.setdefault(ending, []).append(phrase)
-
-        @lru_cache(maxsize=1_000)
-        def possible(endings: frozenset[str]) -> list[Phrase[_LabelT]]:
-            return sorted(set(always).union(*map(by_ending.__getitem__, endings)), key=_RANK)
-
-        return _Word(keys, opens, always, frozenset(by_ending), possible)
+def _any_of(options: Sequence[tuple[Need, ...]]) -> tuple[Need, ...]:
+    """What a match needs, whichever option it is of. One with few needs repeats them."""
+    merged = []
+    for place in range(max(map(len, options)) if all(options) else 0):
+        rarities, words = zip(*[needs[place % len(needs)] for needs in options], strict=True)
+        merged.append((min(rarities), frozenset().union(*words)))
+    return tuple(merged)

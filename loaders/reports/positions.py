@@ -6,11 +6,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from casegraph.graph.model.case import Position
+from casegraph.loaders.parsing.patterns import pattern
 
 # The sign for minutes may stand at the decimal point, as in 18'.5.
 _POINT = r"['°]\.|\.'|'?,|(?: degrees| minutes)? (?:decimal|point) "
 _FIGURE = rf"\d{{1,7}}+(?:\.\d\d\.\d{{1,3}}+|(?:\.|{_POINT})\d{{1,15}}+(?![.,]\d))?+"
-_FIGURES = re.compile(_FIGURE, re.ASCII)
+_FIGURES = pattern(_FIGURE, re.ASCII)
 _UNIT = r"(?:°|\*|度|分|秒|''|['\"`´]|deg(?:ree)?s?\b\.?|min(?:ute)?s?\b\.?|sec(?:ond)?s?\b\.?|[dmo](?= ?\d))"
 _ANGLE = rf"{_FIGURE}(?:(?: ?{_UNIT},? ?(?:and )?| ?[-:] ?| ){_FIGURE}){{0,2}}(?: ?{_UNIT})?"
 _LABEL = r"(?:l(?:at(?:itude)?|ong?(?:itude)?|ng)|[经纬]度)[.:= ]{0,3}"
@@ -30,7 +31,7 @@ _NOTATIONS = (
     rf"(?P<y>{_DECIMAL})",
     rf"(?:{_CALLED_A_POSITION}|(?<![\d.])(?=-?\d+\.\d{{3}}))(?P<y>{_DECIMAL})°?(?:[,;/] ?| )(?P<x>{_DECIMAL})",
 )
-_LIKELY = re.compile(
+_LIKELY = pattern(
     r"\d[^a-z]{0,3}(?:[ns]\b|[ns]\d|north|south|deg|min)|\b[ns] ?\d|纬|\d\.\d+°?[,;/ ]+(?:lon|-?\d+\.)|lat"
 )
 

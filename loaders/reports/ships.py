@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from casegraph.loaders.parsing.cells import is_unknown
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.parsing.terms import match_term
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.facts import Particular
@@ -16,21 +17,21 @@ Role: TypeAlias = Literal["involved", "reporter", "struck", "helper"]
 _ROLES = get_args(Role)  # Of ships in equal distress, the earlier is the subject.
 
 _MOST_SHIPS = 20  # Any more are taken for helpers, which bounds the work on a list of ships.
-_ANOTHER = re.compile(r"(?:\b(?:another|other|second) (?:[\w-]+ ){0,2}|另一?[艘条]?.{0,3})$")
-_INDEFINITE = re.compile(r"(?:(?<!are )(?<!is )(?<!am )(?<!'re )(?<!was )\ban? (?:[\w,-]+ ){0,3}|一[艘条].{0,4})$")
-_ARTICLE = re.compile(r"\b(?:an?|the) $")
+_ANOTHER = pattern(r"(?:\b(?:another|other|second) (?:[\w-]+ ){0,2}|另一?[艘条]?.{0,3})$")
+_INDEFINITE = pattern(r"(?:(?<!are )(?<!is )(?<!am )(?<!'re )(?<!was )\ban? (?:[\w,-]+ ){0,3}|一[艘条].{0,4})$")
+_ARTICLE = pattern(r"\b(?:an?|the) $")
 # Between a fact and the ship that follows it: "a 500 GT stern trawler", "five crew of the trawler".
-_DESCRIBES = re.compile(r"(?:(?!(?:and|with|by|to|in|near|when|while|after)\b)[a-z-]+ ){0,2}|的")
-_ITS_OBJECT = re.compile(r"(?:an?|the) (?:[a-z]+ )?|")
-_BELONGS_TO = re.compile(r"(?:of|on|from|aboard|on ?board) (?:the |an? )?(?:[a-z-]+ )?")
+_DESCRIBES = pattern(r"(?:(?!(?:and|with|by|to|in|near|when|while|after)\b)[a-z-]+ ){0,2}|的")
+_ITS_OBJECT = pattern(r"(?:an?|the) (?:[a-z]+ )?|")
+_BELONGS_TO = pattern(r"(?:of|on|from|aboard|on ?board) (?:the |an? )?(?:[a-z-]+ )?")
 # Between a ship and a fact that stays with it, though the sentence is about another.
-_APPOSITION = re.compile(
+_APPOSITION = pattern(
     r"[\"']?(?: [a-z]+){0,2} ?\([^)]*$|,? ?(?:which|whose|of|with|carrying|an?)\b(?!.*\b(?:and (?:the|she)|but)\b)"
 )
-_IDENTIFIES = re.compile("imo|flag|registered|籍")
-_RESCUES = re.compile(r"rescu|recover|pick|sav|took|tak|evacuat|\ball\b|救")
-_PRONOUN = re.compile(r"(?:she|her|it|its|the (?:vessel|ship|boat))\b|该[船轮]")
-_SPEAKER = re.compile(r"(?:we|our|my|i)\b|我|本船")
+_IDENTIFIES = pattern("imo|flag|registered|籍")
+_RESCUES = pattern(r"rescu|recover|pick|sav|took|tak|evacuat|\ball\b|救")
+_PRONOUN = pattern(r"(?:she|her|it|its|the (?:vessel|ship|boat))\b|该[船轮]")
+_SPEAKER = pattern(r"(?:we|our|my|i)\b|我|本船")
 
 
 @dataclass(eq=False)

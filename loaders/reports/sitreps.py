@@ -2,24 +2,25 @@
 
 import re
 
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports import numerals
 
 _FEWEST_ITEMS = 3
 _AT_LINE_START = r"^[ \t]*\(?([A-Na-n])(?:[.):、：．]|/(?![A-Za-z]\b)|[ \t]+[-–]|\t)"
 _WITHIN_A_LINE = r"(?<=[\s/])\(?([A-N])[.)/:](?= )"
-_LETTER = re.compile(rf"(?:{_AT_LINE_START}|{_WITHIN_A_LINE})[ \t]*", re.MULTILINE)
-_LABEL = re.compile(
+_LETTER = pattern(rf"(?:{_AT_LINE_START}|{_WITHIN_A_LINE})[ \t]*", re.MULTILINE)
+_LABEL = pattern(
     r"(?:identity|situation|description|number|no\.? of|persons|pob\b|遇险人数|人数)[^:：\n\d]{0,30}(?:[:：]|\s-)\s*",
     re.IGNORECASE,
 )
 _ROUGHLY = r"about|approx\w*|est\w*|total|in all|reported\w*|believed|confirmed|possibly|at least|up to|约|共"
-_BARE_COUNT = re.compile(
+_BARE_COUNT = pattern(
     rf"(?:(?:{_ROUGHLY})\.? ?)?(\d[\d,]*+|{numerals.WORDS})(?: (?:persons?|people)(?: at risk)?\b| ?人)?+"
     rf"(?= *(?:$|[(（.,，。;:/-]|incl|{_ROUGHLY}|[A-N][.)/] ))",
     re.IGNORECASE | re.MULTILINE,
 )
-_FIRST_OF_A_SUM = re.compile(r"\d++(?= ?(?:\+|plus|and) ?\d)", re.IGNORECASE)
-_WRAP = re.compile(r"\s*\n\s*(?=\S)")
+_FIRST_OF_A_SUM = pattern(r"\d++(?= ?(?:\+|plus|and) ?\d)", re.IGNORECASE)
+_WRAP = pattern(r"\s*\n\s*(?=\S)")
 
 
 def sitrep_as_prose(text: str) -> list[tuple[int, int, str]]:

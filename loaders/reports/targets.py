@@ -28,16 +28,14 @@ def case_from_text(text: str, options: ReadOptions) -> Case:
     >>> case.name, [scenario.type for scenario in case.scenarios], case.ruled_out
     ('Wren', ['Person Overboard'], [])
     """
-    report = read_first_report(text, options)
-    case, _ = target_of(report)
-    for ambiguity in report.account.ambiguities:
-        log.warning(Problem(f"left unknown: {ambiguity.message}", remedies=ambiguity.remedies))
-    return case
+    return target_of(read_first_report(text, options))[0]
 
 
 def target_of(report: FirstReport, by_rules_alone: bool = False) -> tuple[Case, Narrative]:
     options = report.account.options
     narrative, fields = accident_in(report.account, by_rules_alone)
+    for ambiguity in () if by_rules_alone else report.account.ambiguities:
+        log.warning(Problem(f"left unknown: {ambiguity.message}", remedies=ambiguity.remedies))
     if storm := _storm(report, narrative):
         fields = storm | {"date": storm.get("date") or fields.get("date")}
     elif options.kind == "typhoon":

@@ -9,7 +9,7 @@ from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.values import Value, format_value
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.facts import VISIBILITIES, amount_of
-from casegraph.loaders.reports.first_reports import read_first_report
+from casegraph.loaders.reports.first_reports import FirstReport, read_first_report
 from casegraph.loaders.reports.flags import flags_in
 from casegraph.loaders.reports.mentions import Mention, Sentence
 from casegraph.loaders.reports.passages import fold_prose
@@ -33,6 +33,13 @@ class Understood(NamedTuple):
     """What is open is feared, or denied only for now."""
 
 
+def read_typed(text: str, options: ReadOptions) -> tuple[Case, list[Understood]]:
+    """A typed text's target, and the stretches of it that gave a fact."""
+    report = read_first_report(text, options)
+    case, narrative = target_of(report)
+    return case, _understood(report, case, narrative.ships)
+
+
 def understood_in(text: str, options: ReadOptions) -> list[Understood]:
     """The stretches of a target's text that gave it a fact, from left to right. None overlaps another.
 
@@ -42,10 +49,15 @@ def understood_in(text: str, options: ReadOptions) -> list[Understood]:
     """
     report = read_first_report(text, options)
     case, narrative = target_of(report, by_rules_alone=True)
+    return _understood(report, case, narrative.ships)
+
+
+def _understood(report: FirstReport, case: Case, ships: Ships) -> list[Understood]:
+    text = report.text
     marks: list[Understood] = []
     taken = bytearray(len(text))
     for sentence in report.account.told:
-        for mark in _marks(sentence, case, narrative.ships):
+        for mark in _marks(sentence, case, ships):
             stretch = report.typed(sentence.passage, mark.start, mark.end)
             if free := stretch and _longest_free(text, taken, *stretch):
                 taken[free[0] : free[1]] = b"\1" * (free[1] - free[0])

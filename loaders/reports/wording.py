@@ -7,6 +7,7 @@ from functools import partial
 from unicodedata import normalize
 
 from casegraph.loaders.parsing.chinese import simplified
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports import numerals
 from casegraph.loaders.reports.lexicon import Lexicon
 from casegraph.loaders.reports.passages import fold_prose
@@ -16,14 +17,14 @@ from casegraph.loaders.reports.slips import meant_by
 
 _LONGEST_CALL = 5_000  # Characters. A longer text is a pasted document, whose lines and spelling are left alone.
 
-_LINE_BREAK = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
-_NO_PART = re.compile(
+_LINE_BREAK = pattern(r"\r\n?|[\v\f\x85\u2028\u2029]")
+_NO_PART = pattern(
     r"^[\ufeff> ]+|(?<! ) ++$|[\ufeff\u200b\xad]", re.MULTILINE
 )  # As the marks of a quoted e-mail are none.
-_SPACES = re.compile(r"[^\S\n\t]+")
-_WIDE = re.compile("[０-９Ａ-Ｚａ-ｚ]")
+_SPACES = pattern(r"[^\S\n\t]+")
+_WIDE = pattern("[０-９Ａ-Ｚａ-ｚ]")
 # After a long line, unless the next has a label, a bullet or a log's time of its own.
-_WRAP = re.compile(r"\n(?<=[^\n:|]{40}[^\n]{8}\n)(?![\n*•|-]|[^\n:]{1,25}: |\d{4} |\Z)")
+_WRAP = pattern(r"\n(?<=[^\n:|]{40}[^\n]{8}\n)(?![\n*•|-]|[^\n:]{1,25}: |\d{4} |\Z)")
 
 _SPOKEN = {
     word: digit
@@ -33,32 +34,30 @@ _SPOKEN = {
     for word in words.split()
 }
 _DIGIT = rf"(?:{'|'.join(_SPOKEN)})\b"
-_SPOKEN_DIGITS = re.compile(rf"\b(?<!ty[ -])(?:{_DIGIT}(?:[ -]{_DIGIT}){{1,7}}|niner\b|fower\b)", re.IGNORECASE)
-_NUMBERED = re.compile(r"\b(?:hold|deck|tank|berth) $", re.IGNORECASE)
-_PEOPLE = re.compile(r" (?:crew|persons|people|men|pob)\b", re.IGNORECASE)
-_IN_AN_ANGLE = re.compile(
+_SPOKEN_DIGITS = pattern(rf"\b(?<!ty[ -])(?:{_DIGIT}(?:[ -]{_DIGIT}){{1,7}}|niner\b|fower\b)", re.IGNORECASE)
+_NUMBERED = pattern(r"\b(?:hold|deck|tank|berth) $", re.IGNORECASE)
+_PEOPLE = pattern(r" (?:crew|persons|people|men|pob)\b", re.IGNORECASE)
+_IN_AN_ANGLE = pattern(
     rf"\b{numerals.WORDS}(?= (?:degrees?|minutes? (?:north|south|east|west)|decimal|point|north|south|east|west)\b)"
     rf"|(?:(?<=decimal )|(?<=point )|(?<=degrees ))(?:{numerals.WORDS})"
     rf"|(?<=[经纬度分])[{numerals.SIGNS}]{{1,6}}(?=[度分秒点])",
     re.IGNORECASE,
 )
 _CHINESE_DIGITS = str.maketrans("洞零幺一两二三四五六拐七八勾九", "001122345677899")
-_CHINESE_SPOKEN = re.compile(r"(?<=[经纬度])[洞零幺一两二三四五六拐七八勾九]{2,3}(?=[度分])")
+_CHINESE_SPOKEN = pattern(r"(?<=[经纬度])[洞零幺一两二三四五六拐七八勾九]{2,3}(?=[度分])")
 
 # A log's times, which would otherwise be counts: "1310 crew abandoned", "by crew 0915Z".
 _OPENS_A_LINE = r"(?:^|(?<=[.;] ))(?=0\d{3} |\d{4} (?!pax|pass|pe|pob|gr?t|gross|dwt|m?t\b(?! [A-Z])|ton|[NS]\b))"
-_LOGGED_AT = re.compile(
+_LOGGED_AT = pattern(
     rf"(?:{_OPENS_A_LINE}|\b(?=\d{{4}}Z\b))([01]\d|2[0-3])([0-5]\d)(?! [NS]\b)Z?", re.IGNORECASE | re.MULTILINE
 )
-_COUNT_IN_BRACKETS = re.compile(r"(?:(?<=crew)|(?<=pax)|(?<=passengers)|(?<=pob)) ?\((\d{1,4})\)", re.IGNORECASE)
+_COUNT_IN_BRACKETS = pattern(r"(?:(?<=crew)|(?<=pax)|(?<=passengers)|(?<=pob)) ?\((\d{1,4})\)", re.IGNORECASE)
 _LABEL = r"(?:(?:ship|vessel) )?(?:type|flag|call ?sign|mmsi|imo|position|(?<!\d )(?:gr?t|pob)):"
-_BEFORE_A_LABEL = re.compile(rf"(?<!ship)(?<!vessel)(?<![ ,;/])[ ,;/]++(?={_LABEL})", re.IGNORECASE)
-_LINE_END = re.compile(r"(?<=\S)[^\S\n]*+(?=\n|\Z)")
-_SENTENCE_IN_LOWER_CASE = re.compile(r"(?<=[\w)]{2}[.!?] )[a-z]")
-_RUNS_ON = re.compile(
-    r"(?:[.,:;!?。，：；！？|]|\b(?:the|of|and|an?|to|in|on|with|no|not|by))\s*$|[:：|]", re.IGNORECASE
-)
-_WORD = re.compile(r"(?<![\w/'’])(?:[A-Za-z0-9]{1,3}/[A-Za-z]{0,2}|[A-Za-z]+)(?![\w/'’])", re.ASCII)
+_BEFORE_A_LABEL = pattern(rf"(?<!ship)(?<!vessel)(?<![ ,;/])[ ,;/]++(?={_LABEL})", re.IGNORECASE)
+_LINE_END = pattern(r"(?<=\S)[^\S\n]*+(?=\n|\Z)")
+_SENTENCE_IN_LOWER_CASE = pattern(r"(?<=[\w)]{2}[.!?] )[a-z]")
+_RUNS_ON = pattern(r"(?:[.,:;!?。，：；！？|]|\b(?:the|of|and|an?|to|in|on|with|no|not|by))\s*$|[:：|]", re.IGNORECASE)
+_WORD = pattern(r"(?<![\w/'’])(?:[A-Za-z0-9]{1,3}/[A-Za-z]{0,2}|[A-Za-z]+)(?![\w/'’])", re.ASCII)
 
 
 @dataclass
