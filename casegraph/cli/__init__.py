@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` answers at once."""
 
+import atexit
 import gc
 import sys
 from typing import Annotated
@@ -90,7 +91,9 @@ app.add_typer(database.server, name="server")
 
 def main(arguments: list[str] | None = None) -> None:
     start_output()
-    gc.set_threshold(RARELY)
+    # A command's modules and columns live until it ends. Searching them for cycles took a fifth of a retrieval.
+    gc.set_threshold(10 * RARELY)
+    atexit.register(gc.freeze)
     try:
         app(arguments, prog_name="casegraph")
     except (CasegraphError, OSError) as error:

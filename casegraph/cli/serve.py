@@ -1,5 +1,6 @@
 """The command that runs the workbench and the HTTP API."""
 
+import gc
 import os
 from contextlib import suppress
 from typing import Annotated
@@ -10,6 +11,7 @@ from casegraph.cli.console import progress_bar, say
 from casegraph.cli.options import Demo
 from casegraph.cli.sources import connect
 from casegraph.cli.users import accounts_of
+from casegraph.graph.support.garbage import RARELY
 
 
 def serve(
@@ -32,6 +34,7 @@ def serve(
         say("Preparing the base…")
         with progress_bar("Pulling cases") as progress:
             warm_up(base, progress)
+        gc.set_threshold(RARELY)  # Unlike the other commands, this one must free what each change leaves behind.
         server = serving.server(base, access)
         say(f"The workbench is at {serving.url_of(listener)} (Ctrl+C stops it).")
         server.run([listener])
