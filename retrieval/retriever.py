@@ -160,6 +160,7 @@ class Retriever:
             if len(precedents) == 1:
                 raise query.refusal(f"nothing to compare: it is the only {target.kind} in the base")
         result = METHODS[method].answer(query)
+        result.asked = target.key
         if scope.conditions:
             result.notes += precedents.kept(scope, lambda: scope.notes(self._precedents[target.kind]))
         if own_row is not None:

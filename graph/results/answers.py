@@ -255,8 +255,21 @@ class CloseTrack(Answer):
     """The mean distance of the target's track from this one, in km."""
 
 
+class Stretch(Answer):
+    """A piece of a text. One with a `meaning` was understood as that."""
+
+    text: str
+    meaning: str | None = None
+    stance: str | None = None
+    """Stated, ruled out, open, or other ship."""
+
+
 class Result(Displayed, Answer):
     target: str
+    asked: str | None = None
+    """The target's key as it was given. Its id may since have become `target`, if another incident had it."""
+    understood: list[Stretch] | None = None
+    """The typed text that was answered, cut where it was understood."""
     method: str
     kind: Kind
     name: str | None = None
