@@ -120,9 +120,10 @@ class InputFile:
 
     def _doubted(self, case: Case, place: str) -> Case:
         """The case as it is, with a notice of each value that no real ship, sea or storm has."""
+        known = self._limits[case.kind]
         for values in (case.attributes, case.outcomes, *(member.attributes for _, member in case.all_objects())):
             for name, value in values.items():
-                if (limits := self._limits[case.kind].get(name)) and beyond(value, limits):
+                if (limits := known.get(name)) and beyond(value, limits):
                     self.notice(f"kept, but {format_value(value)} is implausible; check it and its unit", place, name)
         return case
 

@@ -1,5 +1,7 @@
 """Reading many files on all of the machine's cores."""
 
+import pickle
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -10,6 +12,8 @@ from typing import Any, TypeVar
 _Item = TypeVar("_Item")
 _Done = TypeVar("_Done")
 BYTES_FOR_A_PROCESS = 1_500_000  # Less is read in about the time that a process takes to start.
+# Seconds for which one thread may keep the others waiting. A result comes in pieces, and its sender idles meanwhile.
+_SHORT_TURN = 0.0002
 
 _work: Callable[[Any], Any]
 
@@ -32,7 +36,11 @@ def in_parallel(
 
     waiting = sorted((at for at, size in enumerate(sizes) if size), key=sizes.__getitem__)  # The largest goes first.
     own = [at for at, size in enumerate(sizes) if not size]
-    done: SimpleQueue[tuple[int, _Done]] = SimpleQueue()
+    done: SimpleQueue[tuple[int, bytes]] = SimpleQueue()
+
+    def arrived() -> Iterator[tuple[int, _Done]]:
+        """Unpacked here, so that their sender already has its next item."""
+        return ((at, pickle.loads(packed)) for at, packed in (done.get() for _ in range(done.qsize())))
 
     def taken() -> Iterator[int]:
         with suppress(IndexError):
@@ -47,19 +55,21 @@ def in_parallel(
                 own.append(at)
                 return
 
-    pool = process_pool(count - 1, partial(_keep, work))
+    pool, usual_turn = process_pool(count - 1, partial(_keep, work)), sys.getswitchinterval()
     with ThreadPoolExecutor(count - 1) as threads:
         try:
+            sys.setswitchinterval(_SHORT_TURN)
             feeders = [threads.submit(feed) for _ in range(count - 1)]
             for at in taken():
                 yield at, work(items[at])
-                yield from (done.get() for _ in range(done.qsize()))
+                yield from arrived()
             for feeder in feeders:
                 feeder.result()
         finally:
+            sys.setswitchinterval(usual_turn)
             waiting.clear()
             pool.shutdown(kill_workers=True)
-    yield from (done.get() for _ in range(done.qsize()))
+    yield from arrived()
     yield from ((at, work(items[at])) for at in own)
 
 
@@ -69,5 +79,5 @@ def _keep(work: Callable[[Any], Any]) -> None:
     _work = work
 
 
-def _run(item: object) -> Any:
-    return _work(item)
+def _run(item: object) -> bytes:
+    return pickle.dumps(_work(item), pickle.HIGHEST_PROTOCOL)

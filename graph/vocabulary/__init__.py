@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, TypeVar
 from pydantic import Field, model_validator
 
 from casegraph.graph.errors import InputError, Problem
-from casegraph.graph.model.case import KINDS, Case, CaseObject, Kind, Name, Scenario, repeated
+from casegraph.graph.model.case import KINDS, ROLES, Case, CaseObject, Kind, Name, Scenario, repeated
 from casegraph.graph.model.facts import checked
 from casegraph.graph.model.values import Record, fold
 
@@ -205,6 +205,13 @@ class Vocabulary(Record):
         role, _, name = reference.partition("/")
         return f"{fold(role)}/{self.object_name(name.strip())}"
 
+    @cached_property
+    def _names(self) -> dict[str, set[str]]:
+        """Those that are known to be no alias."""
+        names: dict[str, set[str]] = {kind: {e.name for e in self.attributes if e.kind == kind} for kind in KINDS}
+        references = {f"{role}/{entry.name}" for role in ROLES for entry in self.objects}
+        return names | {"scenario": {entry.name for entry in self.scenarios}, "reference": references}
+
     def normalise(self, case: Case) -> Case:
         """The case with known names in place of their aliases. Values stay as written.
 
@@ -215,10 +222,11 @@ class Vocabulary(Record):
         objects = [member for _, member in case.all_objects()]
         attributes = {*case.attributes, *case.outcomes}.union(*(member.attributes for member in objects))
         references = {member.reference for member in objects}.union(*(member.acts_on for member in objects))
+        scenarios.update(case.unrecorded, case.ruled_out)
         if (
-            all(self.scenario_name(name) == name for name in scenarios.union(case.unrecorded, case.ruled_out))
-            and all(self.attribute_name(case.kind, name) == name for name in attributes)
-            and all(self.reference(name) == name for name in references)
+            all(self.scenario_name(name) == name for name in scenarios - self._names["scenario"])
+            and all(self.attribute_name(case.kind, name) == name for name in attributes - self._names[case.kind])
+            and all(self.reference(name) == name for name in references - self._names["reference"])
             and all(self.factor_name(factor.type) == factor.type for factor in case.factors)
         ):
             return case

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from casegraph.graph.model.case import Case
@@ -27,6 +27,11 @@ _NO_NARRATIVE = re.compile(
 
 
 _key = cache(header_key)  # Of the loaders' own column names, which every row asks for.
+
+
+@lru_cache(maxsize=2_000)
+def _says_nothing(text: str) -> bool:
+    return is_unknown(text) or bool(_PLACEHOLDER.fullmatch(text))
 
 
 @dataclass
@@ -56,12 +61,12 @@ class Export:
         return self.columns.get(_key(column))
 
     def written(self, row: Row, column: str) -> str:
-        return "" if (index := self.index(column)) is None else row.cell(index)
+        return "" if (index := self.columns.get(_key(column))) is None else row.cell(index)
 
     def text(self, row: Row, column: str) -> str:
         """The cell, or nothing if it only says that the value is unknown."""
         text = self.written(row, column)
-        return "" if not text or is_unknown(text) or _PLACEHOLDER.fullmatch(text) else text
+        return "" if not text or _says_nothing(text) else text
 
     def value(self, row: Row, column: str, parse: Callable[[str], _T], defect: str) -> _T | None:
         """The parsed cell. One that cannot be parsed is the publisher's defect, and counts as unknown."""

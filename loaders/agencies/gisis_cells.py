@@ -38,7 +38,7 @@ def parse_position(text: str) -> dict[str, float] | None:
 
 def parse_tonnage(text: str) -> float | None:
     """Nobody measures a ship to a thousandth of a ton, so 67.624 is 67,624."""
-    tonnage = parse_quantity(str(text), "comma" if "." in text else "point")
+    tonnage = int(text) if text.isdecimal() else parse_quantity(str(text), "comma" if "." in text else "point")
     if isinstance(tonnage, Interval) or not 0 <= tonnage < 1_000_000:
         raise ValueError(text)
     return tonnage if tonnage >= 1 else None

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeAlias
 
 from casegraph.graph.model.assembling import assemble, implied_by
-from casegraph.graph.model.case import ALL_OTHERS, CaseObject, Scenario, merge_objects
+from casegraph.graph.model.case import ALL_OTHERS, CaseObject
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.statements import Harm, Stance, Statement, Toll, said
 from casegraph.graph.model.values import LONGEST_TEXT, Value
@@ -18,6 +19,10 @@ from casegraph.loaders.reports.account import read_account
 from casegraph.loaders.reports.causes import causes_in
 from casegraph.loaders.reports.documents import text_lines
 from casegraph.loaders.reports.narrative import Narrative, narrative_of
+from casegraph.loaders.reports.ships import Ships
+
+_Fields: TypeAlias = dict[str, Any]
+"""Of an object. It is checked once, with its case."""
 
 _FIRST_EVENT = "hazard/Initial event"
 OTHER_SHIP = "hazard/Other vessel"
@@ -38,7 +43,8 @@ def narrative_in(text: str, options: ReadOptions) -> tuple[Narrative, dict[str, 
         _remembered.clear()
     if text not in _remembered or _remembered[text][0] is not options:
         account = read_account(text_lines(text), options)
-        _remembered[text] = options, narrative_of(account), causes_in(account)
+        # Its ships hold every sentence, and are not needed.
+        _remembered[text] = options, replace(narrative_of(account), ships=Ships()), causes_in(account)
     return _remembered[text][1:]
 
 
@@ -119,40 +125,57 @@ class Occurrence:
     def fields(self) -> dict[str, Any]:
         """The case's objects, scenarios and response."""
         members = self._all_objects()
-        acts_on = {_FIRST_EVENT: ["vulnerable/Vessel", "vulnerable/Crew"]}
-        shared = [_acting(m, acts_on.get(m.reference, [])) for m in members if m.reference in _KNOWN_AT_FIRST]
+        shared = {reference: member for reference, member in members.items() if reference in _KNOWN_AT_FIRST}
+        for reference, member in shared.items():
+            member["acts_on"] = ["vulnerable/Vessel", "vulnerable/Crew"] if reference == _FIRST_EVENT else []
         assembled, ruled_out, unrecorded = assemble(self._statements())
         leads_to = linked(assembled) if self._coded or self._told else {}
-        scenarios: list[Scenario] = []
+        scenarios: list[dict[str, Any]] = []
         for told in assembled:
             own = {member.reference: self._believed(member) for member in told.objects}
-            for member in (member for member in members if member.reference not in _KNOWN_AT_FIRST):
-                if told.type in LEAKAGE_SCENARIOS if member.reference == "hazard/Pollutant" else not scenarios:
-                    own[member.reference] = merge_objects([own.get(member.reference, member), member])[0]
-            here = {member.reference for member in shared} | own.keys()
-            objects = [_acting(m, [other for other in m.acts_on if other in here]) for m in own.values()]
-            scenarios.append(told.model_copy(update={"objects": objects, "leads_to": leads_to.get(told.type, [])}))
+            for reference in (reference for reference in members if reference not in shared):
+                if told.type in LEAKAGE_SCENARIOS if reference == "hazard/Pollutant" else not scenarios:
+                    own[reference] = _merged(own.get(reference), members[reference])
+            objects = [m | {"acts_on": [r for r in m["acts_on"] if r in shared or r in own]} for m in own.values()]
+            links = leads_to.get(told.type, [])
+            scenarios.append({"type": told.type, "evidence": told.evidence, "objects": objects, "leads_to": links})
         return {
-            "objects": shared,
+            "objects": list(shared.values()),
             "scenarios": scenarios,
             "ruled_out": ruled_out,
             "unrecorded": unrecorded if self._silence_counts and scenarios else [ALL_OTHERS],
         } | told_fields(self._narrative, self._causes, ruled_out)
 
-    def _all_objects(self) -> list[CaseObject]:
+    def _all_objects(self) -> dict[str, _Fields]:
         coded: dict[str, dict[str, Value]] = {reference: {} for reference in _ALWAYS}
         for name, value in self.facts.items():
             if value is not None and (known := builtin_vocabulary().attribute("accident", name)) and known.object:
                 coded.setdefault(known.object, {})[name] = value
         if other_ship := {name: value for name, value in self.other_ship.items() if value is not None}:
             coded[OTHER_SHIP] = other_ship
-        members = [CaseObject(role=r.split("/")[0], name=r.split("/")[1], attributes=a) for r, a in coded.items()]
-        return merge_objects([*members, *map(self._believed, self._narrative.objects)])
+        members = {reference: _object(reference, attributes) for reference, attributes in coded.items()}
+        for told in self._narrative.objects:
+            members[told.reference] = _merged(members.get(told.reference), self._believed(told))
+        return members
 
-    def _believed(self, told: CaseObject) -> CaseObject:
+    def _believed(self, told: CaseObject) -> _Fields:
         """Without what the coded columns overrule."""
         coded = self.other_ship if told.reference == OTHER_SHIP and self.other_ship else self.facts
-        return without(told, self.untrue | {name for name, value in coded.items() if value is not None})
+        kept = {n: value for n, value in told.attributes.items() if coded.get(n) is None and n not in self.untrue}
+        evidence = {name: quotation for name, quotation in told.evidence.items() if name in kept}
+        return _object(told.reference, kept) | {"evidence": evidence, "acts_on": told.acts_on}
+
+
+def _object(reference: str, attributes: dict[str, Value]) -> _Fields:
+    role, _, name = reference.partition("/")
+    return {"role": role, "name": name, "attributes": attributes, "evidence": {}, "acts_on": []}
+
+
+def _merged(earlier: _Fields | None, later: _Fields) -> _Fields:
+    if not earlier:
+        return later
+    both = {part: earlier[part] | later[part] for part in ("attributes", "evidence")}
+    return later | both | {"acts_on": earlier["acts_on"] + later["acts_on"]}
 
 
 def without(told: CaseObject, attributes: Collection[str]) -> CaseObject:
@@ -160,7 +183,3 @@ def without(told: CaseObject, attributes: Collection[str]) -> CaseObject:
     return told.model_copy(
         update={"attributes": kept, "evidence": {n: q for n, q in told.evidence.items() if n in kept}}
     )
-
-
-def _acting(member: CaseObject, acts_on: list[str]) -> CaseObject:
-    return member.model_copy(update={"acts_on": acts_on})

@@ -1,7 +1,9 @@
 """From a publisher's or a user's spelling to the vocabulary's term."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import accumulate, takewhile
 
 from casegraph.graph.model.values import Value
 from casegraph.graph.vocabulary import AttributeType
@@ -9,6 +11,7 @@ from casegraph.loaders.parsing.chinese import simplified
 from casegraph.loaders.parsing.patterns import pattern
 
 _WORD = pattern(r"[a-z0-9]+|[^\W_]")  # Chinese has no spaces, so each character is a word.
+_IES, _PLURAL = pattern(r"ies\b"), pattern(r"s\b(?<=[a-z]{2}[a-rt-z]s)")
 _DENIALS = frozenset({"no", "not", "non", "without", "无", "未", "非"})
 _IMPLIED = frozenset({"at", "ship", "vessel", "water", "cargo"})  # By a column's header: "Sea" is "At sea".
 _LONGEST_TEXT = 1_000
@@ -47,14 +50,16 @@ def terms_in(attribute: AttributeType, text: str) -> list[str]:
     """Each term whose name or alias stands in the text undenied, in order. Of two that overlap, the longer counts."""
     index = _index(attribute)
     words = [index.spelling(word) for word in _words(text[:_LONGEST_TEXT])]
+    named = []
+    for start in range(len(words)):
+        spellings = takewhile(index.beginnings.__contains__, accumulate(words[start : start + index.longest]))
+        named += [(-size, start, index.phrases[key]) for size, key in enumerate(spellings, 1) if key in index.phrases]
     found: dict[int, str] = {}
     taken: set[int] = set()
-    for size in range(min(index.longest, len(words)), 0, -1):
-        for start in range(len(words) - size + 1):
-            name = index.phrases.get("".join(words[start : start + size]))
-            if name and taken.isdisjoint(range(start, start + size)):
-                found[start] = name
-                taken.update(range(start, start + size))
+    for shortness, start, name in sorted(named):
+        if taken.isdisjoint(places := range(start, start - shortness)):
+            found[start] = name
+            taken.update(places)
     return list(dict.fromkeys(found[at] for at in sorted(found) if not _is_denied(words[max(at - 2, 0) : at])))
 
 
@@ -74,19 +79,22 @@ class _Index:
     """By their letters alone, so that "ro-ro", "ro ro" and "roro" are one."""
     short_forms: dict[str, str] = field(default_factory=dict)
     """These name a term only when they are the whole text."""
-    words: set[str] = field(default_factory=set)
+    beginnings: set[str] = field(default_factory=set)
+    """Of the phrases."""
+    words: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """By their first two letters."""
     longest: int = 0
     matches: dict[str, str | None] = field(default_factory=dict)
     """An export repeats a few spellings thousands of times."""
 
     def spelling(self, word: str) -> str:
         """The known word of which this is a misspelling, or the word itself."""
-        if len(word) < _SLIP_FROM_LETTERS or word in self.words:
+        if len(word) < _SLIP_FROM_LETTERS or word in self.words[word[:2]]:
             return word
         from rapidfuzz.distance import OSA
 
         slips = 2 if len(word) > 10 else 1
-        near = (known for known in self.words if known[:2] == word[:2] and OSA.distance(known, word) <= slips)
+        near = (known for known in self.words[word[:2]] if OSA.distance(known, word) <= slips)
         return min(near, default=word)
 
 
@@ -103,7 +111,9 @@ def _index(attribute: AttributeType) -> _Index:
             index.phrases["".join(words)] = name
             if len(words) == 2:
                 index.short_forms |= {word: name for word, other in (words, words[::-1]) if other in _IMPLIED}
-            index.words.update(words)
+            index.beginnings.update(accumulate("".join(words)))
+            for word in words:
+                index.words[word[:2]].add(word)
             index.longest = max(index.longest, len(words) + 1)
         _indexes[attribute.name] = index
     return index
@@ -111,4 +121,4 @@ def _index(attribute: AttributeType) -> _Index:
 
 def _words(text: str) -> list[str]:
     """Lower-case words without a plural's s."""
-    return _WORD.findall(re.sub(r"(?<=[a-z]{2}[a-rt-z])s\b", "", re.sub(r"ies\b", "y", simplified(text.casefold()))))
+    return _WORD.findall(_PLURAL.sub("", _IES.sub("y", simplified(text.casefold()))))

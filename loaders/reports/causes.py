@@ -6,14 +6,14 @@ from typing import Any
 
 from casegraph.graph.model.case import Quotation
 from casegraph.loaders.context import ReadOptions
-from casegraph.loaders.parsing.chinese import has_chinese
+from casegraph.loaders.parsing.chinese import has_chinese, simplified
 from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.documents import text_lines
 from casegraph.loaders.reports.factors import Claim, factors_in
 from casegraph.loaders.reports.layout import LISTED, passages_in
 from casegraph.loaders.reports.lexicon import Lexicon, Section, lexicon_for
-from casegraph.loaders.reports.passages import Passage, quotation_of
+from casegraph.loaders.reports.passages import Passage, fold_prose, quotation_of
 
 MOST_ITEMS = 200
 _REFERENCE = pattern(r"\d[/-]\d+[)\]]\.?$")
@@ -31,23 +31,28 @@ def read_causes(text: str, options: ReadOptions, section: Section = "account") -
     """
     lexicon = lexicon_for(options)
     passages = passages_in(text_lines(text), lexicon, section)
-    return _causes(passages, [p for p in passages if p.section not in ("skipped", "background")], lexicon)
+    own = (_claim(passage, lexicon) for passage in passages if passage.section not in ("skipped", "background"))
+    return _causes(passages, own, lexicon)
 
 
 def causes_in(account: Account) -> dict[str, Any]:
     """The same, of a text that has been read already."""
-    return _causes(account.passages, (sentence.passage for sentence in account.told), account.lexicon)
+    return _causes(account.passages, (Claim(s.passage, s.scan) for s in account.told), account.lexicon)
 
 
-def _causes(passages: list[Passage], own: Iterable[Passage], lexicon: Lexicon) -> dict[str, Any]:
+def _claim(passage: Passage, lexicon: Lexicon) -> Claim:
+    return Claim(passage, lexicon.prose.scan(fold_prose(simplified(passage.text))))
+
+
+def _causes(passages: list[Passage], own: Iterable[Claim], lexicon: Lexicon) -> dict[str, Any]:
     """`own` are the sentences that tell of this accident. They give the factors if there is no chapter of findings."""
 
     def claims(section: str) -> list[Claim]:
         within = [passage for passage in passages if passage.section == section and not passage.label]
-        return [Claim(passage, lexicon) for passage in [p for p in within if p.in_chapter] or within]
+        return [_claim(passage, lexicon) for passage in [p for p in within if p.in_chapter] or within]
 
     concluded, advised = claims("cause"), claims("recommendations")
-    told = [Claim(p, lexicon) for p in own if p.section not in ("cause", "recommendations", "lessons") and not p.label]
+    told = [c for c in own if c.passage.section not in ("cause", "recommendations", "lessons") and not c.passage.label]
     verdicts = [claim for claim in told if claim.cues("verdict")]
     has_chapter = any(claim.passage.in_chapter for claim in concluded)
     findings = _findings(concluded) if concluded else _led_by(verdicts, told)

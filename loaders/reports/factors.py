@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from casegraph.graph.model.case import Factor
-from casegraph.loaders.parsing.chinese import has_chinese, simplified
+from casegraph.loaders.parsing.chinese import has_chinese
 from casegraph.loaders.reports.lexicon import Lexicon
 from casegraph.loaders.reports.mentions import Mention, without_exceptions
-from casegraph.loaders.reports.passages import Passage, fold_prose
+from casegraph.loaders.reports.passages import Passage
+from casegraph.loaders.reports.phrase_index import Scan
 
 # In characters, of which a Chinese one says about as much as four letters.
 _SHORTFALL_REACH = 70
@@ -18,11 +19,9 @@ _NEGATION_REACH = 16
 class Claim:
     """A sentence, with the words in it that name factors and those that say whether they were causes."""
 
-    def __init__(self, passage: Passage, lexicon: Lexicon) -> None:
-        self.passage = passage
-        folded = fold_prose(simplified(passage.text))
-        self._scale = 4 if has_chinese(folded) else 1
-        self._scan = lexicon.prose.scan(folded)
+    def __init__(self, passage: Passage, scan: Scan) -> None:
+        self.passage, self._scan = passage, scan
+        self._scale = 4 if has_chinese(scan.folded) else 1
         self._cues: dict[str, list[Mention]] = {}
 
     def _find(self, group: str) -> list[Mention]:

@@ -38,7 +38,7 @@ _NUMBERING = pattern(
     r"|(?P<chinese>[一二三四五六七八九十]+[、．.])|[(（](?P<bracketed>[一二三四五六七八九十]+)[)）]|[(（](?:\d+|[a-h])[)）]"
     r"|[A-Ha-h]\. |[-*•●▪\ue000-\uf8ff] |(?P<reference>\d{6}SR\d+(?:-\d)? ?[:：]?|20\d\d/\d{3}M? (?=[A-Z]))"
 )
-_NO_PROSE = pattern(r"\.{5}|…{3}|^(?:Figure|Fig\.|Table|Photo|图|表) ?\d+[:：. ](?! ?[a-z])|^[-=|: ]+$")
+_NO_PROSE = pattern(r"(?:Figure|Fig\.|Table|Photo|图|表) ?\d+[:：. ](?! ?[a-z])|[-=|: ]+$")
 _PAGE_NUMBER = pattern(r"[-–— ]*\d ?\d?[-–— |]*|\d+ / \d+|第 ?\d+ ?页.{0,10}")
 _APPENDIX = pattern(r"[# ]*(?:Appendix|APPENDIX|Annex|ANNEX|附[件录]) ?[A-Z\d一二三]{0,2}(?:$|[:：.]| [-–A-Z])")
 _QUOTED_NAME = pattern("“([^“”]{1,20})”")
@@ -85,7 +85,7 @@ class _Layout:
             return
         if in_chinese and _PAGE_NUMBER.fullmatch(text):
             return
-        if not text or _NO_PROSE.search(text):
+        if not text or _NO_PROSE.match(text) or "....." in text or "………" in text:
             self.close()
         elif text[0] == "|":
             self.close()

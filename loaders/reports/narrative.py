@@ -60,7 +60,8 @@ class Narrative:
     @property
     def denials(self) -> dict[str, Quotation]:
         """The words that deny each scenario that is ruled out."""
-        return {s.scenario: s.evidence for s in self.statements if s.evidence and s.scenario in self.ruled_out}
+        last = {statement.scenario: statement for statement in self.statements}
+        return {name: said.evidence for name, said in last.items() if said.evidence and said.stance == "denied"}
 
     @property
     def unsized(self) -> list[str]:

@@ -57,10 +57,9 @@ class PhraseIndex:
                 self._bits[word].append(bits)
         self._stems: defaultdict[str, list[str]] = defaultdict(list)
         for stem in (word[:-1] for word in self._bits if word[1:].endswith("*")):
-            self._stems[stem[0]].append(stem)
+            self._stems[stem[:2]].append(stem)
         self._look_up = lru_cache(maxsize=50_000)(self._bits_of)
         self.members = lru_cache(maxsize=20_000)(self._members)
-        self.scan = lru_cache(maxsize=500)(self._scan)
 
     def at_start(self, folded: str) -> Iterator[tuple[Label, int]]:
         """The labels of the phrases with which the text starts, and where each ends."""
@@ -69,7 +68,7 @@ class PhraseIndex:
             if match := phrase.pattern.fullmatch(folded) or phrase.pattern.match(folded):
                 yield phrase.label, match.end()
 
-    def _scan(self, folded: str) -> "Scan":
+    def scan(self, folded: str) -> "Scan":
         parts = TOKEN.split(folded)
         bits = list(map(self._look_up, parts[1::2]))
         met = reduce(or_, filter(None, bits), self._needless)
@@ -81,7 +80,7 @@ class PhraseIndex:
 
     def _bits_of(self, token: str) -> int:
         key = token if token.isalpha() else token[0]
-        stems = [f"{stem}*" for stem in filter(key.startswith, self._stems.get(key[0], ()))]
+        stems = [f"{stem}*" for stem in filter(key.startswith, [key[0], *self._stems.get(key[:2], ())])]
         return reduce(or_, [bits for word in (key, *stems) for bits in self._bits.get(word, ())], 0)
 
     def _members(self, bits: int) -> list[Phrase]:

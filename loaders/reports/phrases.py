@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
@@ -22,6 +23,7 @@ _LONG = 300
 
 _SYNTAX = pattern(r"\.\.\.|[()\[\]|!_]|\{\w+\}|#[a-z_]*|=\d+|[a-z][a-z0-9']*\*?|\d+|[^\x00-\x7f]+|\S")
 TOKEN = pattern(r"([a-z]+|\d[\d.,:/]*|[^\s,])", re.ASCII)
+_GROUP = pattern(r"\((?<!\\\()(?!\?)")
 _WORD_END = r"\b(?:'s)?[ -]*+"
 _ANY_WORD = r"(?:[a-z]++(?:'s)?|\d++(?:[.,]\d++)?+|[\"'/°%~\(\)]++)[ -]*+"
 
@@ -39,6 +41,7 @@ class Piece(NamedTuple):
     ways: int = 1
     needs: tuple[Need, ...] = ()
     """The rarest first."""
+    bracketed: bool = False
 
 
 @dataclass
@@ -81,7 +84,7 @@ class Grammar:
                 return _either(self._choice(tokens, ")", chinese))
             case "[":
                 inner = _either(self._choice(tokens, "]", chinese))
-                return Piece(f"(?:{inner.regex})?", inner.openings, True, inner.readers, inner.ways + 1)
+                return Piece(f"(?:{inner.regex})?", inner.openings, True, inner.readers, inner.ways + 1, bracketed=True)
             case "!":
                 inner = self._atom(next(tokens, ""), tokens, chinese)
                 return Piece(_not_before(inner), optional=True, ways=inner.ways)
@@ -147,25 +150,31 @@ def _literal(token: str) -> Piece:
 
 
 def _not_before(piece: Piece) -> str:
-    without_groups = re.sub(r"(?<!\\)\((?!\?)", "(?:", piece.regex)
-    return f"(?!{without_groups})"
+    return f"(?!{_GROUP.sub('(?:', piece.regex)})"
 
 
 def _sequence(pieces: list[Piece]) -> Piece:
     if len(pieces) < 2:
         return pieces[0] if pieces else Piece("", optional=True)
-    regexes, openings, optional, readers, ways, needs = zip(*pieces, strict=True)
+    _, openings, optional, readers, ways, needs, _ = zip(*pieces, strict=True)
     first = optional.index(False) if False in optional else len(pieces)
     # The opening is known to be there when a phrase is tried, so it comes last.
     later = sorted(sum(needs[:0:-1], ()), key=itemgetter(0), reverse=True)
     return Piece(
-        "".join(regexes),
+        "".join(_repeated(piece, len(list(run))) for piece, run in groupby(pieces)),
         frozenset().union(*openings[: first + 1]) if first else openings[0],
         first == len(pieces),
         sum(readers, ()),
         math.prod(ways),
         (*later, *needs[0])[:MOST_NEEDS],
     )
+
+
+def _repeated(piece: Piece, times: int) -> str:
+    """An optional part that stands several times is written once, which is quicker both to compile and to try."""
+    if times > 1 and piece.bracketed and not piece.readers:
+        return f"{piece.regex.removesuffix('?')}{{0,{times}}}"
+    return piece.regex * times
 
 
 def _either(pieces: list[Piece]) -> Piece:
@@ -178,7 +187,7 @@ def _either(pieces: list[Piece]) -> Piece:
     regex = "|".join([piece.regex for piece in others] + [f"(?:{'|'.join(stems)}){_WORD_END}"] * bool(words))
     if len(regex) > LONGEST_PHRASE:
         raise ValueError("it is too long, with its lists written out")
-    _, openings, optional, _, ways, needs = zip(*pieces, strict=True)
+    _, openings, optional, _, ways, needs, _ = zip(*pieces, strict=True)
     readers = tuple(reader for piece in others for reader in piece.readers)
     return Piece(f"(?:{regex})", frozenset().union(*openings), any(optional), readers, max(ways), _any_of(needs))
 

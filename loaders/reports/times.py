@@ -22,7 +22,7 @@ DATE = pattern(
     re.ASCII,
 )
 CLOCK = pattern(
-    r"(?:\bat (?:about |around |approximately )?(?=\d\d\.?[0-5]\d\b(?! ?(?:m|t|gt|rpm|ton\w+|met\w+)\b))"
+    r"(?=[a\d])(?:\bat (?:about |around |approximately )?(?=\d\d\.?[0-5]\d\b(?! ?(?:m|t|gt|rpm|ton\w+|met\w+)\b))"
     r"|(?<![\d.:°])(?=\d\d?(?::[0-5]\d|[时点]|[0-5]\d ?(?:时|hours|hrs|lt\b|utc)| ?[ap]\.?m\b)))"
     r"(?P<hour>[01]?\d|2[0-3])(?:[:.时点]?[0-5]\d)?(?!\d)(?: ?(?P<half>[ap])\.?m\b)?",
     re.ASCII,
