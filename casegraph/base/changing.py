@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from casegraph.graph.model.case import Case
 from casegraph.graph.store.cases.during import link_accidents_to_storms
-from casegraph.graph.store.cases.pulling import list_cases, rekey
 from casegraph.graph.store.cases.sharing import follow_edits
 from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.history.revising import revise_cases
@@ -14,7 +13,6 @@ from casegraph.graph.store.history.revising import revise_cases
 @contextmanager
 def changing(gateway: Gateway) -> Iterator[None]:
     """Cases made or renamed in Cypher get their keys first, and links to storms follow the change."""
-    rekey(gateway, [case for case in list_cases(gateway) if case.is_misfiled])
     follow_edits(gateway)
     yield
     link_accidents_to_storms(gateway)

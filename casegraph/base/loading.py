@@ -7,7 +7,7 @@ from casegraph.base.changing import changing
 from casegraph.base.ties import tie_to_stored
 from casegraph.base.units import refuse_changed_units
 from casegraph.files import read_options
-from casegraph.graph.errors import InputError, Problem
+from casegraph.graph.errors import InputError, Problem, Remedy
 from casegraph.graph.model.case import Case, Kind
 from casegraph.graph.model.cases import Cases, Exported
 from casegraph.graph.store import terms
@@ -16,7 +16,7 @@ from casegraph.graph.store.cases.pulling import list_cases, pull
 from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.history.holders import pull_holders, under_key
 from casegraph.graph.store.history.loading import LoadReport, load_cases
-from casegraph.graph.store.history.placing import Join
+from casegraph.graph.store.history.placing import Join, file_of
 from casegraph.graph.store.history.revising import revise_cases
 from casegraph.graph.store.history.versions import Operation
 from casegraph.graph.support.garbage import collecting_rarely
@@ -41,6 +41,8 @@ def load(
         whole = ties.cases + [case for case in whole if case.key in origins]
         report = load_cases(gateway, vocabulary, whole, origins, _joiner(vocabulary), replace, dry_run, progress)
         report.notices += ties.notices
+        if strangers := [case for case in whole if case.key in exported and case.key not in origins]:
+            report.notices.append(_no_backup(strangers))
         return _with_revisions(gateway, report, ties.revisions, "loaded", dry_run)
 
     if dry_run:
@@ -50,6 +52,14 @@ def load(
         if extension and vocabulary.model_dump() != known.model_dump():
             gateway.writing(lambda transaction: terms.extend_vocabulary(transaction, extension))
         return report
+
+
+def _no_backup(rows: Sequence[Case]) -> Problem:
+    message = (
+        f"this base never held {len(rows):,} of the exported cases, and a spreadsheet is no backup: it lacks their "
+        "history, the quotations behind their values, and the marks of what was corrected or read by machine"
+    )
+    return Problem(message, file_of(rows[0]), remedies=(Remedy("move a whole base", command="backup"),))
 
 
 def _with_revisions(

@@ -1,1 +1,2 @@
-count(DISTINCT CASE c.status WHEN 'draft' THEN c END) AS drafts, count(DISTINCT CASE WHEN c.invented THEN c END) AS invented
+count(DISTINCT CASE c.status WHEN 'draft' THEN coalesce(c.same_event, c) END) AS drafts,
+count(DISTINCT CASE WHEN c.invented THEN coalesce(c.same_event, c) END) AS invented

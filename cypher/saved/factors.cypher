@@ -1,4 +1,4 @@
-// What most often lay behind accidents.
+// The commonest causes: the factors that lay behind accidents.
 // include _chosen
 WITH c, null AS part
 // include _factor_shares

@@ -8,6 +8,7 @@ CREATE CONSTRAINT casegraph_object_type IF NOT EXISTS FOR (n:ObjectType) REQUIRE
 CREATE CONSTRAINT casegraph_attribute_type IF NOT EXISTS FOR (n:AttributeType) REQUIRE (n.kind, n.name) IS UNIQUE;
 CREATE INDEX casegraph_case_id IF NOT EXISTS FOR (n:Case) ON (n.id);
 CREATE INDEX casegraph_during IF NOT EXISTS FOR (n:Accident) ON (n.during);
+CREATE INDEX casegraph_same_event IF NOT EXISTS FOR (n:Accident) ON (n.same_event);
 CREATE INDEX casegraph_version_case IF NOT EXISTS FOR (n:Version) ON (n.case);
 CREATE INDEX casegraph_removed_case IF NOT EXISTS FOR (n:Removed) ON (n.removed_from);
 CREATE INDEX casegraph_ship_key IF NOT EXISTS FOR (n:Ship) ON (n.key);

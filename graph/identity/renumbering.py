@@ -1,10 +1,16 @@
 """Which stored case each row of a file is, when the file may have been sorted and numbered afresh."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from casegraph.graph.identity.sameness import Sameness, has_telling_facts, is_mended_row, sameness
+from casegraph.graph.identity.sameness import (
+    Sameness,
+    has_telling_facts,
+    is_mended_row,
+    sameness,
+    without_name_and_date,
+)
 from casegraph.graph.identity.traits import Traits
 from casegraph.graph.model.case import Case
 
@@ -65,6 +71,16 @@ class Matching:
         self.by_mark(lambda t: [t.anonymous] if t.names or t.day or t.summary or has_telling_facts(t) else [])
         self.by_mark(lambda traits: [(name, traits.date[:10]) for name in traits.names | traits.numbers])
         self.by_mark(lambda traits: [traits.day] if traits.names and traits.day else [], Sameness.LIKELY)  # Respelt.
+
+    def by_redating(self, files: Container[str | None]) -> None:
+        """Pair the rows left in these files with the cases that the files have lost, if id and date both changed."""
+
+        def all_but_the_date(traits: Traits) -> list[Hashable]:
+            is_telling = traits.origin[1] in files and (traits.names or traits.summary or has_telling_facts(traits))
+            return [(traits.origin, traits.names, without_name_and_date(traits))] if is_telling else []
+
+        self.by_mark(all_but_the_date, Sameness.DIFFERENT)
+        self.by_mark(lambda t: [(t.origin, name) for name in t.names | t.numbers if t.origin[1] in files and t.day])
 
     def by_mark(self, marks: Callable[[Traits], Iterable[Hashable]], least: Sameness = Sameness.SAME) -> None:
         """Pair each row with the one case that shares a mark with it and with no other row."""

@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import product
 
 from casegraph.graph.identity.storm_names import is_spelling_of, storm_names, storm_number
-from casegraph.graph.identity.traits import SHIP_NAME, Traits, bare_names
+from casegraph.graph.identity.traits import COLLISION, SHIP_NAME, Traits, bare_names
 from casegraph.graph.model.case import Case, Kind
 from casegraph.graph.model.values import fold
 
@@ -16,6 +16,8 @@ _KILOMETRES_APART = 5
 _KILOMETRES_A_DAY = 1000  # More than a ship makes.
 _TELLING_FACTS = 5
 _TELLING_CHARACTERS = 200  # A shorter account may be a stock phrase.
+_TELLING_LETTERS = 5
+_WORDS_A_NAME = 5
 _AGREEMENTS_A_CONFLICT = 3
 _ROW_NUMBER = re.compile(r"\d{1,3}")
 _SISTER_MARK = re.compile(r"\d+|\b(?:[ivx]+|[a-z])\b")
@@ -58,14 +60,22 @@ def sameness(one: Case, other: Case) -> Sameness:
         return Sameness.LIKELY if is_mended else Sameness.DIFFERENT
     if dated is False:
         return Sameness.DIFFERENT
-    agreements = len({name for name, _ in first.values & second.values})
-    conflicts = len({name for name, _ in first.values} & {name for name, _ in second.values}) - agreements
+    agreements, conflicts = _compared(first, second)
     mostly_agree, unlike = conflicts <= max(agreements, 1), _are_unlike(first, second)
     if named:  # A ship can have two accidents in a week, and a storm's name is used again.
         return Sameness.SAME if same_day or (not unlike and (dated or mostly_agree)) else Sameness.POSSIBLE
-    alike = agreements >= _AGREEMENTS_A_CONFLICT * max(conflicts, 1) or (same_day and mostly_agree)
-    far_apart = _KILOMETRES_APART < _kilometres(first, second) < math.inf and one.kind == "accident"
-    return Sameness.LIKELY if alike and not (unlike or far_apart) else Sameness.POSSIBLE
+    if not (first.day and second.day) and not _is_told_again(first, second):
+        return Sameness.POSSIBLE
+    alike = look_alike(one, other) or (same_day and mostly_agree and not (unlike or _are_apart(first, second)))
+    return Sameness.LIKELY if alike else Sameness.POSSIBLE
+
+
+def look_alike(one: Case, other: Case) -> bool:
+    """Whether most values agree, as after an edit. So do those of many routine accidents."""
+    first, second = Traits.of(one), Traits.of(other)
+    agreements, conflicts = _compared(first, second)
+    is_elsewhere = _are_unlike(first, second) or _are_apart(first, second)
+    return agreements >= _AGREEMENTS_A_CONFLICT * max(conflicts, 1) and not is_elsewhere
 
 
 def is_mended_row(one: Case, other: Case) -> bool:
@@ -77,18 +87,18 @@ def is_mended_row(one: Case, other: Case) -> bool:
     [True, True, False, False]
     """
     first, second = Traits.of(one), Traits.of(other)
-
-    def rest(traits: Traits) -> Traits:
-        values = frozenset(pair for pair in traits.values if pair[0] not in _RESTATING)
-        return traits.anonymous._replace(date="", names=frozenset(), values=values)
-
-    if rest(first) != rest(second):
+    if without_name_and_date(first) != without_name_and_date(second):
         return False
     if first.names == second.names:
         return True
     marks = {tuple(_SISTER_MARK.findall(fold(case.name or ""))) for case in (one, other)}
     slips = product(first.names - second.names, second.names - first.names)
     return first.date == second.date and len(marks) == 1 and any(is_spelling_of(*names) for names in slips)
+
+
+def without_name_and_date(traits: Traits) -> Traits:
+    values = frozenset(pair for pair in traits.values if pair[0] not in _RESTATING)
+    return traits.anonymous._replace(date="", names=frozenset(), values=values)
 
 
 def evidently_differ(case: Case, name: str | None, day: str | None) -> bool:
@@ -125,7 +135,11 @@ def twin_reason(one: Traits, other: Traits) -> str | None:
     if _is_copy(one, other):
         return "the same in all but the id"
     same_name, same_number = one.names & other.names, one.numbers & other.numbers
-    if one.kind == "typhoon" or (one.numbers and other.numbers and not same_number):
+    if one.kind == "typhoon":
+        return None
+    if not same_number and _is_one_collision(one, other):
+        return "two ships' records of one collision"
+    if one.numbers and other.numbers and not same_number:
         return None
     if bool(one.date) != bool(other.date) and one.occurrence and one.occurrence == other.occurrence:
         return "same title, account and position"
@@ -140,7 +154,7 @@ def twin_reason(one: Traits, other: Traits) -> str | None:
     if same_number or same_name:
         # A ship can have two accidents in a month, or on two days running.
         unlike = (one.numbers - other.numbers and other.numbers - one.numbers) or _are_unlike(one, other)
-        far = when == "month" and _KILOMETRES_APART < _kilometres(one, other) < math.inf
+        far = when == "month" and _are_apart(one, other)
         reason = f"same {'IMO number' if same_number else 'name'} and {when}"
         return reason if when == "day" or not (unlike or far) else None
     if when != "day" or one.origin == other.origin or (one.names and other.names):
@@ -153,6 +167,23 @@ def twin_reason(one: Traits, other: Traits) -> str | None:
 def has_telling_facts(traits: Traits) -> bool:
     """Whether a record says so much that another which says just the same is hardly a coincidence."""
     return len(traits.values) + len(traits.scenarios) >= _TELLING_FACTS
+
+
+def _compared(one: Traits, other: Traits) -> tuple[int, int]:
+    """Of the attributes that both have, how many agree and how many do not."""
+    agreements = len({name for name, _ in one.values & other.values})
+    return agreements, len({name for name, _ in one.values} & {name for name, _ in other.values}) - agreements
+
+
+def _is_told_again(one: Traits, other: Traits) -> bool:
+    """Whether one record keeps all that the other says. A storm's many measurements can also outweigh a mended one."""
+    agreements, conflicts = _compared(one, other)
+    if one.kind == "typhoon" and agreements >= _TELLING_FACTS * max(conflicts, 1):
+        return True
+    return any(
+        less.values <= more.values and less.scenarios <= more.scenarios and less.summary in more.summary
+        for less, more in ((one, other), (other, one))
+    )
 
 
 def _is_same_row(one: Case, other: Case) -> bool:
@@ -205,6 +236,10 @@ def _are_unlike(one: Traits, other: Traits) -> bool:
     return bool(one.scenarios and other.scenarios) and not one.scenarios & other.scenarios
 
 
+def _are_apart(one: Traits, other: Traits) -> bool:
+    return one.kind == "accident" and _KILOMETRES_APART < _kilometres(one, other) < math.inf
+
+
 def _are_oceans_apart(one: Traits, other: Traits) -> bool:
     """As namesakes are. Records often have a position in the wrong hemisphere, so signs are not trusted."""
     if not (one.position and other.position):
@@ -213,6 +248,32 @@ def _are_oceans_apart(one: Traits, other: Traits) -> bool:
         own._replace(position=(abs(n), abs(e))) for own, (n, e) in ((one, one.position), (other, other.position))
     )
     return _kilometres(*unsigned) > _KILOMETRES_A_DAY
+
+
+def _is_one_collision(one: Traits, other: Traits) -> bool:
+    """Each ship's flag state may report it: then one account names the other's ship, or minute and place agree."""
+    if not (fold(COLLISION) in one.scenarios & other.scenarios and one.day and other.day):
+        return False
+    if abs(one.day - other.day) > 1 or _are_oceans_apart(one, other):
+        return False
+    if min(len(one.names), len(other.names)) > 1:  # Each says which ships met.
+        return bool(one.names & other.names)
+    if one.names & other.names:  # A namesake has another number; otherwise the rule for one ship applies.
+        return one.names != other.names and bool(one.numbers and other.numbers)
+    same_minute = "T" in one.date and one.date == other.date and not one.date.endswith("T00:00")
+    is_near = _kilometres(one, other) <= _KILOMETRES_APART
+    return (same_minute and is_near) or _names_ship_of(one, other) or _names_ship_of(other, one)
+
+
+def _names_ship_of(one: Traits, other: Traits) -> bool:
+    """In whole words, capitalised, since ships are called Dawn and Pilot too."""
+    words = re.findall(r"\w+", one.summary)
+    letters = fold("".join(words))
+    names = {name for name in other.names if len(name) >= _TELLING_LETTERS and name in letters}
+    starts = [start for start, word in enumerate(words) if word[0].isupper()] if names else []
+    return any(
+        fold("".join(words[start : start + more + 1])) in names for start in starts for more in range(_WORDS_A_NAME)
+    )
 
 
 def _is_copy(one: Traits, other: Traits) -> bool:

@@ -9,7 +9,7 @@ from casegraph.graph.model.case import Case, Kind
 from casegraph.graph.model.columns import Columns
 from casegraph.graph.model.values import Value, fold
 
-SHIP_NAME, IMO_NUMBER = "Ship name", "IMO number"
+SHIP_NAME, IMO_NUMBER, COLLISION = "Ship name", "IMO number", "Vessel Collision"
 
 _PREFIX = re.compile(r"\n *(?:m/?[vts]|f/?v|s/?s)\.? ")
 _NOT_LETTERS = re.compile(r"[^\w\n]+|_")

@@ -6,6 +6,7 @@ with the number of cases and not with its square.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
 from math import prod
@@ -15,7 +16,8 @@ import numpy as np
 
 from casegraph.graph.identity.sameness import twin_reason
 from casegraph.graph.identity.storms import records_of_storms
-from casegraph.graph.identity.traits import IMO_NUMBER, SHIP_NAME, Traits, bare_names, imo_numbers, texts_in
+from casegraph.graph.identity.traits import COLLISION, IMO_NUMBER, SHIP_NAME, Traits, bare_names, imo_numbers, texts_in
+from casegraph.graph.model.case import Case
 from casegraph.graph.model.columns import Codes, Columns
 from casegraph.graph.model.values import Value
 
@@ -63,13 +65,26 @@ def find_twins(columns: Columns) -> list[Twins]:
     return found
 
 
+def with_twins(columns: Columns) -> Columns:
+    return columns if columns.twins is not None else replace(columns, twins=[pair[:2] for pair in find_twins(columns)])
+
+
 def event_labels(columns: Columns, order: Codes) -> Codes:
     """For each case, the least of the numbers that `order` gives to the records of its event."""
-    labels = order.copy()
-    pairs = np.array([twins[:2] for twins in find_twins(columns)], dtype=np.intp).reshape(-1, 2).T
+    labels, pairs = order.copy(), np.array(with_twins(columns).twins, dtype=np.intp).reshape(-1, 2).T
     while (labels[pairs[0]] != labels[pairs[1]]).any():
         np.minimum.at(labels, pairs, labels[pairs[::-1]])
     return labels
+
+
+def first_records(columns: Columns) -> dict[str, str]:
+    """For each case that has a twin, the least key among the records of its event."""
+    keys = columns.fields["key"]
+    labels = event_labels(columns, np.arange(len(keys)))
+    events = defaultdict(list)
+    for row in np.flatnonzero(np.bincount(labels)[labels] > 1).tolist():
+        events[labels.item(row)].append(keys[row])
+    return {key: min(records) for records in events.values() for key in records}
 
 
 def look_alikes(records: Sequence[frozenset[Hashable]]) -> list[int]:
@@ -102,6 +117,12 @@ def _alike(columns: Columns) -> Iterator[Twins]:
             yield Twins(one, other, reason)
 
 
+def may_have_twin(case: Case) -> bool:
+    """Whether it has any of the marks by which twins are found."""
+    ships = (name in member.attributes for _, member in case.all_objects() for name in (SHIP_NAME, IMO_NUMBER))
+    return bool(case.kind == "typhoon" or case.name or case.position or any(ships))
+
+
 def _storm_marks(columns: Columns) -> Iterator[tuple[Codes, Codes]]:
     """A hash of each storm's values, which its copies share."""
     rows, names, values = np.hstack([columns.tables["attributes"], columns.tables["outcomes"]])
@@ -122,7 +143,12 @@ def _accident_marks(columns: Columns) -> Iterator[tuple[Codes, Codes]]:
             names += (parts := name.split(" / "))
             rows += [row] * len(parts)
     marks = np.array(list(map(hash, bare_names(names))), dtype=np.int64)
-    yield np.array(rows, dtype=np.intp)[marks != hash("")], marks[marks != hash("")]
+    named = np.array(rows, dtype=np.intp)[marks != hash("")]
+    yield named, marks[marks != hash("")]
+
+    cases, scenarios = columns.tables["scenarios"]
+    collisions = np.intersect1d(cases[scenarios == columns.dictionaries["scenario"].find(COLLISION)], named)
+    yield collisions, np.zeros_like(collisions)
 
     # A place alone pairs only the records of two sources, of which one names no ship.
     if len(set(zip(fields["collection"], fields["source"], strict=True))) > 1 and not all(fields["name"]):

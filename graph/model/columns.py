@@ -97,15 +97,17 @@ class Columns:
     """May hold items that no case uses any longer."""
     distinct: frozenset[frozenset[str]] = frozenset()
     """Pairs of keys that a person has marked as different events."""
+    twins: Sequence[Sequence[int]] | None = None
+    """The pairs of rows that are of one event, if they have been found already."""
 
     def __len__(self) -> int:
         return len(self.fields["key"])
 
     @classmethod
-    def from_cases(cls, kind: Kind, cases: Iterable[Case]) -> "Columns":
+    def from_cases(cls, kind: Kind, cases: Iterable[Case], with_words: bool = True) -> "Columns":
         builder = _Builder()
         for case in cases:
-            builder.add(case)
+            builder.add(case, with_words)
         tables: dict[str, Codes] = {
             name: np.ascontiguousarray(np.array(flat, dtype=np.int32).reshape(-1, len(ALL_TABLES[name]) + 1).T)
             for name, flat in builder.tables.items()
@@ -122,7 +124,7 @@ class Columns:
             table[0] = new_rows[table[0]]
         rows = np.flatnonzero(keep).tolist()
         fields = {name: [column[row] for row in rows] for name, column in self.fields.items()}
-        return replace(self, fields=fields, tables=tables)
+        return replace(self, fields=fields, tables=tables, twins=None)
 
     def extended(self, others: Sequence["Columns"]) -> "Columns":
         """These cases followed by the others'."""
@@ -145,7 +147,7 @@ class Columns:
             for name, column in other.fields.items():
                 fields[name] += column
         tables = {name: np.hstack(part) for name, part in parts.items()}
-        return replace(self, fields=fields, tables=tables, dictionaries=dictionaries)
+        return replace(self, fields=fields, tables=tables, dictionaries=dictionaries, twins=None)
 
 
 class _Builder:
@@ -158,7 +160,7 @@ class _Builder:
             cache(self.dictionaries[name].add) for name in ("scenario", "object", "attribute", "word")
         )
 
-    def add(self, case: Case) -> None:
+    def add(self, case: Case, with_words: bool) -> None:
         row, tables, value = len(self.fields["key"]), self.tables, self.dictionaries["value"].add
         for name in _PLAIN_FIELDS:
             self.fields[name].append(getattr(case, name))
@@ -167,7 +169,7 @@ class _Builder:
         self.fields["longitude"].append(case.position and case.position.longitude)
         self.fields["factors"].append([[factor.type, factor.quote, factor.page] for factor in case.factors] or None)
         self.fields["recommendations"].append([[item.quote, item.page] for item in case.recommendations] or None)
-        if case.summary and case.kind == "accident":
+        if with_words and case.summary and case.kind == "accident":
             words = map(self._word, [*stems_in(case.summary), FULL_STOP])
             tables["words"].extend(chain.from_iterable(zip(repeat(row), words)))
         for fix in case.track:

@@ -41,23 +41,14 @@ PROPERTIES = {
     "Attribute": frozenset(["key", "name", *VALUE_PROPERTIES, *QUOTATION_PARTS]),
     **dict.fromkeys(QUOTING_LABELS, frozenset(["key", "order", *QUOTATION_PARTS])),
 }
+TWINS_LABEL = "same_event"
+"""The product's too, but it follows from other cases, and so stays when its own is rewritten."""
 _OTHER_PROPERTIES = (
     *("file", "sha256", "publisher", "url", "row", "scenario", "inferred", "removed_from", "observed"),
     *("case", "at", "action", "operation", "by", "format", "loaded", "content", "current", "scope", "cases"),
     *("run", "job", "method", "model", "rank", "score", "share", "probability", "predicted", "estimate", "outdated"),
-    *(
-        "target",
-        "options",
-        "result",
-        "was",
-        "asked",
-        "parts",
-        "imo",
-        "code",
-        "followed",
-        "upgrading_from",
-        "upgraded_through",
-    ),
+    *("target", "options", "result", "was", "asked", "parts", "imo", "code", TWINS_LABEL),
+    *("followed", "upgrading_from", "upgraded_through"),
     *("of", "linked", "finished", "recipe", "digests", "complete"),
     *("hits", "misses", "false_alarms", "brier", "within_range", "outside_range"),
 )

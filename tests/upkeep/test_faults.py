@@ -121,7 +121,7 @@ def test_a_data_folder_that_is_copied_back_is_not_answered_from_the_cache(tmp_pa
         shutil.copytree(tmp_path / "copy", data)
         assert deaths_after_edit(200) == 200
         if write:  # The product has followed the edit, so the cache outlives a restart.
-            monkeypatch.setattr(refreshing, "list_cases", lambda _: pytest.fail("the base was read again"))
+            monkeypatch.setattr(refreshing, "list_changed", lambda *_: pytest.fail("the base was read again"))
             with casegraph.connect(tmp_path) as base:
                 base.retriever()
     finally:

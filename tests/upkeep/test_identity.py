@@ -103,6 +103,44 @@ def test_rows_that_are_sorted_afresh_are_found_though_respelt_or_nameless(base, 
     assert base.load(rows(2, 1)).unchanged == 2
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        (CASTOR, DORIS, "Aurora,2021-08-14,Collision,0"),
+        (None, CASTOR, DORIS, "Aurora,2021-08-14,Collision,0"),
+        (None, CASTOR, DORIS, "Aurora,2022-03-05,Collision,2"),
+    ],
+)
+def test_a_row_that_is_both_renumbered_and_redated_is_still_its_case(base, tmp_path, rows):
+    file = tmp_path / "accidents.csv"
+    base.load(table(file, AURORA, CASTOR, DORIS))
+    base.correct("1", {"lessons": "Keep clear."})
+    assert base.load(table(file, *rows)).new == 0
+    assert (base.get("1").date, base.get("1").lessons) == (rows[-1].split(",")[1], "Keep clear.")
+    assert base.load(table(file, *rows)).unchanged == 3
+
+
+def test_a_ships_next_accident_is_a_new_case(base, tmp_path):
+    file, again = tmp_path / "accidents.csv", "Aurora,2023-08-14,Collision,0"
+    base.load(table(file, AURORA, CASTOR))
+    assert base.load(table(file, AURORA, CASTOR, again)).new == 1
+    assert base.load(table(file, None, None, None, "Castor,2024-01-15,Collision,0")).new == 1
+
+
+def test_with_neither_name_nor_day_only_a_row_that_keeps_every_fact_is_an_edit(base):
+    def row(file, summary=None, **others):
+        facts = {"Ship type": "Tug", "Flag": "Panama", "Length": 30, "Year built": 1999} | others
+        vessel = {"role": "vulnerable", "name": "Vessel", "attributes": facts}
+        return record(date="2022", objects=[vessel], summary=summary, source={"file": file})
+
+    base.load([row("north.csv", "She sank.")])
+    swapped = {"Length": None, "Gross tonnage": 90}
+    for other in (row("south.csv", Length=31), row("north.csv", **swapped), row("south.csv", "She burned.")):
+        with pytest.raises(InputError, match="nothing shows that this is the case"):
+            base.load([other])
+    assert base.load([row("north 2.csv", "She sank. Nobody was hurt.", **{"Gross tonnage": 90})]).changed == 1
+
+
 def test_a_deleted_case_is_listed_as_it_would_be_restored(base):
     base.load([storm()])
     base.delete("1")
@@ -221,6 +259,32 @@ def test_twins_are_named_by_load_and_check_and_share_a_vote_until_marked_distinc
     assert (places(), base.check().duplicates) == (2, [])
 
 
+def test_twins_count_once_in_saved_queries(base):
+    def counts():
+        (lookout,) = base.cypher("factors")
+        (year,) = base.cypher("by-year", {"scenario": "Contact"})
+        (follows,) = base.cypher("follows", {"scenario": "Contact"})
+        scenarios = {row["scenario"]: row["cases"] for row in base.cypher("scenarios")}
+        assert year["cases"] == year["recorded"] == follows["recorded"] == scenarios["Contact"] == lookout["accidents"]
+        assert follows["cases"] + follows["unordered"] == year["cases"]
+        return lookout["cases"], lookout["accidents"]
+
+    scenarios, explained = ["Contact", "Listing"], {"factors": [{"type": "Lookout"}]}
+    base.load([accident("A", scenarios, name="Lark"), accident("B", scenarios, name="Tern", **explained)])
+    base.load([accident("report", scenarios, name="LARK", waves=3, **explained)])
+    assert counts() == (2, 2)
+    base.correct("A", {"lessons": "Keep clear."})
+    assert counts() == (2, 2)
+    base.mark_distinct("A", "report")
+    assert counts() == (2, 3)
+    base.mark_distinct("A", "report", distinct=False)
+    base._mirror.view().settle(base.gateway)
+    assert counts() == (2, 2)
+    base.cypher("MATCH (c:Accident {id: 'report'}) SET c.date = left(c.date, 5) + '12-31'", write=True)
+    base._mirror.view().settle(base.gateway)
+    assert counts() == (2, 3)
+
+
 def test_a_mark_of_difference_holds_against_a_third_record_and_invented_cases_have_no_real_twin():
     cases = [accident(id_, name="Lark") for id_ in "ABC"] + [accident("D", name="Lark", invented=True)]
     columns = Columns.from_cases("accident", cases)
@@ -241,6 +305,26 @@ def test_neither_namesakes_in_two_oceans_nor_ships_named_by_their_type_are_twins
 
     assert [twins("Maria", 3, 4), twins("Maria", 30, -30.1), twins("Maria", 3, 150)] == [1, 1, 0]
     assert [twins(name, 3, 4) for name in ("Pilot boat", "Not known", "渔船")] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("other", "is_twin"),
+    [
+        ({"summary": "She was struck by the GREY HERON."}, True),
+        ({"name": "Tern / Grey Heron", "date": "2022-03-05"}, True),
+        ({"date": "2022-03-04T05:10", "position": {"lat": 50.01, "lon": 1}}, True),
+        ({"date": "2022-03-04T18:00", "position": {"lat": 50.01, "lon": 1}}, False),
+        ({"summary": "A grey heron distracted the watch."}, False),
+        ({"summary": "She was struck by the GREY HERON.", "date": "2022-03-09"}, False),
+        ({"summary": "She avoided the GREY HERON.", "scenarios": [{"type": "Grounding"}]}, False),
+        ({"name": "Grey Heron"}, False),
+    ],
+)
+def test_two_ships_records_of_one_collision_are_twins(other, is_twin):
+    collision = {"scenarios": [{"type": "Vessel Collision"}]}
+    heron = record("Grey Heron", "2022-03-04T05:10", "9074729", position={"lat": 50, "lon": 1}, **collision)
+    tern = record(**{"name": "Tern", "date": "2022-03-04", "imo": "9074731", "id": "2"} | collision | other)
+    assert len(find_twins(Columns.from_cases("accident", [heron, tern]))) == is_twin
 
 
 def test_the_same_words_are_two_incidents_unless_one_is_named():

@@ -1,6 +1,6 @@
 """Reading many cases while others may be writing them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -44,11 +44,24 @@ class Listed(NamedTuple):
 
 def list_cases(gateway: Gateway) -> list[Listed]:
     """Every stored case, in key order. Of two that claim one key, the one that holds it comes first."""
-    listed = []
-    for node, held, stamp, kind, collection, id_ in gateway.read("cases/list_cases")[0]["cases"]:
-        key = join_key(fold(str(kind)), str(collection or DEFAULT_COLLECTION).strip(), str(id_).strip())
-        listed.append(Listed(node, key, stamp and str(stamp), held != key))
-    return sorted(listed, key=lambda case: (case.key, case.is_misfiled))
+    return list_changed(gateway, {})[1]
+
+
+def list_changed(gateway: Gateway, known: Mapping[str | None, int]) -> tuple[set[str], list[Listed]]:
+    """The stamps that still have their known numbers of cases, and all other cases."""
+    steady, listed = set(), []
+    counts = {stamp: count for stamp, count in known.items() if isinstance(stamp, str)}
+    for stamp, cases in gateway.read("cases/list_cases", known={"counts": counts}):
+        if cases is None:
+            steady.add(stamp)
+        for node, held, kind, collection, id_ in cases or ():
+            key = join_key(fold(str(kind)), str(collection or DEFAULT_COLLECTION).strip(), str(id_).strip())
+            listed.append(Listed(node, key, stamp, held != key))
+    return steady, sorted(listed, key=lambda case: (case.key, case.is_misfiled))
+
+
+def distinct_pairs(gateway: Gateway) -> frozenset[frozenset[str]]:
+    return frozenset(map(frozenset, gateway.read("history/distinct_pairs")))
 
 
 def rekey(gateway: Gateway, misfiled: Sequence[Listed]) -> None:

@@ -9,7 +9,7 @@ from casegraph.graph.model.case import Source
 from casegraph.graph.store.cases.encoding import Properties, Subgraph, child_key
 from casegraph.graph.store.cases.sharing import link_shared, unlink_shared
 from casegraph.graph.store.gateway import ContendedError, Transaction
-from casegraph.graph.store.schema import LAYER_LABELS, LAYER_TYPES, PROPERTIES, QUOTING_LABELS, TYPES
+from casegraph.graph.store.schema import LAYER_LABELS, LAYER_TYPES, PROPERTIES, QUOTING_LABELS, TWINS_LABEL, TYPES
 
 _OWN_LABELS = frozenset([*LAYER_LABELS, *QUOTING_LABELS, "Removed"])
 _OF_THE_CASE = {"row", "parts"}  # The parts of a source that stand on FROM.
@@ -99,7 +99,7 @@ def _plan_change(plan: _Plan, graph: Subgraph, skeleton: list[_Node]) -> None:
             continue
         elif _is_annotated(node):
             # Out of sight but not lost: it comes back, with the user's additions, if its fact does.
-            _plan_update(plan, node, ("Removed",), {"removed_from": graph.key, "key": key})
+            _plan_update(plan, node, ("Removed",), {"removed_from": graph.key, "key": key, TWINS_LABEL: None})
         else:
             plan.dropped_nodes.append(node.id)
 
@@ -157,7 +157,7 @@ def _keys_by_place(case_key: str, skeleton: list[_Node]) -> dict[str, str]:
 
 
 def _is_annotated(node: _Node) -> bool:
-    own = frozenset().union(*(PROPERTIES.get(label, ()) for label in node.labels))
+    own = frozenset([TWINS_LABEL]).union(*(PROPERTIES.get(label, ()) for label in node.labels))
     return node.has_users_edges or not (_OWN_LABELS.issuperset(node.labels) and own.issuperset(node.properties))
 
 

@@ -11,7 +11,7 @@ from casegraph.graph.editing.differences import Difference, differences
 from casegraph.graph.errors import InputError, Problem
 from casegraph.graph.model.case import PROSE_FIELDS, Case
 from casegraph.graph.model.cases import Exported
-from casegraph.graph.store.cases.inspecting import twin_notices
+from casegraph.graph.store.cases.twinning import label_twins, new_twins
 from casegraph.graph.store.gateway import ContendedError, Gateway, Transaction
 from casegraph.graph.store.history.holders import move_aside, read_holders
 from casegraph.graph.store.history.placing import Arrival, Join, place
@@ -64,7 +64,7 @@ def load_cases(
         raise InputError(clashes)
     new = [arrival.case for arrival, decision in previews if decision.outcome == "new"]
     if dry_run:
-        notices += twin_notices(gateway, vocabulary, new)
+        notices += new_twins(gateway, vocabulary, new)[0]
         return _report(unchanged, [decision for _, decision in previews], notices, changes=_changes(previews))
 
     if reread := [decision.reread for _, decision in previews if decision.reread]:
@@ -81,16 +81,17 @@ def load_cases(
     workers = ThreadPoolExecutor(3)
     try:
         storing = workers.map(store, batches(pending, NODES_IN_A_BATCH, lambda arrival: _weight(arrival.case)))
-        notices += twin_notices(gateway, vocabulary, new)  # While the server is busy.
+        twins, labels = new_twins(gateway, vocabulary, new)  # While the server is busy.
         for done in storing:
             decisions += done
             if progress:
                 progress(unchanged + len(decisions), len(cases))
     finally:
         workers.shutdown(cancel_futures=True)
+    label_twins(gateway, labels)
     if progress and not pending:
         progress(len(cases), len(cases))
-    report = _report(unchanged, decisions, notices, changes={})
+    report = _report(unchanged, decisions, notices + twins, changes={})
     report.operation = operation.id if report.new or report.changed else None
     return report
 

@@ -64,6 +64,7 @@ def place(
     least = _trust(cases, search.kept(), search.holders)
     search.matching.by_id(least)
     search.matching.by_mending(lambda row: bool(file_of(row)) and least(row) is Sameness.POSSIBLE)
+    search.among_dropped(cases)
     search.among_other_exports()
     search.among_documents()
     arrivals = list(search.arrivals(rows, exported))
@@ -104,6 +105,20 @@ class _Search:
             records = [case for key in strays & self.holders.keys() for case in self.holders[key].records]
             self._offer_files([*records, *self.matching.rows.values()])
             self.matching.by_facts()
+
+    def among_dropped(self, cases: Sequence[Case]) -> None:
+        """Where a file still has most of its cases, one that it lacks may be a row that seems new.
+
+        A publisher's ids are never given afresh.
+        """
+        left = self.matching.rows
+        found = Counter(file_of(case) for case in cases if case.key not in left)
+        rows = [r for r in left.values() if r.source and r.source.file in found and not r.source.publisher]
+        if rows:
+            self._offer_files(rows)
+            unclaimed = self.holders.keys() - set(self.matching.homes.values())
+            lost = Counter(file_of(case) for key in unclaimed if (case := self.holders[key].current))
+            self.matching.by_redating({file for file in map(file_of, rows) if found[file] >= lost[file]})
 
     def among_other_exports(self) -> None:
         """An agency's export may have lost its ids and dates."""

@@ -13,12 +13,14 @@ from casegraph.graph.store.cases.lists import LIST_PROPERTIES
 from casegraph.graph.store.cases.sharing import infer_shared
 from casegraph.graph.store.gateway import Transaction
 from casegraph.graph.store.history.versions import Version, read_versions
+from casegraph.graph.store.schema import TWINS_LABEL
 
 log = logging.getLogger("casegraph")
 
 
 def convert(transaction: Transaction, keys: Sequence[str]) -> None:
-    for (moved,) in transaction.run("migrations/move_properties", keys=keys, taken=["country", *LIST_PROPERTIES]):
+    taken = ["country", TWINS_LABEL, *LIST_PROPERTIES]
+    for (moved,) in transaction.run("migrations/move_properties", keys=keys, taken=taken):
         for name in moved:
             log.warning("Cases now have a property %s, so yours of that name has become own_%s.", name, name)
     stored, history = cases_by_key(transaction, keys), read_versions(transaction, keys)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from casegraph.graph.formats import decode
 from casegraph.graph.identity.renumbering import SIBLING
-from casegraph.graph.identity.sameness import Sameness, described, only_adds, sameness
+from casegraph.graph.identity.sameness import Sameness, described, look_alike, only_adds, sameness
 from casegraph.graph.model.case import Case
 from casegraph.graph.results.answers import Result
 from casegraph.graph.store.cases.encoding import TARGET_PREFIX
@@ -41,7 +41,8 @@ def continued(target: Case, incidents: dict[str, Incident]) -> str | None:
         if found > Sameness.DIFFERENT and is_own and not file_of(target):
             return Sameness.SAME, is_own  # Someone typed the id, and so named the incident.
         same_name = found > Sameness.DIFFERENT and target.name and target.name == earlier.name
-        was_edited = found is Sameness.LIKELY or same_name or only_adds(earlier, target)
+        alike = found is Sameness.LIKELY or (found is Sameness.POSSIBLE and look_alike(earlier, target))
+        was_edited = alike or same_name or only_adds(earlier, target)
         return Sameness.SAME if is_live and was_edited and file_of(earlier) == file_of(target) else found, is_own
 
     best = max(incidents, key=level, default=None)

@@ -1,13 +1,15 @@
 """The base as retrieval needs it, kept up to date by reading only what may have changed."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from casegraph.graph.errors import Problem
+from casegraph.graph.identity.twins import with_twins
 from casegraph.graph.model.case import KINDS, Kind
 from casegraph.graph.model.columns import Columns
-from casegraph.graph.store.cases.pulling import Listed, list_cases, pull_columns
+from casegraph.graph.store.cases.pulling import Listed, distinct_pairs, list_changed, pull_columns
 from casegraph.graph.store.gateway import Gateway, State
 from casegraph.graph.store.terms import read_vocabulary
 from casegraph.graph.support.progress import Progress
@@ -58,11 +60,17 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
     else:
         earlier = Snapshot()
 
+    has_every_case = not (earlier.problems or earlier.misfiled)
+    steady, others = list_changed(gateway, Counter(earlier.stamps.values() if has_every_case else ()))
     listed: dict[str, Listed] = {}
-    for case in list_cases(gateway):
+    for case in others:
         if listed.setdefault(case.key, case) is not case:
             problems.append(Problem("another case has the same id and collection", place=f"stored case {case.key}"))
-    stamps = {key: stamp for key, stamp in earlier.stamps.items() if key in listed and listed[key].stamp == stamp}
+    stamps = {
+        key: stamp
+        for key, stamp in earlier.stamps.items()
+        if (listed[key].stamp == stamp if key in listed else stamp in steady)
+    }
     wanted = [case.node for key, case in listed.items() if key not in stamps]
     kept = {
         kind: columns.select(np.array([key in stamps for key in columns.fields["key"]], dtype=bool))
@@ -79,7 +87,10 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
             progress(done := done + batch.asked, len(wanted))
 
     columns = {kind: kept[kind].extended([part for part in pulled if part.kind == kind]) for kind in KINDS}
-    distinct = frozenset(map(frozenset, gateway.read("history/distinct_pairs")))
+    distinct = distinct_pairs(gateway)
+    columns |= {
+        kind: replace(c, distinct=distinct, twins=None) for kind, c in columns.items() if c.distinct != distinct
+    }
     return Snapshot(
         database=state.database,
         outside_commits=state.outside_commits,
@@ -87,7 +98,7 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
         followed=state.followed,
         stamp=state.stamp,
         vocabulary=vocabulary,
-        columns={kind: c if c.distinct == distinct else replace(c, distinct=distinct) for kind, c in columns.items()},
+        columns={kind: with_twins(own) for kind, own in columns.items()},
         stamps=stamps,
         models=[content for (content,) in gateway.read("runs/read_models")],
         problems=problems,
