@@ -14,6 +14,7 @@ SEA = 0
 _PIXELS_A_DEGREE = 40
 _TILE_DEGREES = 3
 _TILE_KM = 240  # From its middle to a corner.
+_RURAL_POWER = 0.25
 
 
 class Settlements(NamedTuple):
@@ -21,7 +22,7 @@ class Settlements(NamedTuple):
 
     countries: NDArray[np.integer[Any]]
     people: Numbers
-    """A country's whole population, shared out in proportion to its towns."""
+    """Those of its towns, and of the countryside round them. A country's add up to its population."""
 
 
 def _read(*names: str) -> list[NDArray[Any]]:
@@ -53,14 +54,24 @@ def land_at(points: Points) -> NDArray[np.integer[Any]]:
 def _settlements() -> tuple[Settlements, Points, Points, NDArray[Any]]:
     """All of them, with their points, the middles of the tiles that they lie in, and each one's tile."""
     ((latitudes, longitudes, owners, in_towns),) = _read("cells")
-    scales = np.array([0, *(country.people / max(country.in_towns, 1) for country in countries().values())])
     degrees = np.array([latitudes, longitudes]) / 100
     tiles, tile_of = np.unique(
         np.floor(degrees[0] / _TILE_DEGREES) + 1j * np.floor(degrees[1] / _TILE_DEGREES), return_inverse=True
     )
     middles = points_at((tiles.real + 0.5) * _TILE_DEGREES, (tiles.imag + 0.5) * _TILE_DEGREES)
-    cells = Settlements(owners, in_towns * scales[owners])
+    cells = Settlements(owners, _with_the_countryside(owners, in_towns))
     return cells, points_at(*degrees).astype(np.float32), middles.astype(np.float32), tile_of
+
+
+def _with_the_countryside(owners: NDArray[Any], in_towns: NDArray[Any]) -> Numbers:
+    """Those who live in no listed town are spread far more evenly than those who do.
+
+    Some districts are listed beside their city, so a country's towns can also add up to too many.
+    """
+    people, listed = np.array([(0, 1), *((c.people, max(c.in_towns, 1)) for c in countries().values())])[owners].T
+    pull = in_towns**_RURAL_POWER
+    rural = np.maximum(people - listed, 0) * pull / np.bincount(owners, pull)[owners]
+    return np.asarray(in_towns * np.minimum(people / listed, 1) + rural)
 
 
 def settlements_near(path: Points, km: float) -> tuple[Settlements, NDArray[np.intp], Numbers]:
