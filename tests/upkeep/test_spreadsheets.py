@@ -115,6 +115,12 @@ def test_an_exported_table_changes_only_what_was_edited_in_it(base_environment, 
     assert base.get("A") == published(3, lessons=later.lessons)
 
 
+def test_a_table_from_another_base_is_said_to_be_no_backup(base, tmp_path):
+    rows = reloaded(tmp_path / "out.csv", [published()])
+    (notice,) = base.load(rows).notices
+    assert "is no backup" in notice.message and base.load(rows).notices == []
+
+
 def test_corrections_travel_with_json_lines(base, tmp_path):
     source, file = [published(status="draft")], tmp_path / "out.jsonl"
     base.load(source)
