@@ -1,12 +1,12 @@
 """Making the graph hold given subgraphs, by the fewest changes, so that what users attached to them survives."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from casegraph.graph.model.case import Source
-from casegraph.graph.store.cases.encoding import Properties, Subgraph, child_key
+from casegraph.graph.store.cases.encoding import Edge, Properties, Subgraph, child_key
 from casegraph.graph.store.cases.sharing import link_shared, unlink_shared
 from casegraph.graph.store.gateway import ContendedError, Transaction
 from casegraph.graph.store.schema import LAYER_LABELS, LAYER_TYPES, PROPERTIES, QUOTING_LABELS, TWINS_LABEL, TYPES
@@ -26,18 +26,48 @@ class _Node:
 
 
 @dataclass
+class _New:
+    """What is to be created. A relationship's ends are numbered from 0 up in `nodes`, and from -1 down in `kept`."""
+
+    kept: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    nodes: list[Properties] = field(default_factory=list)
+    types: list[str] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    edges: list[Properties | None] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.nodes) + len(self.edges)
+
+    def add(self, graph: Subgraph, kept: Mapping[str, _Node], kept_edges: Container[Edge]) -> None:
+        places = {}
+        for key, (labels, properties) in graph.nodes.items():
+            if key in kept:
+                self.kept.append(kept[key].id)
+                places[key] = -len(self.kept)
+            else:
+                places[key] = len(self.nodes)
+                self.labels.append(":".join(labels))
+                self.nodes.append(properties)
+        edges = [edge for edge in graph.edges if edge not in kept_edges] if kept else graph.edges
+        self.types += [edge_type for edge_type, _, _ in edges]
+        self.starts += [places[start] for _, start, _ in edges]
+        self.ends += [places[end] for _, _, end in edges]
+        self.edges += [graph.edges[edge] or None for edge in edges]
+
+
+@dataclass
 class _Plan:
+    """What is to be changed."""
+
     dropped_edges: list[str] = field(default_factory=list)
     changed_edges: list[Properties] = field(default_factory=list)
     changed_nodes: list[Properties] = field(default_factory=list)
     dropped_nodes: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)
-    nodes: list[tuple[Sequence[str], Properties]] = field(default_factory=list)
-    edges: list[tuple[str, int, int, Properties]] = field(default_factory=list)
-    """Their ends are numbered from 0 up in `nodes`, and from -1 down in `kept`."""
 
     def __len__(self) -> int:
-        return sum(map(len, vars(self).values())) - len(self.kept)
+        return sum(map(len, vars(self).values()))
 
 
 def write_subgraphs(transaction: Transaction, graphs: Sequence[Subgraph], sources: Mapping[str, Source | None]) -> None:
@@ -48,45 +78,30 @@ def write_subgraphs(transaction: Transaction, graphs: Sequence[Subgraph], source
     skeletons = {key: [_Node(*node) for node in nodes] for key, nodes in found}
     if skeletons and not transaction.locked:
         raise ContendedError
-    plan, replaced = _Plan(), []
+    plan, new, replaced = _Plan(), _New(), []
     for graph in graphs:
         if graph.key in skeletons:
-            before = len(plan)
-            _plan_change(plan, graph, skeletons[graph.key])
-            source, changed = _source_key(sources.get(graph.key)), len(plan) > before
+            before = len(plan) + len(new)
+            new.add(graph, *_plan_change(plan, graph, skeletons[graph.key]))
+            source, changed = _source_key(sources.get(graph.key)), len(plan) + len(new) > before
             replaced.append({"key": graph.key, "source": source, "changed": changed, "deleted": not graph.nodes})
         else:
-            _plan_creation(plan, graph, {}, set())
+            new.add(graph, {}, ())
     if replaced:
         transaction.run("cases/outdate_links", cases=replaced)
         unlink_shared(transaction, [graph.key for graph in graphs if not graph.nodes])
     # Each query takes its lists in one map, as Neo4j would plan it again for each new mix of their sizes.
-    changes = dict(vars(plan))
-    new = {name: changes.pop(name) for name in ("kept", "nodes", "edges")}
-    if any(changes.values()):
-        transaction.run("cases/change_nodes", changes=changes)
-    if plan.nodes or plan.edges:
-        transaction.run("cases/create_nodes", new=new)
+    if plan:
+        transaction.run("cases/change_nodes", changes=vars(plan))
+    if new:
+        transaction.run("cases/create_nodes", new=vars(new))
     transaction.lock()  # What follows is shared between cases.
     _link_sources(transaction, sources)
     link_shared(transaction, graphs, skeletons)
 
 
-def _plan_creation(plan: _Plan, graph: Subgraph, kept: Mapping[str, _Node], kept_edges: set[Any]) -> None:
-    places = {}
-    for key, node in graph.nodes.items():
-        if key in kept:
-            plan.kept.append(kept[key].id)
-            places[key] = -len(plan.kept)
-        else:
-            places[key] = len(plan.nodes)
-            plan.nodes.append(node)
-    for (edge_type, start, end), properties in graph.edges.items():
-        if (edge_type, start, end) not in kept_edges:
-            plan.edges.append((edge_type, places[start], places[end], properties))
-
-
-def _plan_change(plan: _Plan, graph: Subgraph, skeleton: list[_Node]) -> None:
+def _plan_change(plan: _Plan, graph: Subgraph, skeleton: list[_Node]) -> tuple[dict[str, _Node], set[Edge]]:
+    """Returns the nodes, by key, and the relationships that stay."""
     keys = _keys_by_place(graph.key, skeleton)
     kept: dict[str, _Node] = {}
     for node in sorted(skeleton, key=lambda node: "Removed" in node.labels):
@@ -114,7 +129,7 @@ def _plan_change(plan: _Plan, graph: Subgraph, skeleton: list[_Node]) -> None:
                     plan.changed_edges.append({"edge": edge_id, "properties": changes})
             else:
                 plan.dropped_edges.append(edge_id)
-    _plan_creation(plan, graph, kept, kept_edges)
+    return kept, kept_edges
 
 
 def _plan_update(plan: _Plan, node: _Node, labels: Sequence[str], properties: Properties) -> None:
