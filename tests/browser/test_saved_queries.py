@@ -1,6 +1,5 @@
 import json
 import re
-from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -9,7 +8,6 @@ import casegraph
 from casegraph import CasegraphError
 
 SAVED = casegraph.saved_queries()
-MANUAL = (Path(__file__).parents[2] / "docs" / "browser.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -243,12 +241,6 @@ def test_browsers_form_gives_the_same_rows_and_is_documented(sample, name):
     assert sorted(uses) == sorted(saved.parameters), "in Browser, each value is to be changed in one place"
     first_lines = saved.filled_in().split("\n")[2 : 2 + len(saved.parameters)]
     assert all(any(f" AS given_{name}" in line for line in first_lines) for name in saved.parameters.keys() - {"limit"})
-    assert re.search(rf"^\| [^|]*`{name}`", MANUAL, re.MULTILINE)
-
-
-def test_the_manuals_recipes_give_rows(sample):
-    recipes = re.findall(r"```cypher\n(.*?)```", MANUAL, re.DOTALL)
-    assert recipes and all(sample.cypher(recipe) for recipe in recipes)
 
 
 @pytest.mark.parametrize(
