@@ -82,7 +82,7 @@ def _compare_accidents(comparison: Comparison, first: Case, second: Case, base: 
     if not second.scenarios:
         second = second.model_copy(update={"scenarios": [Scenario(type="Hybrid")]})
     stored = Precedents(Columns.from_cases("accident", [second]), base.vocabulary)
-    pool = Pool(base, np.ones(len(base), dtype=bool))
+    pool = Pool(base, base.everyone)
     everything = [member for case in (first, second) for _, member in case.all_objects()]
 
     def score(scenario: Scenario | None, against: int) -> ScenarioScore:

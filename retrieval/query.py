@@ -92,7 +92,7 @@ class Query:
     @cached_property
     def left_out(self) -> Codes:
         """The rows that are not allowed."""
-        return np.flatnonzero(~self.allowed)
+        return np.arange(0) if self.allowed is self.precedents.everyone else np.flatnonzero(~self.allowed)
 
     def result(self, matches: list[Match], **answer: Any) -> Result:
         target = self.target

@@ -152,13 +152,12 @@ class Retriever:
         method = choose_method(options.method, target.kind)
         scope = Scope.of(options)
         precedents = self.precedents(target.kind, scope)
-        allowed = np.ones(len(precedents), dtype=bool)
+        own_row = precedents.own_row(target)
+        allowed = precedents.everyone if own_row is None else np.arange(len(precedents)) != own_row
         fit = self.fit(target.kind, scope) if METHODS[method].fitted else None
         query = Query(target if fit else without_derived(target), method, options, precedents, allowed, fit)
-        if (own_row := precedents.own_row(target)) is not None:
-            allowed[own_row] = False
-            if len(precedents) == 1:
-                raise query.refusal(f"nothing to compare: it is the only {target.kind} in the base")
+        if len(query.left_out) == len(precedents):
+            raise query.refusal(f"nothing to compare: it is the only {target.kind} in the base")
         result = METHODS[method].answer(query)
         result.asked = target.key
         if scope.conditions:

@@ -86,7 +86,7 @@ def _from_grid(query: Query, task: Task, grid: Grid) -> Forecast:
     passing = reaches(first, own_first) & reaches(second, own_second)
     retrieved = np.bincount(types[passing], minlength=type_count)[codes]
     everywhere = grid.passing((first, second), types, type_count)[codes]
-    pool = Pool(precedents, np.ones(len(precedents), dtype=bool))
+    pool = Pool(precedents, precedents.everyone)
     names = [name for member in query.target.objects for name in member.attributes] if grid.weighted else []
     return Forecast(
         np.minimum(retrieved, 1.0),

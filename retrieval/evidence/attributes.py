@@ -10,8 +10,7 @@ from casegraph.graph.model.values import Value, fold
 from casegraph.graph.results.answers import AttributeScore, Match
 from casegraph.graph.results.fits import ACCOUNT, Fit, Scale, pinned
 from casegraph.graph.tracks.background import background
-from casegraph.retrieval.evidence.protocol import MATCHED, Bound, Distances, Evidence, HeldOut, Piece
-from casegraph.retrieval.evidence.rule import log_plausibility
+from casegraph.retrieval.evidence.protocol import MATCHED, Bound, Distances, Evidence, HeldOut, Piece, TabledPiece
 from casegraph.retrieval.evidence.scales import ScaledValues, TargetValue, rank_scale
 from casegraph.retrieval.index.features import BackgroundFeature, Feature, features_of, label_of
 from casegraph.retrieval.index.values import UNKNOWN
@@ -53,18 +52,21 @@ def stated_by(query: Query) -> dict[str, Value]:
 
 
 @dataclass
-class StatedAttribute(Piece):
+class StatedAttribute(TabledPiece):
     feature: Feature
     value: Value
     scaled: TargetValue
 
-    def similarity(self, rows: Codes | slice) -> Floats:
-        return self.scaled.similarity(self.feature.codes[rows])
+    @property
+    def codes(self) -> Codes:
+        return self.feature.codes
 
-    def logs(self, rows: Codes | slice) -> Floats:
-        if isinstance(rows, slice):  # There are fewer distinct values than cases.
-            return log_plausibility(self.scaled.table, self.weight).take(self.feature.codes[rows])
-        return super().logs(rows)
+    @property
+    def table(self) -> Floats:
+        return self.scaled.table
+
+    def similarity(self, rows: Codes | slice) -> Floats:
+        return self.scaled.similarity(self.codes[rows])
 
     def recorded(self, rows: Codes) -> Mask:
         return self.feature.codes[rows] > UNKNOWN

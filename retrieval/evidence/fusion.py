@@ -14,7 +14,7 @@ from casegraph.retrieval.evidence.layers import LayerEvidence
 from casegraph.retrieval.evidence.protocol import Evidence, Piece
 from casegraph.retrieval.evidence.rule import log_plausibility, to_score
 from casegraph.retrieval.evidence.scenarios import ScenarioEvidence
-from casegraph.retrieval.evidence.text import TextEvidence
+from casegraph.retrieval.evidence.text import StatedText, TextEvidence
 from casegraph.retrieval.evidence.track import TrackEvidence
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.values import ratio
@@ -73,6 +73,7 @@ class Similarity:
                 reason = f"no stored {query.target.kind} has anything it states"
             raise query.refusal(f"nothing to compare: {reason}")
         self._weighty = [piece for piece in self.pieces if piece.weight]
+        self.text = next((piece for piece in self._weighty if isinstance(piece, StatedText)), None)
 
     def logs(self, rows: Codes | slice) -> Floats:
         """These cases' plausibilities."""
@@ -92,6 +93,11 @@ class Similarity:
     @cached_property
     def all_logs(self) -> Floats:
         return self.logs(slice(None))
+
+    @cached_property
+    def ceilings(self) -> Floats:
+        """No case's plausibility, in logs, is higher."""
+        return np.asarray(reduce(iadd, (piece.ceilings() for piece in self._weighty)))
 
     def scores(self, logs: Floats) -> Floats:
         return to_score(logs, self.floor)

@@ -11,7 +11,7 @@ from casegraph.graph.model.values import fold
 from casegraph.graph.results.answers import Match
 from casegraph.graph.results.fits import LAYOUT, Fit
 from casegraph.retrieval.evidence.attributes import StatedAttribute, attributes_among
-from casegraph.retrieval.evidence.protocol import Distances, Evidence, HeldOut, Piece
+from casegraph.retrieval.evidence.protocol import Distances, Evidence, HeldOut, Piece, TabledPiece
 from casegraph.retrieval.index.features import label_of, opening
 from casegraph.retrieval.index.layers import LayerScores, Overlap
 from casegraph.retrieval.index.precedents import OTHER
@@ -29,26 +29,29 @@ def completeness(facts: int, usual_facts: float) -> float:
 
 
 def layout_similarity(overlap: Overlap, complete: float) -> Floats:
-    """For each case, the best Jaccard × adjacency among its scenarios. A sum would favour cases for having many.
+    """By `Layouts.of_case`, the best Jaccard × adjacency among a case's scenarios. A sum would favour having many.
 
     An object that only the precedent has counts as far as the target is complete: otherwise a first report
     would be matched with the thinnest records.
     """
-    index, objects = overlap.index, len(overlap.objects)
-    if not objects:
-        return np.zeros(len(index.precedents))
+    objects = len(overlap.objects)
     by_layout = overlap.shared / np.maximum(objects + complete * (overlap.union - objects), 1) * overlap.adjacency
-    return np.maximum.reduceat(by_layout.take(index.layouts.of_scenario), index.starts[:-1])
+    return overlap.index.layouts.best(by_layout)
 
 
 @dataclass
-class StatedLayout(Piece):
+class StatedLayout(TabledPiece):
     overlap: Overlap
     similarities: Floats
     attributes: Mapping[str, StatedAttribute]
 
-    def similarity(self, rows: Codes | slice) -> Floats:
-        return self.similarities[rows]
+    @property
+    def codes(self) -> Codes:
+        return self.overlap.index.layouts.of_case
+
+    @property
+    def table(self) -> Floats:
+        return self.similarities
 
     def matched(self, rows: Codes) -> Mask:
         """Nearly every accident has a ship and a crew, so to share objects is not yet to match."""
@@ -83,15 +86,17 @@ class LayerEvidence(Evidence):
         facts = sum(not piece.feature.hindsight for piece in attributes.values())
         similarities = layout_similarity(overlap, completeness(facts, fit.usual_facts))
         # With no object to compare it weighs nothing, but still lists each precedent's scenarios.
-        weight = self.weights(fit)[fold(LAYOUT)] if similarities.any(where=query.allowed) else 0
+        counted = similarities[overlap.index.layouts.of_case[query.allowed]] if len(query.left_out) else similarities
+        weight = self.weights(fit)[fold(LAYOUT)] if counted.any() else 0
         yield StatedLayout(LAYOUT, weight, overlap, similarities, attributes)
 
     def distances(self, held_out: HeldOut) -> dict[str, Distances]:
         distances = np.empty((len(held_out.targets), len(held_out.pool)), dtype=np.float32)
+        pool = ScenarioIndex.of(self.precedents).layouts.of_case[held_out.pool]
         for place, row in enumerate(held_out.targets.tolist()):
             known = [feature.reference or "" for feature, codes in held_out.stated.items() if codes[place]]
             complete = completeness(len(known), held_out.usual_facts)
-            distances[place] = 1 - self._as_first_reported(row, known, complete)[held_out.pool]
+            distances[place] = 1 - self._as_first_reported(row, known, complete)[pool]
         return {LAYOUT: (np.arange(len(distances)), distances)}
 
     def _as_first_reported(self, row: int, described: Collection[str], complete: float) -> Floats:

@@ -43,6 +43,10 @@ class Piece(ABC):
         """What it adds to these cases' plausibility."""
         return log_plausibility(self.similarity(rows), self.weight)
 
+    def ceilings(self) -> Floats:
+        """For every case, `logs` or a little more, if that is quicker to find."""
+        return self.logs(slice(None))
+
     def recorded(self, rows: Codes) -> Mask:
         """The cases that say anything about it. The others are given a usual similarity."""
         return np.ones(len(rows), dtype=bool)
@@ -53,6 +57,28 @@ class Piece(ABC):
 
     def explain(self, rows: Codes, matches: Sequence[Match]) -> None:  # noqa: B027
         """Add to each match whatever shows a reader why it scored so."""
+
+
+class TabledPiece(Piece):
+    """A piece on which cases differ only by a code, so that each code is compared once."""
+
+    @property
+    @abstractmethod
+    def codes(self) -> Codes:
+        """For each case."""
+
+    @property
+    @abstractmethod
+    def table(self) -> Floats:
+        """The similarity for each code."""
+
+    def similarity(self, rows: Codes | slice) -> Floats:
+        return self.table.take(self.codes[rows])
+
+    def logs(self, rows: Codes | slice) -> Floats:
+        if isinstance(rows, slice):  # There are fewer codes than cases.
+            return log_plausibility(self.table, self.weight).take(self.codes[rows])
+        return super().logs(rows)
 
 
 @dataclass(frozen=True)
@@ -92,7 +118,7 @@ class Evidence(ABC):
 
     def stating(self, fit: Fit) -> dict[str, Mask]:
         """By folded label, the stored cases that would give that piece as the target of a link."""
-        return dict.fromkeys(self.weights(fit), np.ones(len(self.precedents), dtype=bool))
+        return dict.fromkeys(self.weights(fit), self.precedents.everyone)
 
     def bounds(self, fit: Fit, newcomers: Codes) -> Iterator[Bound]:
         """Bound the score of a few cases for all the others at once. It is always safe to take a piece to match."""

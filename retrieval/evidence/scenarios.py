@@ -8,27 +8,34 @@ import numpy as np
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.values import fold
 from casegraph.graph.results.fits import Fit
-from casegraph.retrieval.evidence.protocol import Bound, Evidence, Piece
+from casegraph.retrieval.evidence.protocol import Bound, Evidence, Piece, TabledPiece
 from casegraph.retrieval.evidence.rule import SHARPNESS
 from casegraph.retrieval.index.consequences import Consequences
 from casegraph.retrieval.index.precedents import OTHER
 from casegraph.retrieval.query import Query
 
+_UNRECORDED = 2
 _DISSENT = 0.03  # All else equal, what the cases that contradict a known scenario weigh against those that agree.
 
 
 @dataclass
-class KnownScenario(Piece):
+class KnownScenario(TabledPiece):
     present: bool
-    states: Floats
+    states: Codes
+    """For each case, 0 if it lacks the scenario, 1 if it has it, and 2 if it leaves it unrecorded."""
     unrecorded: float
     """The similarity of a case that leaves it unrecorded, which so keeps a vote by the chance that it agrees."""
 
-    def similarity(self, rows: Codes | slice) -> Floats:
-        return np.where(np.isnan(self.states[rows]), self.unrecorded, self.states[rows] == self.present)
+    @property
+    def codes(self) -> Codes:
+        return self.states
+
+    @property
+    def table(self) -> Floats:
+        return np.array([not self.present, self.present, self.unrecorded], dtype=float)
 
     def recorded(self, rows: Codes) -> Mask:
-        return ~np.isnan(self.states[rows])
+        return self.states[rows] != _UNRECORDED
 
 
 class ScenarioEvidence(Evidence):
@@ -55,4 +62,5 @@ class ScenarioEvidence(Evidence):
         chance = rate if present else 1 - rate
         weight = 1 - (_DISSENT * chance) ** (1 / SHARPNESS)
         label = name if present else f"No {name}"
-        yield KnownScenario(label, weight, present, states, 1 - (1 - chance ** (1 / SHARPNESS)) / weight)
+        codes = self.precedents.kept((KnownScenario, name), lambda: np.nan_to_num(states, nan=_UNRECORDED).astype(int))
+        yield KnownScenario(label, weight, present, codes, 1 - (1 - chance ** (1 / SHARPNESS)) / weight)

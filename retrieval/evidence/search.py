@@ -22,6 +22,8 @@ from casegraph.retrieval.query import Options, Query
 
 LARGE_BASE = 50_000  # From so many storms, a tree repays its start-up by the second target.
 MANY_STORMS = 3_000  # And from so many, if every one is a target.
+MANY_CASES = 20_000  # From so many, it pays to rule most out by a rough ceiling.
+_USUAL_SLACK = 1e-3  # Between a ceiling and the plausibility, in logs.
 _FEW = 1 / 30  # Of the base. So few cases are compared one by one, not sought among the rest.
 _RAREST = 0.05  # Of the cases. Rarer attributes would leave the tree mostly empty.
 _MOST_FEATURES = 32
@@ -37,11 +39,26 @@ def nearest(similarity: Similarity, count: int, among: Mask) -> tuple[Codes, Flo
         logs = similarity.logs(rows := np.flatnonzero(among))
     elif tree := _tree_for(similarity):
         return tree.nearest(similarity, count, among)
+    elif len(among) >= MANY_CASES and size > count:
+        rows, logs = _contenders(similarity, count, among, size)
     else:
-        rows, logs = None, similarity.all_logs if size == len(among) else np.where(among, similarity.all_logs, -np.inf)
-    last = np.partition(logs, -min(count, size))[-min(count, size)] if size else np.inf
-    near = np.flatnonzero(logs >= last - TIED)
-    return near if rows is None else rows[near], logs[near]
+        logs = similarity.all_logs[rows := np.flatnonzero(among)]
+    near = np.flatnonzero(logs >= _lowest_of_best(logs, count) - TIED)
+    return rows[near], logs[near]
+
+
+def _lowest_of_best(logs: Floats, count: int) -> float:
+    return float(np.partition(logs, -min(count, len(logs)))[-min(count, len(logs))]) if len(logs) else np.inf
+
+
+def _contenders(similarity: Similarity, count: int, among: Mask, size: int) -> tuple[Codes, Floats]:
+    """Those whose ceilings reach the plausibility that `count` cases are found to have."""
+    ceilings = similarity.ceilings if size == len(among) else np.where(among, similarity.ceilings, -np.inf)
+    cut = _lowest_of_best(ceilings, count) - _USUAL_SLACK
+    logs = similarity.logs(rows := np.flatnonzero(ceilings >= cut))
+    if (needed := _lowest_of_best(logs, count) - TIED) < cut:
+        logs = similarity.logs(rows := np.flatnonzero(ceilings >= needed))
+    return rows, logs
 
 
 def nearest_to_stored(precedents: Precedents, fit: Fit, rows: Codes, count: int, among: Mask) -> Iterator[Finds]:
@@ -59,11 +76,12 @@ def nearest_to_stored(precedents: Precedents, fit: Fit, rows: Codes, count: int,
         for block in (sought[start : start + size] for start in range(0, len(sought), size)):
             for places, found, logs in tree.nearest_to_stored(rows[block], count, among):
                 yield block[places], found, logs, to_score(logs, floors[block[places]])
-    everyone = np.ones(len(precedents), dtype=bool)
     for place in np.flatnonzero(~(floors < 0)).tolist():
         with suppress(InputError):
             target = precedents.as_target(rows[place])
-            similarity = Similarity(Query(target, "", Options(), precedents, everyone, fit, settled_only=True))
+            similarity = Similarity(
+                Query(target, "", Options(), precedents, precedents.everyone, fit, settled_only=True)
+            )
             found, logs = nearest(similarity, count, among)
             yield np.full(len(found), place), found, logs, similarity.scores(logs)
 

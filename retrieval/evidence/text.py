@@ -16,6 +16,7 @@ from casegraph.graph.model.words import FULL_STOP, stems_in
 from casegraph.graph.results.answers import Match
 from casegraph.graph.results.fits import ACCOUNT, Corpus, Fit
 from casegraph.retrieval.evidence.protocol import Distances, Evidence, HeldOut, Piece
+from casegraph.retrieval.evidence.rule import log_plausibility
 from casegraph.retrieval.index.accounts import Accounts
 from casegraph.retrieval.index.passages import best_passages
 from casegraph.retrieval.index.terms import Mention, grams_in, is_sought, opening_of, thesaurus
@@ -26,6 +27,7 @@ _WORD, _WORD_OF_A_MEANING = 0.6, 0.2  # Beside 1 for a meaning, which also finds
 _BACKGROUND = 0.15
 _MOST_TERMS = 40
 _POWER = 0.6  # A close account's score grows as this power of the text's weight.
+_ROUNDING = 1e-5  # More than single precision can lose.
 _MORE_THAN_A_WORD = 0.5  # Of the weight of the rarest word.
 
 
@@ -44,7 +46,7 @@ def to_similarity(shares: Floats) -> Floats:
     >>> to_similarity(np.array([0, 0.5, 1, 2])).round(2).tolist()
     [0.0, 0.22, 0.63, 0.98]
     """
-    return -np.expm1(-shares * shares)
+    return 1 - np.exp(-shares * shares)
 
 
 def implied_meanings(target: Case, mentions: Iterable[Mention]) -> dict[str, str]:
@@ -87,7 +89,8 @@ class Search:
         self.weights = {term: weights[term] for term in (*seen, *unseen)}
         rarest = rarity(1, corpus.accounts)
         total = sum(weights[term] for term in seen) / rarest
-        self._close = rarest * max(total, 1) ** _POWER / (1 + _SATURATION)
+        self.close = rarest * max(total, 1) ** _POWER / (1 + _SATURATION)
+        """The score of a close account."""
         self._usual = sum(weights[term] * corpus.counts[term] for term in seen) / corpus.accounts / (1 + _SATURATION)
 
     @cached_property
@@ -96,11 +99,11 @@ class Search:
         scores = np.where(self.accounts.told, 0, self._usual)
         for term, weight in self.weights.items():
             _, rows, saturated = self.postings(term)
-            scores[rows] += weight * saturated
+            np.add.at(scores, rows, weight * saturated)
         return scores
 
     def similarity(self, rows: Codes | slice) -> Floats:
-        return to_similarity(self.scores[rows] / self._close)
+        return to_similarity(self.scores[rows] / self.close)
 
     def finds_any(self, rows: Codes) -> bool:
         """Whether the best of these accounts shares more than a stray word: an event, most terms, or some rare ones."""
@@ -130,6 +133,11 @@ class StatedText(Piece):
 
     def similarity(self, rows: Codes | slice) -> Floats:
         return self.search.similarity(rows)
+
+    def ceilings(self) -> Floats:
+        """In single precision, which takes a third of the time."""
+        shares = np.multiply(self.search.scores, 1 / self.search.close, dtype=np.float32)
+        return log_plausibility(to_similarity(shares) + _ROUNDING, self.weight)
 
     def recorded(self, rows: Codes) -> Mask:
         return self.search.accounts.told[rows]

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from casegraph.graph.model.columns import Codes, Mask
+from casegraph.graph.model.words import FULL_STOP
 from casegraph.graph.results.fits import Corpus
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.terms import Phrase, grams_in, is_sought, thesaurus
@@ -36,10 +37,16 @@ class Accounts:
 
     def places(self, term: str) -> Codes:
         """Where a word, a pair or any phrase of a meaning begins, ascending."""
-        if phrases := thesaurus().sought.get(term):
-            places = np.sort(np.concatenate([self._places_of(phrase) for phrase in phrases]))
-            return places[changes(places)]
-        return self._places_of(tuple(term.split(" ")))
+        first, *others = map(self._places_of, thesaurus().phrases(term))
+        if not others:
+            return first
+        places = np.sort(np.concatenate([first, *others]))
+        return places[changes(places)]
+
+    @cached_property
+    def stops(self) -> Codes:
+        """The places at which sentences end."""
+        return self._places_of((FULL_STOP,))
 
     def frequencies(self, places: Codes) -> tuple[Codes, Codes]:
         """The cases in which these places lie, and how many lie in each."""

@@ -2,19 +2,20 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 import numpy as np
 
 from casegraph.graph.model.columns import Codes
-from casegraph.graph.model.words import FULL_STOP, SENTENCE_END, words_in
+from casegraph.graph.model.words import SENTENCE_END, words_in
 from casegraph.retrieval.index.accounts import Accounts
-from casegraph.retrieval.index.terms import grams_in, thesaurus
+from casegraph.retrieval.index.terms import Phrase, thesaurus
 
 _LONGEST = 400
 _SHORTEST = 80
 _LONGEST_WORD = 25
+_TIED = 1e-6
 _WORTH_A_SENTENCE = 1.3  # A second sentence is shown if it makes the passage match so much better.
 
 
@@ -23,22 +24,31 @@ def best_passages(
 ) -> Iterator[tuple[str, list[str]] | None]:
     """For each case, its best passage and the words in it that matched. `sought` has each term's weight and places."""
     spans = np.array([accounts.starts[rows], accounts.starts[rows + 1]], dtype=np.int32)
-    held: list[list[tuple[int, str]]] = [[] for _ in rows]
-    for term, (_, places) in sought.items():
-        for own, (start, stop) in zip(held, places.searchsorted(spans).T.tolist(), strict=True):
-            own += [(place, term) for place in places[start:stop].tolist()] if start < stop else []
-    stop_code, summaries = accounts.precedents.code("word", FULL_STOP), accounts.precedents.columns.fields["summary"]
-    for row, (start, stop), own in zip(rows.tolist(), spans.T.tolist(), held, strict=True):
-        numbers = np.cumsum(accounts.words[start:stop] == stop_code).tolist()
-        sentences: dict[int, set[str]] = defaultdict(set)
-        for place, term in own:
-            sentences[numbers[place - start]].add(term)
-        scores = {}
-        for number in sorted(sentences):
-            both = sentences[number] | sentences.get(number + 1, set())
-            scores[number, number] = round(sum(sought[term][0] for term in sentences[number]), 6)
-            scores[number, number + 1] = round(sum(sought[term][0] for term in both) / _WORTH_A_SENTENCE, 6)
-        yield _marked(_sentences(summaries[row], *max(scores, key=scores.__getitem__)), sought) if scores else None
+    stops = accounts.stops
+    held: list[dict[int, dict[str, float]]] = [defaultdict(dict) for _ in rows]  # By case, sentence and term.
+    phrases: dict[str, list[Phrase]] = defaultdict(list)
+    own_stops = [stops[start:stop].tolist() for start, stop in stops.searchsorted(spans).T.tolist()]
+    for term, (weight, places) in sought.items():
+        for sentences, ends, start, stop in zip(held, own_stops, *places.searchsorted(spans).tolist(), strict=True):
+            for place in places[start:stop].tolist() if start < stop else ():
+                sentences[bisect(ends, place)][term] = weight
+        for phrase in thesaurus().phrases(term):
+            phrases[phrase[0]].append(phrase)
+    summaries = accounts.precedents.columns.fields["summary"]
+    for row, sentences in zip(rows.tolist(), held, strict=True):
+        yield _marked(_sentences(summaries[row], *_best_run(sentences)), phrases) if sentences else None
+
+
+def _best_run(sentences: Mapping[int, dict[str, float]]) -> tuple[int, int]:
+    """The first and last of the one or two sentences whose terms weigh most; of equals, the earliest."""
+    best, run = 0.0, (min(sentences),) * 2
+    for number, terms in sorted(sentences.items()):
+        if (alone := sum(terms.values())) > best + _TIED:
+            best, run = alone, (number, number)
+        following = sentences.get(number + 1)
+        if following and (both := sum((terms | following).values()) / _WORTH_A_SENTENCE) > best + _TIED:
+            best, run = both, (number, number + 1)
+    return run
 
 
 def _sentences(account: str, first: int, last: int) -> str:
@@ -49,18 +59,19 @@ def _sentences(account: str, first: int, last: int) -> str:
     return " ".join(account[start:stop].split())
 
 
-def _marked(passage: str, sought: Collection[str]) -> tuple[str, list[str]]:
-    words, known = list(words_in(passage)), thesaurus()
-    stems = [stem for stem, _ in words]
-    meanings = [
-        m
-        for m in known.meanings_in(stems)
-        if m.term in sought and tuple(stems[m.start : m.stop]) in known.sought[m.term]
+def _marked(passage: str, phrases: Mapping[str, list[Phrase]]) -> tuple[str, list[str]]:
+    """`phrases` are those that are sought, by their first stems."""
+    words = list(words_in(passage))
+    stems = tuple([stem for stem, _ in words])
+    found = [
+        (words[place][1].start(), words[place + len(phrase) - 1][1].end())
+        for place, stem in enumerate(stems)
+        for phrase in phrases.get(stem, ())
+        if stems[place : place + len(phrase)] == phrase
     ]
-    found = [*meanings, *(gram for gram in grams_in(stems) if gram[0] in sought)]
     spans: dict[int, int] = {}  # Those that overlap are joined.
     begun = 0
-    for start, stop in sorted((words[start][1].start(), words[stop - 1][1].end()) for _, start, stop in found):
+    for start, stop in sorted(found):
         begun = begun if start < spans.get(begun, 0) else start
         spans[begun] = max(stop, spans.get(begun, 0))
     start, stop = 0, len(passage)

@@ -59,6 +59,13 @@ class Precedents:
         """Another process builds its own indexes."""
         return Precedents, (self.columns, self.vocabulary)
 
+    @cached_property
+    def everyone(self) -> Mask:
+        """Marks every case. All targets share it, so it cannot be written to."""
+        everyone = np.ones(len(self), dtype=bool)
+        everyone.flags.writeable = False
+        return everyone
+
     def kept(self, key: object, build: Callable[[], _T]) -> _T:
         """Something derived from these cases, built once for all targets. The key must be hashable."""
         if key not in self._kept:

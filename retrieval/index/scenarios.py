@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 
 from casegraph.graph.model.case import ROLES
-from casegraph.graph.model.columns import SHARED, Codes, Mask
+from casegraph.graph.model.columns import SHARED, Codes, Floats, Mask
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.values import UNKNOWN, changes, renumber
 
@@ -100,6 +100,24 @@ class Layouts:
 
     def __len__(self) -> int:
         return len(self._examples)
+
+    @cached_property
+    def of_case(self) -> Codes:
+        """A code for the layouts of each case's scenarios together, which many cases share."""
+        marks = np.frombuffer(Random(0).randbytes(8 * len(self)), dtype=np.uint64)
+        return np.unique(np.add.reduceat(marks[self.of_scenario], self._index.starts[:-1]), return_inverse=True)[1]
+
+    def best(self, by_layout: Floats) -> Floats:
+        """For each code in `of_case`, the highest figure among its layouts."""
+        layouts, starts = self._of_codes
+        return np.maximum.reduceat(by_layout.take(layouts), starts)
+
+    @cached_property
+    def _of_codes(self) -> tuple[Codes, Codes]:
+        examples = np.empty(self.of_case.max() + 1, dtype=np.intp)
+        examples[self.of_case] = np.arange(len(self.of_case))
+        owners, scenarios = self._index.precedents.entries_of("scenarios", examples)
+        return self.of_scenario[scenarios], np.flatnonzero(changes(owners))
 
     def having(self, code: int) -> Mask:
         """The layouts with an object."""

@@ -66,6 +66,10 @@ class Thesaurus:
                 kept.append(mention)
         return kept
 
+    def phrases(self, term: str) -> list[Phrase]:
+        """Those by which an account tells of a word, a pair or a meaning."""
+        return self.sought.get(term) or [tuple(term.split(" "))]
+
     def told_in(self, text: str, scenarios: Sequence[str]) -> list[bool]:
         """Whether the text speaks of each scenario."""
         stems = stems_in(text)

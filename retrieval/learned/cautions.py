@@ -68,11 +68,12 @@ def most_useful_unknown(nearby: Neighbourhood, asked: Sequence[int]) -> Unknown 
 
 def _changes(nearby: Neighbourhood, asked: Sequence[int]) -> dict[Feature, float]:
     shares, effects = nearby.shares, nearby.effects
-    spread = np.sqrt((shares * (effects - (shares * effects).sum(axis=1, keepdims=True)) ** 2).sum(axis=1))
+    means, squares = np.einsum("vq,fvq->fq", shares, effects), np.einsum("vq,fvq,fvq->fq", shares, effects, effects)
+    spread = np.sqrt(np.maximum(squares - means**2, 0))
     if nearby.base.are_chances:
         chances = nearby.base.from_level(nearby.levels)
         spread *= chances * (1 - chances)
-    return dict(zip(nearby.features, spread[:, asked].sum(axis=1).round(9).tolist(), strict=True))
+    return dict(zip(nearby.features, spread[:, asked].sum(axis=1).round(6).tolist(), strict=True))
 
 
 def _tells_apart(feature: Feature, voters: Codes) -> bool:

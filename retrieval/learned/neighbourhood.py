@@ -1,7 +1,7 @@
 """Who votes on one target, with what share, and what they say."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.values import fold
 from casegraph.graph.results.answers import Support, Vote
-from casegraph.graph.results.fits import ACCOUNT, Fit, Question, Wording
+from casegraph.graph.results.fits import Fit, Question, Wording
 from casegraph.retrieval.evidence.attributes import scaled_values
 from casegraph.retrieval.evidence.fusion import Similarity
 from casegraph.retrieval.evidence.rule import TIED, nearest_first, to_votes
@@ -22,7 +22,7 @@ from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.values import UNKNOWN, ratio
 from casegraph.retrieval.learned.votes import VOTERS, Tally
 from casegraph.retrieval.learned.wording import OTHER_WORDS, WordTrend
-from casegraph.retrieval.published.base_rates import from_logs
+from casegraph.retrieval.published.base_rates import from_logs, outcome_table
 from casegraph.retrieval.query import Query
 
 _TIED_VOTERS = 800
@@ -49,7 +49,7 @@ class _AlignedFit:
         self.arrangement = (np.arange(len(fit.questions))[:, None] == np.array(columns, dtype=np.intp)).astype(float)
         """Effects on the fit's questions, times this, are effects on the base's."""
         self.features = [stored[key] for key, scale in fit.scales.items() if scale.effects and key in stored]
-        self.scaled = [scaled_values(feature, fit) for feature in self.features]
+        self.effects = [scaled_values(feature, fit).effects @ self.arrangement for feature in self.features]
         self.words = WordTrend(wording) if wording else None
         self.graded = list(_graded(base))
         self.rarest_first: list[int] = np.argsort(base.counts, kind="stable").tolist()
@@ -70,12 +70,12 @@ def _graded(base: Consequences) -> Iterator[tuple[int, int, float]]:
                 yield general, major, unsized.sum() / minor.sum() * grave.sum() / (grave | (minor & ~unsized)).sum()
 
 
-def _telling_words(words: Mapping[str, Floats], heeds: Floats) -> tuple[list[str], Floats]:
+def _telling_words(words: Sequence[str], moves: Floats) -> tuple[list[str], Floats]:
     """Each word's move of each level, and last the other words' together. Only the few largest stand alone."""
-    names = [word for word in words if word != OTHER_WORDS]
-    moves = np.reshape([words[name] for name in names], (len(names), len(heeds))) * heeds
-    moves *= (np.abs(moves) >= _TELLING) & ((-np.abs(moves)).argsort(axis=0).argsort(axis=0) < _WORDS)
-    return [*names, OTHER_WORDS], np.vstack([moves, sum(words.values()) * heeds - moves.sum(axis=0)])
+    named = [place for place, word in enumerate(words) if word != OTHER_WORDS]
+    sizes = np.abs(moves[named])
+    alone = moves[named] * ((sizes >= _TELLING) & ((-sizes).argsort(axis=0).argsort(axis=0) < _WORDS))
+    return [*(words[place] for place in named), OTHER_WORDS], np.vstack([alone, moves.sum(axis=0) - alone.sum(axis=0)])
 
 
 class Neighbourhood:
@@ -92,7 +92,7 @@ class Neighbourhood:
         self.query, self.precedents, self.similarity = query, precedents, similarity
         self.fit = fit = similarity.fit
         self.base = Consequences.of(precedents)
-        self.text = next((piece for piece in similarity.pieces if piece.label == ACCOUNT and piece.weight), None)
+        self.text = similarity.text
         wording = fit.wording if self.text else None
         aligned = precedents.kept((Neighbourhood, fit.id, not wording), lambda: _AlignedFit(precedents, fit, wording))
         self._aligned = aligned
@@ -106,32 +106,28 @@ class Neighbourhood:
         recorded = self.votes[:, None] * self.answers.recorded
         self.shares = ratio(recorded, recorded.sum(axis=0))
 
-        effects = np.zeros((len(self.features), len(self.rows), len(fit.questions)))
-        own = np.zeros((1, len(self.features), len(fit.questions)))
-        for place, (feature, scaled) in enumerate(zip(self.features, aligned.scaled, strict=True)):
+        self.effects = effects = np.empty((len(self.features), len(self.rows), len(self.questions)))
+        """By feature, voter and question."""
+        own = np.zeros((1, len(self.features), len(self.questions)))
+        for place, (feature, by_value) in enumerate(zip(self.features, aligned.effects, strict=True)):
             codes = feature.codes.take(self.rows)
-            effects[place] = scaled.effects.take(codes, axis=0)
+            by_value.take(codes, axis=0, out=effects[place], mode="clip")
             if piece := similarity.attributes.get(feature.key):
                 value = piece.scaled
                 # A broad term stands for the voters that fall under it: a tanker is some kind of tanker.
                 if value.is_text and (under := self.votes * ((value.table[codes] >= 1) & (codes != UNKNOWN))).any():
                     own[0, place] = under @ effects[place] / under.sum()
                 else:
-                    own[0, place] = value.own.effects[value.code]
-        self.effects = effects @ aligned.arrangement
-        """By feature, voter and question."""
+                    own[0, place] = value.own.effects[value.code] @ aligned.arrangement
         known = np.array([[feature.key in similarity.attributes for feature in self.features]], dtype=bool)
-        own = own @ aligned.arrangement
         self.tally = Tally.count(self.votes[None], self.answers, aligned.levels, self.effects, own, known)
-        self.words: dict[str, Floats] = {}
-        """How far each word of the target's text moves each level."""
+        self.words: list[str] = []
+        self.word_moves = np.zeros((0, len(self.questions)))
+        """How far each of the words of the target's text moves each level."""
         if aligned.words:
-            self.words = {
-                word: moves @ aligned.arrangement for word, moves in aligned.words.effects(query.target).items()
-            }
-            self.tally = replace(
-                self.tally, wording=sum(self.words.values(), aligned.words.offsets @ aligned.arrangement)
-            )
+            self.words, moves = aligned.words.effects(query.target)
+            self.word_moves = moves @ aligned.arrangement
+            self.tally = replace(self.tally, wording=(moves.sum(axis=0) + aligned.words.offsets) @ aligned.arrangement)
         self.levels: Floats = self.tally.levels(self.questions)[0]
         for general, major, hidden in aligned.graded:
             chances = self.base.from_level(self.levels)
@@ -190,14 +186,14 @@ class Neighbourhood:
         base, top = self.base, self.query.options.top
         vote, means, said = self.tally.vote[0], base.means, self.answers.table
         corrections = self.tally.corrections[0] * np.array([question.pull for question in self.questions])
-        words, by_word = _telling_words(self.words, np.array([question.heed for question in self.questions]))
+        words, by_word = _telling_words(self.words, self.word_moves * [question.heed for question in self.questions])
         labels, moves = [*(feature.label for feature in self.features), *words], np.vstack([corrections, by_word])
         left = self.levels - base.to_level(vote) - moves.sum(axis=0)
         largest = (-np.abs(moves.T)).argsort(kind="stable").tolist()
         counts = (np.abs(moves) > 1e-12).sum(axis=0).tolist()
         named, growth = (said == 1, math.e) if base.are_chances else (self.answers.recorded, 10.0)
         if not base.are_chances:
-            (vote, means), said = from_logs(np.array([vote, means])), from_logs(said)
+            (vote, means), said = from_logs(np.array([vote, means])), outcome_table(self.precedents)[1][self.rows]
         ids, keys, names = (self.precedents.columns.fields[name] for name in ("id", "key", "name"))
         support, factors = {}, (growth**moves.T).tolist()
         for column in asked:
@@ -211,7 +207,7 @@ class Neighbourhood:
                 corrections={labels[place]: factors[column][place] for place in largest[column][: counts[column]]},
                 calibration=growth ** left.item(column),
                 cases=[
-                    Vote(id=ids[row], key=keys[row], name=names[row], share=share, value=float(f"{value:.12g}"))
+                    Vote(id=ids[row], key=keys[row], name=names[row], share=share, value=value)
                     for row, share, value in zip(rows, shares, values, strict=True)
                 ],
             )

@@ -8,6 +8,7 @@ import re
 from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from math import ceil
 from typing import Any
 
@@ -122,8 +123,8 @@ class WordTrend:
         self._table = np.frombuffer(b64decode(wording.table), dtype=_PACKED).reshape(-1, len(wording.offsets) + 1)
         self.offsets = np.array(wording.offsets)
 
-    def effects(self, target: Case) -> dict[str, Floats]:
-        """How far each word or phrase of the target's text moves each level, by its spelling there.
+    def effects(self, target: Case) -> tuple[list[str], Floats]:
+        """The words and phrases of the target's text, as spelled there, and a row for each: its move of each level.
 
         A term's effect is shared among the words that give it.
         """
@@ -136,9 +137,10 @@ class WordTrend:
         givers = {term: own for term, own in givers.items() if term in self._places}
         table = self._table[[self._places[term] for term in givers]].astype(float)
         effects = table[:, 1:] * table[:, :1] / np.sqrt(table[:, 0] @ table[:, 0] + _SHORT_TEXT**2)
-        found: dict[str, Floats] = {}
-        for own, effect in zip(givers.values(), effects, strict=True):
+        shown = {spelling: row for row, spelling in enumerate(dict.fromkeys(chain(*givers.values())))}
+        shares = np.zeros((len(shown), len(givers)))
+        for column, own in enumerate(givers.values()):
             for spelling in own:
-                found[spelling] = found.get(spelling, 0) + effect / len(own)
+                shares[shown[spelling], column] += 1 / len(own)
         # In the accounts, a word that names a scenario all but settles it. In a report it may be only a fear.
-        return {word: np.clip(effect, -_STRONGEST, _STRONGEST) for word, effect in found.items()}
+        return list(shown), np.clip(shares @ effects, -_STRONGEST, _STRONGEST)
