@@ -25,6 +25,7 @@ from casegraph.retrieval.query import Options
 from casegraph.retrieval.spelling import closest_name, did_you_mean
 
 _FIELDS = ("id", "collection", "name", "number", "date", "place", "severity", "status", "source", "invented", "country")
+_ORIGINS = ("collection", "source", "status", "invented")
 _FEW_VALUED = ("collection", "severity", "status")
 _COUNTRIES = ("flag", "country", "landfall country")
 _CONDITION = re.compile(r"(.+?)(!=|>=|<=|=|>|<)(.+)", re.DOTALL)
@@ -73,6 +74,14 @@ class Scope:
     def __str__(self) -> str:
         near = [f"within {self.near[2]:g} km of " + (self.town or "{:g}, {:g}".format(*self.near))] if self.near else []
         return " and ".join([*map(str, self.conditions), *near])
+
+    @property
+    def withholds(self) -> bool:
+        """Whether it leaves cases out as not to be known or trusted, so that nothing may be learned from them."""
+        return any(
+            fold(condition.name) in _ORIGINS or (fold(condition.name) == "date" and condition.relation in ("<", "<="))
+            for condition in self.conditions
+        )
 
     def admits(self, precedents: Precedents) -> Mask:
         admitted = np.ones(len(precedents), dtype=bool)

@@ -3,6 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Self, Unpack
 
 import numpy as np
@@ -22,6 +23,7 @@ from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.learned.cautions import stored_target_notes
 from casegraph.retrieval.learned.fitting import fit_base
 from casegraph.retrieval.learned.freshness import is_stale
+from casegraph.retrieval.learned.narrowing import narrowed_fit
 from casegraph.retrieval.learned.pins import changed_pins
 from casegraph.retrieval.methods import METHODS, choose_method
 from casegraph.retrieval.query import Options, Query, RetrievalOptions, ScopeOptions
@@ -106,7 +108,10 @@ class Retriever:
         return fit
 
     def fit(self, kind: Kind, scope: Scope = Scope()) -> Fit:  # noqa: B008
-        """The fit for the cases within a scope, made now if there is none or it is stale."""
+        """The fit for the cases within a scope, made now if there is none or it is stale.
+
+        A scope that has not been tuned uses the whole base's, unless it withholds the other cases.
+        """
         precedents, pins = self.precedents(kind, scope), self._pins(kind)
 
         def current() -> Fit | None:
@@ -115,6 +120,10 @@ class Retriever:
 
         if fit := current():
             return fit
+        if str(scope) and not scope.withholds:
+            whole, everything = self.fit(kind), self.precedents(kind)
+            narrowing = partial(narrowed_fit, whole, everything, precedents, str(scope))
+            return precedents.kept((narrowed_fit, whole.id), narrowing)
         with _FITTING:
             fit = self.fits[kind, str(scope)] = current() or fit_base(precedents, str(scope), pins)
         return fit

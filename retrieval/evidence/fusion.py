@@ -87,6 +87,8 @@ class Similarity:
         """The places of the accidents that match in nothing. They get no credit for what they leave unknown."""
         places = np.arange(len(rows) if self.precedents.kind == "accident" else 0)
         for piece in reversed(self._weighty):  # The text, which is last, leaves the fewest.
+            if not len(places):
+                break
             places = places[~piece.matched(rows[places])]
         return places
 

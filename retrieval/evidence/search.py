@@ -23,7 +23,7 @@ from casegraph.retrieval.query import Options, Query
 LARGE_BASE = 50_000  # From so many storms, a tree repays its start-up by the second target.
 MANY_STORMS = 3_000  # And from so many, if every one is a target.
 MANY_CASES = 20_000  # From so many, it pays to rule most out by a rough ceiling.
-_USUAL_SLACK = 1e-3  # Between a ceiling and the plausibility, in logs.
+_SAMPLED = 8
 _FEW = 1 / 30  # Of the base. So few cases are compared one by one, not sought among the rest.
 _RAREST = 0.05  # Of the cases. Rarer attributes would leave the tree mostly empty.
 _MOST_FEATURES = 32
@@ -54,10 +54,11 @@ def _lowest_of_best(logs: Floats, count: int) -> float:
 def _contenders(similarity: Similarity, count: int, among: Mask, size: int) -> tuple[Codes, Floats]:
     """Those whose ceilings reach the plausibility that `count` cases are found to have."""
     ceilings = similarity.ceilings if size == len(among) else np.where(among, similarity.ceilings, -np.inf)
-    cut = _lowest_of_best(ceilings, count) - _USUAL_SLACK
-    logs = similarity.logs(rows := np.flatnonzero(ceilings >= cut))
-    if (needed := _lowest_of_best(logs, count) - TIED) < cut:
-        logs = similarity.logs(rows := np.flatnonzero(ceilings >= needed))
+    # A sample shows where about twice as many as are wanted lie.
+    cut = _lowest_of_best(ceilings[::_SAMPLED], 2 * count // _SAMPLED + _SAMPLED) - 2 * TIED
+    logs = similarity.logs(rows := np.flatnonzero((ceilings >= cut) & among))
+    if (needed := _lowest_of_best(logs, count) - TIED if len(rows) >= count else -np.inf) < cut:
+        logs = similarity.logs(rows := np.flatnonzero((ceilings >= needed) & among))
     return rows, logs
 
 

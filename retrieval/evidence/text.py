@@ -27,7 +27,7 @@ _WORD, _WORD_OF_A_MEANING = 0.6, 0.2  # Beside 1 for a meaning, which also finds
 _BACKGROUND = 0.15
 _MOST_TERMS = 40
 _POWER = 0.6  # A close account's score grows as this power of the text's weight.
-_ROUNDING = 1e-5  # More than single precision can lose.
+_STEPS = 200  # Up to the score of a close account.
 _MORE_THAN_A_WORD = 0.5  # Of the weight of the rarest word.
 
 
@@ -135,9 +135,9 @@ class StatedText(Piece):
         return self.search.similarity(rows)
 
     def ceilings(self) -> Floats:
-        """In single precision, which takes a third of the time."""
-        shares = np.multiply(self.search.scores, 1 / self.search.close, dtype=np.float32)
-        return log_plausibility(to_similarity(shares) + _ROUNDING, self.weight)
+        """With each score rounded up to the next step of a table."""
+        steps = (self.search.scores * (_STEPS / self.search.close)).astype(np.intp)
+        return log_plausibility(to_similarity(np.arange(1, steps.max() + 2) / _STEPS), self.weight).take(steps)
 
     def recorded(self, rows: Codes) -> Mask:
         return self.search.accounts.told[rows]

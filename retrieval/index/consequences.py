@@ -54,6 +54,16 @@ class Consequences:
     def deviations(self) -> Floats:
         return np.asarray(np.sqrt(np.nansum((self.table - self.means) ** 2, axis=0) / np.maximum(self.counts - 1, 1)))
 
+    @cached_property
+    def varied(self) -> Mask:
+        """The questions on which some cases disagree."""
+        return self.deviations > 1e-9
+
+    @cached_property
+    def rates(self) -> dict[str, float]:
+        """As `Fit.rates` has them."""
+        return dict(sorted(zip(map(fold, self.names), self.means.tolist(), strict=True))) if self.are_chances else {}
+
     def column(self, name: str) -> Floats | None:
         return next((self.table[:, n] for n, known in enumerate(self.names) if fold(known) == fold(name)), None)
 

@@ -78,8 +78,6 @@ def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] 
     ]
     features = features_of(precedents).values()
     others = {f.key: ranked(f) for f in features if f.key not in whole.scaled}
-    answers = Consequences.of(precedents)
-    rates = dict(zip(map(fold, answers.names), answers.means.tolist(), strict=True)) if answers.are_chances else {}
     fit = Fit(
         kind=precedents.kind,
         scope=scope,
@@ -91,7 +89,7 @@ def fit_base(precedents: Precedents, scope: str = "", pins: Mapping[str, float] 
         scales={key: own.scale for key, own in whole.scaled.items()} | others,
         questions=questions,
         corpus=Accounts.of(precedents).corpus if ACCOUNT in by_label else None,
-        rates=dict(sorted(rates.items())),
+        rates=Consequences.of(precedents).rates,
         recipe=freshness.recipe(precedents),
         fingerprints=freshness.fingerprints(precedents),
         recorded=freshness.recorded(precedents),
@@ -126,7 +124,7 @@ def _draw_sample(precedents: Precedents, pins: Mapping[str, float]) -> _Sample:
 
     answers = Consequences.of(cases)
     ordered = answers.part(order)
-    varied = np.flatnonzero(ordered.deviations > 1e-9)
+    varied = np.flatnonzero(ordered.varied)
     columns = np.sort(varied[np.argsort(-(ordered.deviations**2 * ordered.counts)[varied], kind="stable")[:_QUESTIONS]])
     answers = answers.part(np.arange(len(cases)), columns)
     repeats = restated(features, order, answers.part(order))

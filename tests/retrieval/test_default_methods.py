@@ -353,6 +353,25 @@ class TestFitting:
     def test_a_changed_base_is_fitted_again(self, coast, change):
         assert with_fits(change(storms(400)), coast).retrieve(MIDDLING).model != coast.fit("typhoon").id
 
+    def test_a_filter_uses_the_whole_bases_fit_at_its_own_level(self):
+        retriever = Retriever(accidents(600))
+        target = accident("new", "Fire")
+        whole, tankers = (retriever.retrieve(target, where=where) for where in ((), "Ship type=Tanker"))
+        assert tankers.model == whole.model
+        assert tankers.population.scope == "Ship type=Tanker"
+        assert tankers.scenarios[SPILL] == pytest.approx(0.6, abs=0.1)
+        assert whole.scenarios[SPILL] == pytest.approx(0.35, abs=0.1)
+        assert retriever.retrieve(target, where=f"scenario={LOSS}").scenarios[LOSS] > 0.95
+        tuned = retriever.tune("accident", where="Ship type=Tanker")
+        assert retriever.retrieve(target, where="Ship type=Tanker").model == tuned.id != whole.model
+
+    @pytest.mark.parametrize("scope", [{"before": "2000"}, {"where": "collection=old"}])
+    def test_nothing_is_learned_from_withheld_cases(self, scope):
+        old = [changed(case, date="1990", collection="old") for case in storms(60)]
+        later = [changed(case, date="2010", outcomes={"toll": 0}) for case in storms(60, 1, "later")]
+        alone, withheld = (Retriever(cases).retrieve(MIDDLING, **scope) for cases in (old, old + later))
+        assert withheld.outcomes == alone.outcomes
+
     def test_a_pin_holds_in_every_scope_until_it_is_removed(self):
         retriever = Retriever(storms(100))
         retriever.retrieve(MIDDLING, where="crowd>20")

@@ -87,6 +87,21 @@ def test_the_tree_gives_the_answer_of_comparing_every_storm(seed, top, stored):
         assert alike(answer(fast, target, top=top), expected)
 
 
+@cache
+def told_base():
+    return Retriever(told_accidents(Random(0), 1500))
+
+
+@settings(max_examples=60, deadline=None)
+@given(seeds, st.sampled_from([1, 10, 400]), st.booleans())
+def test_ceilings_rule_out_no_case_that_a_scan_would_find(seed, top, with_text):
+    target = (told_accidents if with_text else accidents)(Random(seed), 1, "new")[0]
+    expected = answer(told_base(), target, top=top)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(search, "MANY_CASES", 0)
+        assert alike(answer(told_base(), target, top=top), expected)
+
+
 def test_a_large_base_is_searched_from_its_second_target_on(monkeypatch):
     cases, plain, _ = coast()
     monkeypatch.setattr(search, "LARGE_BASE", len(cases))
