@@ -11,7 +11,6 @@ import numpy as np
 from casegraph.graph.model.case import Kind
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.results.fits import Fit
-from casegraph.graph.store.cases.pulling import rekey
 from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.runs.links import Ledger, LinkRun, Links, StoredLinks
 from casegraph.graph.support.progress import Progress
@@ -72,7 +71,7 @@ def link_cases(
     for kind in kinds:
         view.retriever.fit(kind)
     view.models.write(gateway, view.retriever.fits)
-    rekey(gateway, view.snapshot.misfiled)
+    view.settle(gateway)
     done, reports = 0, []
 
     def advance(cases: int) -> None:
