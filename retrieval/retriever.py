@@ -152,7 +152,8 @@ class Retriever:
                     f"none of the {len(everything):,} stored {kind}s meets {scope}"
                     + "".join(f". {note[:-1]}" for note in scope.notes(everything))
                 )
-            narrowed = Precedents(everything.columns.select(admitted), self.vocabulary)
+            narrowed = everything.part(admitted)
+            narrowed.events = everything.events[admitted]  # Finding them again would take longer than all the rest.
             self._narrowed = dict([*self._narrowed.items(), ((kind, scope), narrowed)][-_SCOPES_KEPT:])
         return narrowed
 

@@ -133,11 +133,10 @@ class _Run:
             raise CasegraphError(
                 f"every stored {self._cases.kind} is one of the targets, so none is left to learn from"
             )
-        precedents = Precedents(self._cases.columns.select(split.precedents), self._cases.vocabulary)
+        precedents = self._cases.part(split.precedents)
         fit = None
         if any(METHODS[name].fitted for name in self._methods):
-            unseen = Precedents(self._cases.columns.select(split.fitted_on), self._cases.vocabulary)
-            fit = fit_base(unseen, str(self._scope), self._pins)
+            fit = fit_base(self._cases.part(split.fitted_on), str(self._scope), self._pins)
         names, truth = self._targets.truth
         for row in split.targets.tolist():
             others = split.precedents & (self._groups != self._groups[row])

@@ -66,6 +66,10 @@ class Precedents:
         everyone.flags.writeable = False
         return everyone
 
+    def part(self, keep: Mask) -> "Precedents":
+        """The cases that `keep` marks."""
+        return Precedents(self.columns.select(keep), self.vocabulary)
+
     def kept(self, key: object, build: Callable[[], _T]) -> _T:
         """Something derived from these cases, built once for all targets. The key must be hashable."""
         if key not in self._kept:

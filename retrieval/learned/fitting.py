@@ -114,7 +114,7 @@ def _draw_sample(precedents: Precedents, pins: Mapping[str, float]) -> _Sample:
     folds = np.array([numbers[event] % _FOLDS for event, _ in firsts])
     keep = np.zeros(len(precedents), dtype=bool)
     keep[rows] = True
-    cases = Precedents(precedents.columns.select(keep), precedents.vocabulary)
+    cases = precedents.part(keep)
     order = (np.cumsum(keep) - 1)[rows]
 
     usable = [f for f in features_of(cases).values() if not f.hindsight and pinned(pins, f.label, f.name) != 0]
