@@ -66,12 +66,9 @@ def _as_retrieved(comparison: Comparison, first: Case, second: Case, base: Prece
 
 def _list_unshared(comparison: Comparison, first: Case, second: Case) -> None:
     own, theirs = _by_type(first), _by_type(second)
-    comparison.only_first = [
-        scenario.type for name, scenario in own.items() if name not in theirs and name != fold(OTHER)
-    ]
-    comparison.only_second = [
-        scenario.type for name, scenario in theirs.items() if name not in own and name != fold(OTHER)
-    ]
+    unshared = (own.keys() ^ theirs.keys()) - {fold(OTHER)}
+    comparison.only_first = [scenario.type for name, scenario in own.items() if name in unshared]
+    comparison.only_second = [scenario.type for name, scenario in theirs.items() if name in unshared]
 
 
 def _compare_accidents(comparison: Comparison, first: Case, second: Case, base: Precedents) -> None:
@@ -134,11 +131,6 @@ def _side_by_side(first: Mapping[str, Value], second: Mapping[str, Value], base:
     own, theirs = ({fold(name): value for name, value in side.items()} for side in (first, second))
     names = {fold(name): name for name in (*second, *first)}.values()
     return [
-        AttributeScore(
-            name=name,
-            unit=definition.unit if (definition := base.definition(name)) else None,
-            target=own.get(fold(name)),
-            value=theirs.get(fold(name)),
-        )
+        AttributeScore(name=name, unit=base.unit(name), target=own.get(fold(name)), value=theirs.get(fold(name)))
         for name in base.vocabulary.in_order("typhoon", names)
     ]

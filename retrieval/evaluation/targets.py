@@ -12,12 +12,11 @@ from casegraph.graph.model.case import Case, CaseObject, Position, Scenario
 from casegraph.graph.model.columns import SHARED, Floats
 from casegraph.graph.model.values import Value, fold
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
-from casegraph.retrieval.index.precedents import Precedents
+from casegraph.graph.vocabulary.chains import EVENT_KIND
+from casegraph.retrieval.index.precedents import OTHER, Precedents
 from casegraph.retrieval.index.terms import opening_of, thesaurus
 from casegraph.retrieval.published.base_rates import outcome_table, scenario_table
 
-_EVENT_KIND = "Event kind"
-_PLACEHOLDER = "other"
 _RESTATED_SHARE = 0.3  # Low enough for both halves of a code such as "Capsizing or listing".
 
 
@@ -41,9 +40,9 @@ class Targets:
         _, _, holders, names, _ = cases.columns.tables["facts"]
         self._with_hindsight = set(holders[~np.array(self._foreseen, dtype=bool)[names]].tolist())
         described = [entry for entry in cases.vocabulary.attributes if entry.object]
-        initial = next((entry.object for entry in described if entry.name == _EVENT_KIND), None)
+        initial = next((entry.object for entry in described if entry.name == EVENT_KIND), None)
         self._initial_event = cases.code("object", initial or "")
-        self._event_kind = cases.code("attribute", _EVENT_KIND)
+        self._event_kind = cases.code("attribute", EVENT_KIND)
         # Flames, damage and the like, each of which tells that some scenario happened.
         self._signs = self._objects(e.object for e in described if e.object != initial and _is_hazard(e.object))
         self._afterwards = self._objects(entry.object for entry in described)
@@ -138,7 +137,7 @@ class Targets:
             if opening:
                 states[row, thesaurus().told_in(opening, names)] = np.nan
         # A scenario that no case is known to lack, or to have, cannot tell a good method from a bad one.
-        asked = (states == 0).any(axis=0) & (states == 1).any(axis=0) & [fold(name) != _PLACEHOLDER for name in names]
+        asked = (states == 0).any(axis=0) & (states == 1).any(axis=0) & [fold(name) != fold(OTHER) for name in names]
         return [name for name, kept in zip(names, asked, strict=True) if kept], states[:, asked]
 
     def _given(self) -> Iterable[tuple[int, int]]:

@@ -88,6 +88,9 @@ class Precedents:
     def definition(self, name: str) -> AttributeType | None:
         return self.vocabulary.attribute(self.kind, name)
 
+    def unit(self, name: str) -> str | None:
+        return definition.unit if (definition := self.definition(name)) else None
+
     def is_compared(self, name: str) -> bool:
         definition = self.definition(name)
         return not (definition and definition.identifier)

@@ -192,6 +192,11 @@ def changes(codes: Codes) -> Mask:
     return begins
 
 
+def firsts(codes: Codes) -> Codes:
+    """Where each code is first seen, ascending."""
+    return np.sort(np.unique(codes, return_index=True)[1])
+
+
 def ratio(numerator: Floats | Codes, denominator: Floats | Codes, otherwise: float = 0) -> Floats:
     """The quotient where the denominator is positive."""
     positive = denominator > 0

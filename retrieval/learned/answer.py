@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
-
 from casegraph.graph.model.values import fold
 from casegraph.graph.results.answers import Match, Result
 from casegraph.retrieval.evidence.rule import nearest_first
 from casegraph.retrieval.evidence.search import nearest
+from casegraph.retrieval.index.values import firsts
 from casegraph.retrieval.learned import cautions
 from casegraph.retrieval.learned.neighbourhood import LISTED, Neighbourhood
 
@@ -27,7 +26,7 @@ def closest(nearby: Neighbourhood) -> tuple[list[int], list[Match]]:
         order = nearest_first(precedents, rows, logs)
         rows, logs = rows[order], logs[order]
     events = precedents.events.take(rows[: precedents.records_for(top)])
-    places = np.sort(np.unique(events, return_index=True)[1])[:top]
+    places = firsts(events)[:top]
     matches = nearby.similarity.matches(rows[places], logs[places])
     for match, share in zip(matches, (nearby.events == events[places, None]) @ nearby.overall_shares, strict=True):
         match.share = float(share)

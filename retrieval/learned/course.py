@@ -10,6 +10,7 @@ from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
 from casegraph.graph.model.values import Interval, Value, fold, format_value, midpoint
 from casegraph.graph.results.answers import Match, Response, Step
 from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import firsts
 from casegraph.retrieval.learned.neighbourhood import Neighbourhood
 
 AFTERMATH = (MISSING, *CASUALTY_SCENARIOS, *LEAKAGE_SCENARIOS, "Total Loss")
@@ -31,7 +32,7 @@ def steps(nearby: Neighbourhood, scenarios: Sequence[str]) -> list[Step]:
     """The voters' `leads_to` edges among these scenarios, likeliest first."""
     precedents, top = nearby.precedents, nearby.query.options.top
     names = {precedents.code("scenario", name): name for name in scenarios}
-    once = np.sort(np.unique(nearby.events, return_index=True)[1])
+    once = firsts(nearby.events)
     rows, shares = nearby.rows[once], nearby.votes[once] / nearby.votes[once].sum()
     voters, entries = precedents.entries_of("leads_to", rows)
     found: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)

@@ -23,6 +23,7 @@ from casegraph.retrieval.index.accounts import Accounts
 from casegraph.retrieval.index.consequences import Consequences
 from casegraph.retrieval.index.precedents import Precedents
 from casegraph.retrieval.index.terms import MEANING, Mention, grams_in, opening_of, thesaurus
+from casegraph.retrieval.index.values import firsts
 from casegraph.retrieval.learned.trends import regress
 
 OTHER_WORDS = "Other words"
@@ -53,7 +54,7 @@ class WordLearner:
     def __init__(self, precedents: Precedents, names: Sequence[str]) -> None:
         accounts, base = Accounts.of(precedents), Consequences.of(precedents)
         rows = precedents.sample(np.flatnonzero(accounts.told & base.recorded.any(axis=1)), _ACCOUNTS)
-        self.rows = rows = rows[np.sort(np.unique(precedents.events[rows], return_index=True)[1])]
+        self.rows = rows = rows[firsts(precedents.events[rows])]
         self._events = precedents.events[rows]
         self._answers = base.part(rows, np.array([base.names.index(name) for name in names], dtype=np.intp))
         summaries = precedents.columns.fields["summary"]

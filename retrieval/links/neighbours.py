@@ -11,6 +11,7 @@ from casegraph.graph.results.fits import Fit
 from casegraph.retrieval.evidence.rule import nearest_first
 from casegraph.retrieval.evidence.search import nearest_to_stored
 from casegraph.retrieval.index.precedents import Precedents
+from casegraph.retrieval.index.values import firsts
 
 NOBODY = -1
 
@@ -32,7 +33,7 @@ def nearest_cases(
         order = nearest_first(precedents, found, logs, lines)
         order = order[events[found[order]] != events[rows[lines[order]]]]
         if precedents.records_for(1) > 1:
-            order = order[np.sort(np.unique(lines[order] * len(events) + events[found[order]], return_index=True)[1])]
+            order = order[firsts(lines[order] * len(events) + events[found[order]])]
         ranks = np.arange(len(order)) - np.searchsorted(lines[order], lines[order])
         order, ranks = order[ranks < top], ranks[ranks < top]
         neighbours[lines[order], ranks], scores[lines[order], ranks] = found[order], found_scores[order]

@@ -71,8 +71,7 @@ def typical_outcomes(precedents: Precedents, allowed: Mask) -> dict[str, Estimat
     for name, known in _recorded(*outcome_table(precedents), allowed).items():
         estimate = float(from_logs(to_logs(known).mean()))
         low, high = np.quantile(known, [0.1, 0.9], method="inverted_cdf")
-        unit = definition.unit if (definition := precedents.definition(name)) else None
-        estimates[name] = Estimate(estimate=estimate, low=low, high=high, unit=unit)
+        estimates[name] = Estimate(estimate=estimate, low=low, high=high, unit=precedents.unit(name))
     return estimates
 
 

@@ -160,6 +160,5 @@ def reuse_outcomes(precedents: Precedents, match: Match) -> dict[str, Estimate]:
     for name, value in (match.outcomes or {}).items():
         if (estimate := midpoint(value)) is not None:
             low, high = value.ends if isinstance(value, Interval) else (estimate, estimate)
-            definition = precedents.definition(name)
-            estimates[name] = Estimate(estimate=estimate, low=low, high=high, unit=definition and definition.unit)
+            estimates[name] = Estimate(estimate=estimate, low=low, high=high, unit=precedents.unit(name))
     return estimates
