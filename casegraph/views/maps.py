@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from casegraph.graph.geography.land import coasts
-from casegraph.graph.geography.sphere import Numbers, legs, points_at
+from casegraph.graph.geography.sphere import Numbers, gaps_in
 from casegraph.graph.geography.towns import Town, towns_within
 from casegraph.graph.model.columns import Floats
 from casegraph.graph.model.track import Fix, Landfall
@@ -105,8 +105,7 @@ class Map:
         x = 10 * np.unwrap(longitudes, period=360)
         middle = len(x) // 2
         points = np.column_stack([x + self.at(*path[middle])[0] - x[middle], -10 * latitudes])
-        lengths, moved = legs(points_at(latitudes, longitudes))[:-1], np.diff(points, axis=0).any(axis=1)
-        return "".join(map(_steps, np.split(points, np.flatnonzero((lengths == 0) & moved) + 1)))
+        return "".join(map(_steps, np.split(points, [gap + 1 for gap in gaps_in(latitudes, longitudes)])))
 
 
 class TrackMap(Map):

@@ -59,6 +59,17 @@ def legs(points: Points, lines: NDArray[np.integer[Any]] | None = None) -> Numbe
     return np.where(gaps, 0, own)
 
 
+def gaps_in(latitudes: ArrayLike, longitudes: ArrayLike) -> list[int]:
+    """The places of a track's fixes after which it has a gap.
+
+    >>> gaps_in([0] * 7, [0, 1, 1, 2, 12, 13, 14])
+    [3]
+    """
+    points = points_at(latitudes, longitudes)
+    is_far = km_of(np.vecdot(points[1:], points[:-1])) > _GAP_KM
+    return [int(place) for place in np.flatnonzero(is_far & (legs(points)[:-1] == 0))] if is_far.any() else []
+
+
 def fill_in(points: Points, step_km: float) -> tuple[Numbers, Points]:
     """A line's points with more between them, at most about a step apart. Each has a place, such as 2.5."""
     counts = np.maximum(np.ceil(legs(points) / step_km), 1).astype(np.intp)
