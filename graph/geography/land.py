@@ -11,6 +11,8 @@ from casegraph.graph.geography.countries import countries
 from casegraph.graph.geography.sphere import EARTH_RADIUS_KM, Numbers, Points, degrees_of, km_of, points_at
 
 SEA = 0
+CELL_KM2 = 1_300
+"""About the area of each of the `Settlements`, in the tropics."""
 _PIXELS_A_DEGREE = 40
 _TILE_DEGREES = 3
 _TILE_KM = 240  # From its middle to a corner.

@@ -15,6 +15,7 @@ from casegraph.graph.geography.countries import country_code, name_key
 from casegraph.graph.geography.land import SEA, land_at, settlements_near
 from casegraph.graph.geography.sphere import EARTH_RADIUS_KM, Points, km_of, points_at
 
+_AT_KM = 0.1
 _AROUND_KM = 50
 _LARGE = 100_000
 _CITY = re.compile(r"(?<=\w\w)(city|[市县縣区區])$")
@@ -91,13 +92,14 @@ def _towns_of(country: str) -> tuple[list[list[str]], Points]:
 
 
 def town_near(point: Points, country: str) -> Town | None:
-    """A country's largest town within 50 km, or else its nearest.
+    """The country's town that stands at the point, or else its largest within 50 km, or else its nearest.
 
-    >>> town_near(points_at(22.1, 113.5), "CHN").name
-    'Zhongshan'
+    >>> town_near(points_at(22.1, 113.5), "CHN").name, town_near(find_town("Zhuhai").point, "CHN").name
+    ('Zhongshan', 'Zhuhai')
     """
     rows, points = _towns_of(country)
-    return _town(rows[np.maximum(km_of(points @ point), _AROUND_KM).argmin()]) if rows else None
+    km = km_of(points @ point)
+    return _town(rows[np.where(km < _AT_KM, 0, np.maximum(km, _AROUND_KM)).argmin()]) if rows else None
 
 
 @cache

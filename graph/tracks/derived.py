@@ -1,5 +1,6 @@
 """The attributes that follow from a track. Each is marked as derived, and a stated value always wins over it."""
 
+import math
 from collections.abc import Collection
 
 from casegraph.graph.geography.countries import countries
@@ -9,12 +10,20 @@ from casegraph.graph.model.case import BY_RULES, Case, Quotation
 from casegraph.graph.model.values import Value, midpoint, parse_value
 from casegraph.graph.tracks.landfalls import OF_STRONGEST, landfall_attributes, merge_landfalls
 from casegraph.graph.tracks.passage import REACH_KM, Passage
-from casegraph.graph.tracks.strength import PEAK_PRESSURE, PEAK_WIND, grade_of, wind_force
+from casegraph.graph.tracks.strength import (
+    PEAK_PRESSURE,
+    PEAK_WIND,
+    grade_of,
+    wind_force,
+    wind_of_force,
+    wind_of_pressure,
+)
 
 DERIVED = Quotation(quote="Derived from the track", read_by=BY_RULES)
 APPROACH, HEADING = "Closest approach", "Heading"
 PEOPLE_NEAR, PEOPLE_EXPOSED, WIND_ON_LAND = "People within 100 km", "People exposed", "Wind on land"
-ONLY_DERIVED = (PEOPLE_NEAR, PEOPLE_EXPOSED, WIND_ON_LAND)
+HOURS_OVER_LAND, CROWDING = "Hours over land", "Density near the path"
+ONLY_DERIVED = (PEOPLE_NEAR, PEOPLE_EXPOSED, WIND_ON_LAND, HOURS_OVER_LAND, CROWDING)
 """Those that are compared, but that nobody could go and find out."""
 
 
@@ -33,9 +42,15 @@ def without_attributes(case: Case, names: Collection[str]) -> Case:
 
 
 def passage_of(case: Case) -> Passage:
-    """For a case with a track. If its fixes have no wind, its attributes may."""
+    """For a case with a track. If its fixes have no wind, its attributes or its pressures may tell one."""
     stated = without_derived(case).attributes
-    return Passage(case.track, midpoint(stated.get("Landfall wind speed") or stated.get(PEAK_WIND) or ""))
+
+    def amount(*names: str) -> float | None:
+        return next(filter(None, (midpoint(stated.get(name, "")) for name in names)), None)
+
+    pressure = amount("Landfall pressure", PEAK_PRESSURE) or min(fix.pressure or math.inf for fix in case.track)
+    wind = amount("Landfall wind speed", PEAK_WIND) or wind_of_force(amount("Landfall wind force", "Wind force") or 0)
+    return Passage(case.track, wind or wind_of_pressure(pressure))
 
 
 def with_derived(case: Case, passage: Passage | None = None) -> Case:
@@ -78,11 +93,13 @@ def _on_land(passage: Passage, country: str | None) -> dict[str, Value | None]:
         PEOPLE_NEAR: exposure.people_near,
         PEOPLE_EXPOSED: exposure.people_exposed,
         WIND_ON_LAND: exposure.wind,
+        CROWDING: exposure.crowding,
     }
     step = max(ashore, key=lambda step: ashore[step].wind or 0, default=exposure.step)
     if step is None:
         return found
     found[APPROACH] = [round(float(degrees), 2) for degrees in degrees_of(passage.path[step])]
+    found[HOURS_OVER_LAND] = passage.hours_over(country)
     found[HEADING] = passage.heading(step)
     city = town_near(passage.path[step], ashore[step].country if ashore else exposure.country or "")
     if city and (km := passage.km_from(city.point)) <= REACH_KM:

@@ -8,8 +8,8 @@ from functools import cache, cached_property
 import numpy as np
 
 from casegraph.graph.geography.countries import countries
-from casegraph.graph.geography.land import SEA, land_at, settlements_near
-from casegraph.graph.geography.sphere import Numbers, Points, bearing, degrees_of, fill_in, km_of, points_at
+from casegraph.graph.geography.land import CELL_KM2, SEA, land_at, settlements_near
+from casegraph.graph.geography.sphere import Numbers, Points, bearing, degrees_of, fill_in, km_of, legs, points_at
 from casegraph.graph.geography.towns import town_near
 from casegraph.graph.model.columns import Mask
 from casegraph.graph.model.track import Fix, Landfall
@@ -26,6 +26,9 @@ _CORE_KM = 50
 _DECAY = 0.6
 _TYPHOON_WIND = 33
 _HARMFUL_WIND = 20
+_GALE = 17.2
+_USUAL_KM_AN_HOUR = 20
+_SHORTEST_LIFE_ASHORE = 3  # In hours.
 _NOTABLE_PEOPLE = 20_000
 _NOTABLE_SHARE = 0.05
 
@@ -47,6 +50,8 @@ class Exposure:
     """Within 100 km of the path."""
     people_exposed: int | None = None
     """Σ people × (the wind that reaches them / 33 m/s)³, so a person in typhoon winds counts once."""
+    crowding: int | None = None
+    """People to a km² where those near the path live. A city suffers less than as many people in villages."""
     wind: float | None = None
     """The strongest that reaches a town."""
     step: int | None = None
@@ -71,7 +76,8 @@ class Passage:
         steps = np.append(np.arange(0, len(self.path) - 1, _STEPS_APART), len(self.path) - 1)
         self._cells, nearest, self._km = settlements_near(self.path[steps], REACH_KM)
         self._steps = steps[nearest]
-        known = [(place, fix.wind) for place, fix in enumerate(track) if fix.wind] or [(0, wind or 0)]
+        self._owners = land_at(self.path)
+        known = self._known_winds() or [(0, wind or 0)]
         self._winds = wind_at(self._km, np.interp(self._places[self._steps], *np.transpose(known)))
         self._has_wind = bool(known[0][1])
         self._harm = self._cells.people * (self._winds if self._has_wind else wind_at(self._km, np.ones(1))) ** 3
@@ -79,12 +85,11 @@ class Passage:
     @cached_property
     def ashore(self) -> dict[int, Landfall]:
         """Each landfall by its step along the path. A lone fix over land is one."""
-        owners = land_at(self.path)
-        on_land = np.flatnonzero(owners != SEA)
+        on_land = np.flatnonzero(self._owners != SEA)
         firsts = on_land[np.diff(on_land, prepend=-_STEPS_AT_SEA - 1) > _STEPS_AT_SEA].tolist()
         # A track that begins over land, or resumes there after a gap, is not seen to come ashore.
         seen = [step for step in firsts if len(self.track) == 1 or (step and self._follows(step))]
-        return {step: self._landfall(step, _codes()[owners[step] - 1]) for step in seen}
+        return {step: self._landfall(step, _codes()[self._owners[step] - 1]) for step in seen}
 
     @property
     def landfalls(self) -> list[Landfall]:
@@ -92,15 +97,25 @@ class Passage:
 
     def exposure(self, country: str | None = None) -> Exposure:
         own = np.flatnonzero(self._cells.countries == countries()[country].number) if country else slice(None)
-        people, harm = self._cells.people[own], self._harm[own]
-        near, exposed = _rounded(people[self._km[own] <= NEAR_KM].sum()), _rounded(harm.sum() / _TYPHOON_WIND**3)
+        people, harm, km = self._cells.people[own], self._harm[own], self._km[own]
         if not len(people):
             return Exposure(0, 0)
         worst = harm.argmax()
-        where = int(self._steps[own][worst]), _codes()[self._cells.countries[own][worst] - 1]
-        if not self._has_wind:
-            return Exposure(near, None, None, *where)
-        return Exposure(near, exposed, round(float(self._winds[own].max()), 1), *where)
+        return Exposure(
+            people_near=_rounded(people[km <= NEAR_KM].sum()),
+            people_exposed=_rounded(harm.sum() / _TYPHOON_WIND**3) if self._has_wind else None,
+            crowding=_rounded(np.average(people, weights=people * np.exp(-km / NEAR_KM)) / CELL_KM2),
+            wind=round(float(self._winds[own].max()), 1) if self._has_wind else None,
+            step=int(self._steps[own][worst]),
+            country=_codes()[self._cells.countries[own][worst] - 1],
+        )
+
+    def hours_over(self, country: str | None = None) -> int | None:
+        """That its centre spends over that land or any. It is unknown if the track stops as the storm strikes."""
+        over = self._owners == countries()[country].number if country else self._owners != SEA
+        hours, last = self._hours_of_steps()[over].sum(), self.track[-1]
+        is_raging = last.wind >= _GALE if last.wind else hours < _SHORTEST_LIFE_ASHORE
+        return None if len(self.track) == 1 or (over[-_STEPS_AT_SEA:].any() and is_raging) else round(hours)
 
     def threatened(self) -> list[str]:
         """The countries with people near the path or in harmful winds, most exposed first.
@@ -121,12 +136,22 @@ class Passage:
     def crosses(self, country: str) -> bool:
         """Whether the centre passes over its land or all but over one of its towns."""
         number = countries()[country].number
-        return bool(
-            (land_at(self.path) == number).any() or (self._km[self._cells.countries == number] < _OVER_KM).any()
-        )
+        return bool((self._owners == number).any() or (self._km[self._cells.countries == number] < _OVER_KM).any())
 
     def km_from(self, point: Points) -> float:
         return float(km_of((self.path @ point).max()))
+
+    def _known_winds(self) -> list[tuple[float, float]]:
+        """By their places among the fixes. A landfall's is one, or the wind would begin to drop far out at sea."""
+        known = {float(self._places[step]): landfall.wind for step, landfall in self.ashore.items() if landfall.wind}
+        return sorted((known | {place: fix.wind for place, fix in enumerate(self.track) if fix.wind}).items())
+
+    def _hours_of_steps(self) -> Numbers:
+        """Without times, the storm is taken to move at the usual speed."""
+        if not all(fix.time for fix in self.track):
+            return legs(self.path) / _USUAL_KM_AN_HOUR
+        hours = np.array([fix.time for fix in self.track], dtype="datetime64[m]").astype(float) / 60
+        return np.diff(np.interp(self._places, np.arange(len(hours)), hours), append=hours[-1])
 
     def _countries(self, among: Mask | slice) -> list[str]:
         people = np.bincount(self._cells.countries[among], self._cells.people[among])

@@ -11,6 +11,7 @@ GRADES = [term.name for term in GRADE.terms]
 _GRADE_WINDS = (10.8, 17.2, 24.5, 32.7, 41.5, 51.0)
 # The least wind, in m/s, of forces 1 to 17: Beaufort's scale, as China's standard GB/T 28591 extends it.
 _FORCE_WINDS = (0.3, 1.6, 3.4, 5.5, 8.0, 10.8, 13.9, 17.2, 20.8, 24.5, 28.5, 32.7, 37.0, 41.5, 46.2, 51.0, 56.1)
+_TOP_OF_FORCE_17 = 61.2
 
 
 def wind_force(wind: float) -> int:
@@ -20,6 +21,25 @@ def wind_force(wind: float) -> int:
     14
     """
     return bisect_right(_FORCE_WINDS, round(wind, 1))
+
+
+def wind_of_force(force: float) -> float:
+    """The middle of its band, in m/s; 0 for a calm.
+
+    >>> wind_of_force(14), wind_force(wind_of_force(17))
+    (43.85, 17)
+    """
+    ends, band = (0, *_FORCE_WINDS, _TOP_OF_FORCE_17), min(round(force), len(_FORCE_WINDS))
+    return (ends[band] + ends[band + 1]) / 2 if band > 0 else 0
+
+
+def wind_of_pressure(pressure: float) -> float:
+    """The usual wind, in m/s, at a central pressure in hPa, by Atkinson and Holliday's relation.
+
+    >>> round(wind_of_pressure(950))
+    48
+    """
+    return float(3.45 * max(1010 - pressure, 0) ** 0.644)
 
 
 def grade_of(wind: float) -> str | None:

@@ -12,6 +12,7 @@ from statistics import median
 from casegraph.graph.identity.storm_names import storm_number
 from casegraph.graph.identity.storms import BASINS
 from casegraph.graph.model.case import DEFAULT_COLLECTION, Case
+from casegraph.graph.tracks.strength import wind_of_pressure
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.cells import header_key, is_unknown, parse_coordinate, plain, shown
 from casegraph.loaders.parsing.dates import parse_date, parse_time, settled_order
@@ -204,8 +205,7 @@ class _FixTable:
             with suppress(ValueError):  # It is reported with its row.
                 pairs.append((self._amount(row, "wind"), self._amount(row, "pressure")))
         winds = [wind for wind, _ in pairs if wind]
-        # Atkinson and Holliday's relation: m/s = 3.45 × (1010 − hPa)^0.644.
-        ratios = [3.45 * (1010 - hpa) ** 0.644 / wind for wind, hpa in pairs if wind and hpa and hpa < 1000]
+        ratios = [wind_of_pressure(hpa) / wind for wind, hpa in pairs if wind and hpa and hpa < 1000]
         sizes = {"m/s": 1, "knots": KNOT, "km/h": 1 / 3.6}
         if ratios:
             unit = min(sizes, key=lambda unit: abs(math.log(sizes[unit] / median(ratios))))

@@ -18,6 +18,8 @@ _PROFILE_CASES = 8  # A term's profile is its own and its broader term's in equa
 _KINSHIP = 0.8
 _KINSHIP_CASES = 100  # Profiles from a small base are mostly noise, and count for half at this many cases.
 _TREND_PENALTY = 2
+_AMOUNT_PENALTY = 8
+_TERM_PENALTY = 20
 _RESTATED = 0.8
 
 
@@ -67,7 +69,8 @@ def learn_scales(
         centres.append(design[known].sum(axis=0) / max(known.sum(), 1))
         designs.append((design - centres[-1]) * known[:, None])
     # The last column moves the level: the log odds of an average case are not those of the average answer.
-    effects = regress(np.hstack([*designs, np.ones((len(rows), 1))]), answers, answers.levels, _TREND_PENALTY)
+    design = np.hstack([*designs, np.ones((len(rows), 1))])
+    effects = regress(design, answers, answers.levels, _TREND_PENALTY if answers.are_chances else _penalties(scaled))
     parts = np.split(effects, np.cumsum([len(centre) for centre in centres], dtype=np.intp))
     learned = {}
     for (key, own), centre, part in zip(scaled.items(), centres, parts, strict=False):
@@ -76,6 +79,16 @@ def learn_scales(
             update |= _profiles(own, features[key].codes[rows], answers, telling)
         learned[key] = ScaledValues(own.values, own.scale.model_copy(update=update))
     return learned, answers.levels + effects[-1]
+
+
+def _penalties(scaled: Mapping[str, ScaledValues]) -> Floats:
+    """For each column of the design. Amounts are mostly chance, and one term, such as a country, has few of them."""
+    by_scale = [
+        np.repeat([_AMOUNT_PENALTY, _TERM_PENALTY], [own.design(slice(1)).size - terms, terms])
+        for own in scaled.values()
+        for terms in [len(own.scale.terms)]
+    ]
+    return np.concatenate([*by_scale, [_TREND_PENALTY]])[:, None]
 
 
 def _profiles(own: ScaledValues, codes: Codes, answers: Consequences, telling: Mask) -> dict[str, Any]:
@@ -96,7 +109,7 @@ def _profiles(own: ScaledValues, codes: Codes, answers: Consequences, telling: M
     return {"profiles": rounded(profiles / usual), "kinship": round(_KINSHIP * cases / (cases + _KINSHIP_CASES), 4)}
 
 
-def regress(design: Floats, answers: Consequences, offset: Floats, penalty: float) -> Floats:
+def regress(design: Floats, answers: Consequences, offset: Floats, penalty: Floats | float) -> Floats:
     """Ridge regression of each question's level on the design: logistic for scenarios, linear for outcomes."""
     from scipy.optimize import minimize
 
@@ -117,7 +130,7 @@ def regress(design: Floats, answers: Consequences, offset: Floats, penalty: floa
         else:
             misfit = errors**2 / 2
         slope = (design.T @ errors + penalty * effects) * step
-        return float(misfit.sum() + penalty * (effects**2).sum() / 2), slope.ravel()
+        return float(misfit.sum() + (penalty * effects**2).sum() / 2), slope.ravel()
 
     found = minimize(loss, np.zeros(step.size), jac=True, method="L-BFGS-B", options={"maxiter": 25, "ftol": 1e-5})
     return np.asarray(found.x.reshape(shape) * step)
