@@ -73,8 +73,8 @@ class StatedAttribute(TabledPiece):
 
     def explain(self, rows: Codes, matches: Sequence[Match]) -> None:
         feature, codes = self.feature, self.feature.codes[rows].tolist()
-        for match, code, similarity in zip(matches, codes, self.similarity(rows).tolist(), strict=True):
-            score = AttributeScore(
+        scores = {
+            code: AttributeScore(
                 name=feature.name,
                 object=feature.reference,
                 unit=feature.values.unit,
@@ -84,8 +84,11 @@ class StatedAttribute(TabledPiece):
                 weight=self.weight,
                 matched=similarity >= MATCHED if code else None,
             )
+            for code, similarity in dict(zip(codes, self.similarity(rows).tolist(), strict=True)).items()
+        }
+        for match, code in zip(matches, codes, strict=True):  # Those with one value share its score.
             if match.attributes is not None:
-                match.attributes.append(score)
+                match.attributes.append(scores[code])
 
 
 def attributes_among(pieces: Sequence[Piece]) -> dict[str, StatedAttribute]:

@@ -111,8 +111,10 @@ class Similarity:
         for piece in self.pieces:
             piece.explain(rows, matches)
         for place in self._unmatched(rows).tolist():
-            for attribute in matches[place].attributes or ():
-                attribute.similarity = 0 if attribute.value is None else attribute.similarity
+            matches[place].attributes = [
+                score.model_copy(update={"similarity": 0}) if score.value is None else score
+                for score in matches[place].attributes or ()
+            ]
         return matches
 
     def parts(self, rows: Codes) -> list[list[Part]]:

@@ -35,7 +35,7 @@ class KnownScenario(TabledPiece):
         return np.array([not self.present, self.present, self.unrecorded], dtype=float)
 
     def recorded(self, rows: Codes) -> Mask:
-        return self.states[rows] != _UNRECORDED
+        return self.states[rows] < _UNRECORDED
 
 
 class ScenarioEvidence(Evidence):

@@ -35,6 +35,7 @@ Finds: TypeAlias = tuple[Codes, Codes, Floats, Floats]
 
 def nearest(similarity: Similarity, count: int, among: Mask) -> tuple[Codes, Floats]:
     """The most plausible cases and all that tie with the last, in no order, with their plausibilities in logs."""
+    rows: Codes
     if (size := int(np.count_nonzero(among))) < _FEW * len(among):
         logs = similarity.logs(rows := np.flatnonzero(among))
     elif tree := _tree_for(similarity):

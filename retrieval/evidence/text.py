@@ -137,7 +137,7 @@ class StatedText(Piece):
     def ceilings(self) -> Floats:
         """With each score rounded up to the next step of a table."""
         steps = (self.search.scores * (_STEPS / self.search.close)).astype(np.intp)
-        return log_plausibility(to_similarity(np.arange(1, steps.max() + 2) / _STEPS), self.weight).take(steps)
+        return log_plausibility(to_similarity(np.arange(1, int(steps.max()) + 2) / _STEPS), self.weight)[steps]
 
     def recorded(self, rows: Codes) -> Mask:
         return self.search.accounts.told[rows]
