@@ -10,9 +10,11 @@ import py2neo
 from casegraph import Case
 from casegraph.graph.server import Address
 from casegraph.graph.store.cases.encoding import encode
-from casegraph.graph.store.history.loading import in_batches
+from casegraph.graph.store.history.loading import weight
+from casegraph.graph.support.batching import batches
 from casegraph.graph.support.garbage import collecting_rarely
 
+NODES_IN_A_BATCH = 15_000
 LAYERS = ("Case", "Scenario", "Object", "Attribute")
 
 ONE_RECORD_AN_ATTRIBUTE = """
@@ -59,7 +61,7 @@ def load_by_merge(driver: neo4j.Driver, cases: Sequence[Case]) -> None:
             )
 
     with driver.session() as session:
-        for batch in in_batches(cases):
+        for batch in batches(cases, NODES_IN_A_BATCH, weight):
             nodes, edges = defaultdict(list), defaultdict(list)
             for graph in map(encode, batch):
                 for labels, properties in graph.nodes.values():

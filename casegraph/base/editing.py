@@ -53,4 +53,4 @@ def merge(gateway: Gateway, kept: Case, duplicate: Case) -> tuple[str, list[str]
 def mark_distinct(gateway: Gateway, first: Case, second: Case, distinct: bool = True) -> None:
     query = "history/mark_distinct" if distinct else "history/unmark_distinct"
     with changing(gateway):
-        gateway.writing(lambda tx: tx.run(query, keys=[first.key, second.key]))
+        gateway.write(query, keys=[first.key, second.key])

@@ -7,12 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from casegraph.graph.errors import InputError
-from casegraph.graph.model.case import (
-    DESCRIBING_FIELDS,
-    Case,
-    Quotation,
-    problems_in,
-)
+from casegraph.graph.model.case import DESCRIBING_FIELDS, Case, Quotation, problems_in
 from casegraph.graph.model.values import Value, fold
 
 

@@ -1,7 +1,7 @@
 """The Neo4j that casegraph runs for a home folder."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from casegraph.graph.errors import DatabaseError
@@ -100,10 +100,8 @@ class ManagedServer:
             pid=server.process.pid,
         )
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        with one_at_a_time(self.layout.lock, "starting or stopping Neo4j"):
-            yield
+    def _locked(self) -> AbstractContextManager[None]:
+        return one_at_a_time(self.layout.lock, "starting or stopping Neo4j")
 
     @contextmanager
     def _file_errors_explained(self) -> Iterator[None]:

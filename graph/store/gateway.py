@@ -113,6 +113,9 @@ class Gateway:
     def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         return self.reading(lambda transaction: transaction.run(name, **parameters))
 
+    def write(self, name: str, /, *, alters_base: bool = True, **parameters: Any) -> list[neo4j.Record]:
+        return self.writing(lambda transaction: transaction.run(name, **parameters), alters_base)
+
     def reading(self, work: Callable[[Transaction], _T]) -> _T:
         with self._session() as session:
             return session.execute_read(lambda managed: work(Transaction(managed, self)))

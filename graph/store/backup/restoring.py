@@ -57,19 +57,15 @@ def fill_from_backup(
     if base.get("stamp") != filled:
         if "restoring" not in base:
             gateway.writing(partial(_claim, gateway.restoring))
-        while gateway.writing(
-            lambda transaction: transaction.run("backup/clear_restored", limit=_NODES_IN_A_BATCH)[0][0]
-        ):
+        while gateway.write("backup/clear_restored", limit=_NODES_IN_A_BATCH)[0][0]:
             pass
         _create(gateway, path, contents, progress)
-        gateway.writing(lambda transaction: transaction.run("backup/stamp_restored", stamp=filled))
+        gateway.write("backup/stamp_restored", stamp=filled)
     migrate(gateway)
     gateway.writing(terms.install_builtin, alters_base=False)
     # This stamp tells a repeat that nobody has changed the base since, even in Cypher.
-    release = {"limit": _NODES_IN_A_BATCH, "stamp": f"{filled} {gateway.state().outside_commits}"}
-    while gateway.writing(
-        lambda transaction: transaction.run("backup/release_restored", **release)[0][0], alters_base=False
-    ):
+    stamp = f"{filled} {gateway.state().outside_commits}"
+    while gateway.write("backup/release_restored", limit=_NODES_IN_A_BATCH, stamp=stamp, alters_base=False)[0][0]:
         pass
 
 
@@ -81,21 +77,16 @@ def _claim(attempt: str, transaction: Transaction) -> None:
 
 
 def _create(gateway: Gateway, path: Path, contents: BackupReport, progress: Progress | None) -> None:
-    def write(name: str, **parameters: Any) -> list[Any]:
-        return gateway.writing(lambda transaction: transaction.run(name, **parameters))
-
     nodes: list[str] = []
     done = 0
     for page in read_pages(path):
         if rows := page.get("nodes"):
             for batch in batches(rows, _CHARACTERS_IN_A_BATCH, _characters):
-                created = write(
-                    "backup/restore_nodes", nodes=[(labels, unpacked(properties)) for labels, properties in batch]
-                )
-                nodes += [node for _, node in sorted(created[0]["nodes"])]
+                new = [[labels, unpacked(properties)] for labels, properties in batch]
+                nodes += [node for _, node in sorted(gateway.write("backup/restore_nodes", nodes=new)[0]["nodes"])]
         elif rows := page.get("relationships"):
-            edges = [(kind, nodes[start], nodes[end], unpacked(properties)) for kind, start, end, properties in rows]
-            write("backup/restore_relationships", relationships=edges)
+            edges = [[kind, nodes[start], nodes[end], unpacked(properties)] for kind, start, end, properties in rows]
+            gateway.write("backup/restore_relationships", relationships=edges)
         if rows and progress:
             progress(done := done + len(rows), contents.nodes + contents.relationships)
 

@@ -20,4 +20,4 @@ def link_accidents_to_storms(gateway: Gateway) -> None:
         if linked != ([storm] if (storm := storm_key(name, date)) else [])
     ]
     if links:
-        gateway.writing(lambda transaction: transaction.run("cases/link_during", links=links), alters_base=False)
+        gateway.write("cases/link_during", links=links, alters_base=False)

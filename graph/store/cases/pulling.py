@@ -67,7 +67,7 @@ def distinct_pairs(gateway: Gateway) -> frozenset[frozenset[str]]:
 def rekey(gateway: Gateway, misfiled: Sequence[Listed]) -> None:
     rows = list({case.key: {"node": case.node, "key": case.key} for case in misfiled}.values())
     if rows:
-        gateway.writing(lambda transaction: transaction.run("cases/rekey_cases", cases=rows))
+        gateway.write("cases/rekey_cases", cases=rows)
 
 
 def pull(gateway: Gateway, nodes: Sequence[str]) -> Iterator[list[Stored]]:

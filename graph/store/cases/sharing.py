@@ -69,7 +69,7 @@ def follow_edits(gateway: Gateway) -> None:
     mark = f"{state.outside_commits} {secrets.token_hex(8)}"
     if misfiled and any(case.is_misfiled for case in list_cases(gateway)):
         mark += _MISFILED
-    gateway.writing(lambda transaction: transaction.run("shared/finish_following", mark=mark), alters_base=False)
+    gateway.write("shared/finish_following", mark=mark, alters_base=False)
 
 
 def _shares(graph: Subgraph) -> bool:

@@ -45,7 +45,7 @@ def new_twins(gateway: Gateway, vocabulary: Vocabulary, cases: Sequence[Case]) -
 
 def label_twins(gateway: Gateway, labels: Mapping[str, str | None]) -> None:
     if rows := list(labels.items()):
-        gateway.writing(lambda transaction: transaction.run("shared/label_twins", labels=rows), alters_base=False)
+        gateway.write("shared/label_twins", labels=rows, alters_base=False)
 
 
 def relabel_twins(gateway: Gateway, accidents: Columns) -> None:

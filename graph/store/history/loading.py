@@ -1,7 +1,7 @@
 """Storing cases from a source: in batches, idempotently, and without overwriting what a person corrected."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -69,7 +69,7 @@ def load_cases(
 
     if reread := [decision.reread for _, decision in previews if decision.reread]:
         # So that they also stay out when another part of the file changes.
-        gateway.writing(lambda transaction: transaction.run("history/renew_hashes", cases=reread), alters_base=False)
+        gateway.write("history/renew_hashes", cases=reread, alters_base=False)
     decisions = [decision for _, decision in previews if decision.outcome in ("unchanged", "kept")]
     pending = [arrival for arrival, decision in previews if decision.outcome in ("new", "changed")]
     operation = Operation("loaded")
@@ -80,7 +80,7 @@ def load_cases(
     # One batch is prepared while the server builds a second and commits a third.
     workers = ThreadPoolExecutor(3)
     try:
-        storing = workers.map(store, batches(pending, NODES_IN_A_BATCH, lambda arrival: _weight(arrival.case)))
+        storing = workers.map(store, batches(pending, NODES_IN_A_BATCH, lambda arrival: weight(arrival.case)))
         twins, labels = new_twins(gateway, vocabulary, new)  # While the server is busy.
         for done in storing:
             decisions += done
@@ -138,12 +138,7 @@ def _changes(previews: Sequence[tuple[Arrival, Decision]]) -> dict[str, list[Dif
     return dict(islice(changes, _CHANGES_SHOWN))
 
 
-def in_batches(cases: Sequence[Case]) -> Iterator[Sequence[Case]]:
-    """Runs of cases small enough for one transaction."""
-    return batches(cases, NODES_IN_A_BATCH, _weight)
-
-
-def _weight(case: Case) -> int:
+def weight(case: Case) -> int:
     """About how many nodes the case has. Long prose or a track takes as much of the server's memory as many of them."""
     prose = sum(len(getattr(case, field) or "") for field in PROSE_FIELDS)
     parts = case.attributes, case.outcomes, case.scenarios, case.factors, case.findings, case.recommendations

@@ -36,13 +36,13 @@ def revise_cases(gateway: Gateway, revisions: Sequence[tuple[Case, Case | None]]
     return operation.id
 
 
-def delete_cases(gateway: Gateway, names: Sequence[str], collection: str | None) -> str:
+def delete_cases(gateway: Gateway, keys: Sequence[str], _: None = None) -> str:
     """Delete cases as they stand, even broken ones, all or none. Returns the operation's id."""
     operation = Operation("deleted")
 
     def commit(transaction: Transaction) -> None:
-        found = {stored.key: stored for stored in (find_precedent(transaction, name, collection) for name in names)}
-        apply_changes(transaction, [Change(key, None, stored) for key, stored in found.items()], operation)
+        changes = [Change(key, None, find_precedent(transaction, key)) for key in dict.fromkeys(keys)]
+        apply_changes(transaction, changes, operation)
 
     gateway.writing(commit)
     return operation.id

@@ -12,7 +12,7 @@ from casegraph.graph.editing.differences import Difference, carry_corrections, d
 from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Problem, Remedy
 from casegraph.graph.model.case import Case
 from casegraph.graph.store.cases.decoding import Stored
-from casegraph.graph.store.cases.finding import cases_by_key, find_past_or_present
+from casegraph.graph.store.cases.finding import cases_by_key
 from casegraph.graph.store.gateway import Gateway, Transaction
 from casegraph.graph.store.history.holders import move_aside, move_history, read_holders, under_key
 from casegraph.graph.store.history.retaining import RETAINED, undo_retention
@@ -73,9 +73,8 @@ class UndoReport:
     operation: str | None = None
 
 
-def read_history(transaction: Transaction, name: str, collection: str | None) -> list[Entry]:
-    key, stored = find_past_or_present(transaction, name, collection)
-    versions = read_versions(transaction, [key]).get(key, [])
+def read_history(transaction: Transaction, key: str, _: None = None) -> list[Entry]:
+    stored, versions = _held(transaction, key)
     edit = unrecorded_edit(key, stored, versions)
     entries, before = [], None
     for version in [*versions, edit] if edit else versions:
@@ -101,22 +100,25 @@ def recent_operations(gateway: Gateway, limit: int) -> list[PastOperation]:
     ]
 
 
-def restore_version(transaction: Transaction, name: str, collection: str | None, number: int | None) -> Case:
+def restore_version(transaction: Transaction, key: str, _: None = None, version: int | None = None) -> Case:
     """With no number, a deleted, broken or Cypher-edited case goes back to its last recorded content."""
-    key, stored = find_past_or_present(transaction, name, collection)
-    versions = read_versions(transaction, [key]).get(key, [])
-    whole = {version.revision: version for version in versions if version.content}
+    stored, versions = _held(transaction, key)
+    whole = {step.revision: step for step in versions if step.content}
     if not (last := last_whole(versions)):
-        raise NotFoundError(f"case {name} was made in Cypher, and has no earlier version")
-    if number is None and stored and stored.case and not unrecorded_edit(key, stored, versions):
-        raise CasegraphError(f"case {name} is stored", Remedy("go back to a step of its history", "version", ("N",)))
-    version = last if number is None else whole.get(number)
-    if version is None or (case := _under_key(version, key)) is None:
-        raise NotFoundError(f"case {name} has no version {number} to restore; it has {', '.join(map(str, whole))}")
+        raise NotFoundError(f"case {key} was made in Cypher, and has no earlier version")
+    if version is None and stored and stored.case and not unrecorded_edit(key, stored, versions):
+        raise CasegraphError(f"case {key} is stored", Remedy("go back to a step of its history", "version", ("N",)))
+    chosen = last if version is None else whole.get(version)
+    if chosen is None or (case := _under_key(chosen, key)) is None:
+        raise NotFoundError(f"case {key} has no version {version} to restore; it has {', '.join(map(str, whole))}")
     # The hash stays that of the latest load: going back is a correction, which reloading that source must keep.
     change = Change(key, Content(case), stored, hash=last.hash)
-    apply_changes(transaction, [change], Operation(f"restored version {version.revision}"))
+    apply_changes(transaction, [change], Operation(f"restored version {chosen.revision}"))
     return case
+
+
+def _held(transaction: Transaction, key: str) -> tuple[Stored | None, list[Version]]:
+    return cases_by_key(transaction, [key]).get(key), read_versions(transaction, [key]).get(key, [])
 
 
 def undo_operation(gateway: Gateway, undone: str, progress: Progress | None = None) -> UndoReport:

@@ -72,9 +72,7 @@ def with_own_ids(
         if own is not target:
             other = described(taken[target.key][target.key].target)
             notes = [note for note in result.notes if not note.startswith(_RENAMED)]  # A transaction may be repeated.
-            result.target, result.notes = (
-                own.id,
-                [f"{_RENAMED} {target.id} ({other}), so this one is {own.id}.", *notes],
-            )
+            result.target = own.id
+            result.notes = [f"{_RENAMED} {target.id} ({other}), so this one is {own.id}.", *notes]
         placed.append((own, result))
     return placed

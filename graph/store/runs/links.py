@@ -55,7 +55,7 @@ class LinkRun:
         run["by"] = gateway.author
         ledger: Properties = {"run": self.id, "kind": fit.kind, "recipe": recipe, "digests": digests}
         ledger |= {"complete": False, "current": True}
-        (begun,) = gateway.writing(lambda tx: tx.run("runs/begin_links", run=run, ledger=ledger), alters_base=False)
+        (begun,) = gateway.write("runs/begin_links", run=run, ledger=ledger, alters_base=False)
         self.earlier = [Ledger(**fields) for fields in begun["ledgers"]]
 
     def stored(self) -> list[StoredLinks]:

@@ -48,7 +48,7 @@ class Models:
             for key, fit in new.items()
         ]
         if rows:
-            gateway.writing(lambda transaction: transaction.run("runs/write_models", models=rows, forced=forced))
+            gateway.write("runs/write_models", models=rows, forced=forced)
             self._stored, self._unwritten = self._stored | new, {}
 
 

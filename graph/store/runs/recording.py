@@ -56,10 +56,7 @@ def _row(target: Case, result: Result, options: Mapping[str, Any]) -> dict[str, 
             "result": result.to_json(),
         },
         "matches": [
-            {
-                "key": match.key,
-                "properties": {"rank": rank, "score": match.score, "share": match.share},
-            }
+            {"key": match.key, "properties": {"rank": rank, "score": match.score, "share": match.share}}
             for rank, match in enumerate(result.matches, 1)
         ],
         "scenarios": [
