@@ -9,6 +9,7 @@ from typing import Any
 
 from neo4j.spatial import WGS84Point
 
+from casegraph.graph.geography.sphere import gaps_in
 from casegraph.graph.model.case import Case
 
 # Each part's filler. NaN is neither above nor below any number, so a filter in Cypher passes it over.
@@ -16,7 +17,8 @@ _FILLERS: dict[str, dict[str, Any]] = {
     "track": {"time": "", "wind": nan, "pressure": nan},
     "denied": {"quote": "", "page": 0, "read_by": ""},
 }
-LIST_PROPERTIES = (*_FILLERS, *(f"{lead}_{part}" for lead, parts in _FILLERS.items() for part in parts))
+_GAPS = "track_gaps"  # The places of the fixes after which the track has a gap, for queries. It is never read back.
+LIST_PROPERTIES = (*_FILLERS, *(f"{lead}_{part}" for lead, parts in _FILLERS.items() for part in parts), _GAPS)
 
 
 class BrokenError(Exception):
@@ -36,7 +38,10 @@ def to_lists(case: Case) -> dict[str, list[Any]]:
     """
     points = [WGS84Point((fix.longitude, fix.latitude)) for fix in case.track]
     denied = [name for name in case.ruled_out if name in case.evidence]
-    return _beside("track", points, case.track) | _beside("denied", denied, [case.evidence[name] for name in denied])
+    lists = _beside("track", points, case.track) | _beside("denied", denied, [case.evidence[name] for name in denied])
+    if points and (gaps := gaps_in([fix.latitude for fix in case.track], [fix.longitude for fix in case.track])):
+        lists[_GAPS] = gaps
+    return lists
 
 
 def track_in(properties: Mapping[str, Any]) -> list[dict[str, Any]]:
