@@ -55,6 +55,7 @@ def read_first_report(text: str, options: ReadOptions) -> FirstReport:
     for passage in account.passages:
         if stretch := report.typed(passage, 0, len(passage.text)):
             passage.evidence = passage.evidence.model_copy(update={"quote": _quoted(text, *stretch)})
+            passage.item = max((letter for letter, start in wording.items.items() if start <= stretch[0]), default="")
     _withdraw_false_alarm(account)
     return report
 

@@ -12,6 +12,7 @@ _BEFORE = pattern(rf"\b{_COUNTRY}(?=[ -]$)|[一-鿿]{{2,6}}$", re.ASCII)
 _AFTER = pattern(rf" (?:the )?({_COUNTRY})", re.ASCII)
 _WORD = pattern(r"\b(?!the\b)[a-z]+|[一-鿿]", re.ASCII)
 _CODE_LIKE = pattern(r"(?:the )?[a-z]{1,3}\W*(?:the)?")  # "And" and "LT" are no countries here.
+_ENTRY = pattern(r"[(/,;] ?([a-z]+(?: [a-z]+){0,2}) ?(?=$|[/,;])")
 _LONGEST_NAME = 40
 _ENDINGS = (("", ""), ("n", ""), ("an", ""), ("ian", ""), ("ian", "a"), ("ian", "y"), ("ese", ""), ("ese", "a"))
 _IRREGULAR = {
@@ -39,10 +40,20 @@ def flags_in(folded: str) -> Iterator[tuple[int, int, str]]:
         if cue[0] not in ("flagged", "registered") and (after := _AFTER.match(folded, cue.end())):
             ends = [word.end() for word in _WORD.finditer(folded, *after.span(1))]
             readings += [(cue.start(), end, folded[after.start(1) : end]) for end in reversed(ends)]
-        yield from [(start, end, code) for start, end, name in readings if (code := _code(name))][:1]
+        yield from [(start, end, code) for start, end, name in readings if (code := country_in(name))][:1]
 
 
-def _code(name: str) -> str | None:
+def countries_in(folded: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
+    """The same for each entry of a list that is a country and no more.
+
+    >>> list(countries_in("/ 9ha4417 / malta", 0, 17))
+    [(12, 17, 'MLT')]
+    """
+    return ((*entry.span(1), code) for entry in _ENTRY.finditer(folded, start, end) if (code := country_in(entry[1])))
+
+
+def country_in(name: str) -> str | None:
+    """The code for a country's name or adjective, in lower case."""
     if name in _IRREGULAR:
         return _IRREGULAR[name]
     names = (name.removesuffix(ending) + own for ending, own in _ENDINGS if name.endswith(ending))

@@ -26,6 +26,8 @@ def counts_everyone(sentence: Sentence, mention: Mention) -> bool:
 def may_count_everyone(sentence: Sentence, mention: Mention) -> bool:
     """In "four crew went forward" they are some; in "her four crew went forward" they are all."""
     start, end, folded = mention.start, mention.end, sentence.folded
+    if sentence.lexicon.first_report and folded.endswith(" with ", 0, start) and not _is_harmed(sentence, mention):
+        return True
     if _counts_some(sentence, mention) or sentence.markers("rest", start - 12, start):
         return False
     is_definite = _BEFORE_THE_WHOLE.search(folded, max(0, start - 20), start) or _LABEL_FIRST.match(folded, start)
@@ -38,5 +40,8 @@ def may_count_everyone(sentence: Sentence, mention: Mention) -> bool:
 
 def _counts_some(sentence: Sentence, mention: Mention) -> bool:
     """That three crew were hurt, or were rescued, does not say how many were on board."""
-    harmed = any(mention.overlaps(harm) for harm in sentence.of("harm") if harm.label.use != "denials")
-    return harmed or bool(sentence.markers("some_of", mention.end, mention.end + 1))
+    return _is_harmed(sentence, mention) or bool(sentence.markers("some_of", mention.end, mention.end + 1))
+
+
+def _is_harmed(sentence: Sentence, mention: Mention) -> bool:
+    return any(mention.overlaps(harm) for harm in sentence.of("harm") if harm.label.use != "denials")

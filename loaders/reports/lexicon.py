@@ -102,6 +102,11 @@ class Lexicon:
         terms = (spelling for name in ("Ship type", "Cargo type") for _, spelling in self._spellings("accident", name))
         return self._grammar.words.union(*map(str.split, terms))
 
+    def knows(self, word: str) -> bool:
+        """Whether a phrase holds the word, or its stem."""
+        word = word.lower()
+        return word in self.spellings or any(f"{word[:size]}*" in self.spellings for size in range(4, len(word) + 1))
+
     def words(self, name: str) -> frozenset[str]:
         """A list whose items are single words."""
         if name not in self._words:

@@ -28,6 +28,7 @@ _NEW_CLAUSE = pattern(r"\b(?:was|were|is|are|[a-z]+ed)\b.*\b(?:and|but)\b")
 _REACH = {"denial": 5, "risk": 5, "nobody": 8, "supposition": 20}
 _OF_STANCE = (*_REACH, "denial_after", "unreal_after")
 _OWN_DENIAL = pattern(r"\b(?:no|not|nobody|never|cannot)\b|n't")
+_CONDITION = pattern("if|unless|whether|如果|一旦|假如|若")
 _SMALL_WORD = pattern(r"\b[a-z]{3}")
 _TELLING = ("event", "harm", "number", "Weather")
 _NEAREST_MARKERS = 8
@@ -154,6 +155,8 @@ class Sentence:
             return len(words) <= _REACH[name] and (name != "denial" or words[-1] not in lists("definite"))
         if words[-1] not in lists("joiners") and words[joins[-1] + 1] in lists("subjects"):
             return False
+        if name == "supposition" and self.lexicon.first_report and "," in words:  # Its commas part whole statements.
+            return bool(_CONDITION.match(self.folded, marker.start)) and words.count(",") == 1 and not mention.amount
         return name == "supposition" or self._continues_list(marker, mention, words, joins[-1])
 
     def _continues_list(self, marker: Mention, mention: Mention, words: list[str], join: int) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from casegraph.loaders.parsing.patterns import pattern
+from casegraph.loaders.reports.flags import country_in
 from casegraph.loaders.reports.mentions import Sentence
 from casegraph.loaders.reports.passages import fold_prose
 
@@ -18,6 +19,7 @@ _NAME_AFTER = pattern(rf",? ?(?:named |called |the )?(?:[MF][./]?[VTS]\.? )?(?:{
 _NAME_BEFORE = pattern(
     rf"{QUOTED} ?[轮号]?$|({NAME})(?:, an? (?:[\w,-]+ ){{0,4}}| \(| (?:is|was) an? (?:[\w,-]+ ){{0,4}})$"
 )
+_NAME_FIRST = pattern(rf"(?:(?i:mayday|pan|this is)[ ,-]++)*+({NAME})[ ,/-]+")
 _BEFORE_A_NAME = r"[MF][./]?[VTS]|M\.?F\.?V|[mf]/[vt]|[Vv]essel|[Ss]hip|[Bb]oat|MOTOR VESSEL|VESSEL(?= ?[\"“‘'])"
 _DESIGNATED = pattern(rf"(?=[MFVSBmfvsb])\b(?:{_BEFORE_A_NAME})\b\.? ?(?:{QUOTED}|({NAME}))")
 _DESIGNATED_IN_CHINESE = pattern(rf"{QUOTED} ?[轮船号]")
@@ -27,10 +29,14 @@ _ALPHANUMERIC = pattern("[a-z0-9]")
 _PARTICIPLE = pattern(r"[a-z]{3,}(?:ed|ing)|aground|ablaze|afire|adrift|s[au]nk|sinks|overboard")
 # What may stand between two words for the same ship: "MV Alba (bulker", "Alba, a 500 GT trawler".
 _SAME_SHIP = pattern(
-    r"[ ,/(:-]*+(?:\w+\) ?)?(?:(?:is |was )?an? (?:[\w.,-]+ ){0,7}|[系为是]一?艘?"
+    r"(?: ?\([^()]*\))?[ ,/(:-]*+(?:\w+\) ?)?(?:(?:is |was )?an? (?:[\w.,-]+ ){0,7}|[系为是]一?艘?"
     r"|[\d,.]+ ?[a-z]+,? |[a-z]+ flag(?:ged)?,? )?"
 )
 _OF_A_TYPE = pattern(r"[ (-]*(?:(?:passenger|cargo|freight|motor|ship|vessel|boat|type) )*")
+_TYPED_DESIGNATOR = pattern(r"\b(?:m/?[vty]|m?f/?v|s/[vy])\b\.?(?<!\d ..)", re.ASCII)
+_PLAIN_WORD = pattern(r" ([a-z]+(?:'s)?)(?![\w/'-])")
+_CAPITALISED = pattern(r"(?<=[a-z,] )[A-Z][a-z]")
+_NO_NOUN = pattern(r"[a-z]{3,}(?:ed|ing|ly|bound|wards?|where)")
 _INTRODUCED = pattern(r"[\"”’'」』(轮号] ?$|(?:,| is| was) an? ")
 
 
@@ -77,8 +83,11 @@ def _found(sentence: Sentence, known_names: list[str]) -> Iterator[Naming]:
         start, end = mention.start, mention.start + len(text[mention.start : mention.end].rstrip(" -"))
         if named := proper_name(sentence, _NAME_AFTER.match(text, end)):
             yield Naming(start, named.end, kind, named.name)
-        elif _INTRODUCED.search(text, *(window := (max(0, start - 80), start))) and (
-            named := proper_name(sentence, _NAME_BEFORE.search(text, *window), whole=True)
+        elif named := _uncapitalised(sentence, start, end, is_sure=sentence.folded.endswith("this is ", 0, start)):
+            yield named._replace(type=kind)
+        elif (sentence.lexicon.first_report and (named := _heading_name(sentence, start))) or (
+            _INTRODUCED.search(text, *(window := (max(0, start - 80), start)))
+            and (named := proper_name(sentence, _NAME_BEFORE.search(text, *window), whole=True))
         ):
             yield Naming(named.start, end, kind, named.name)
         else:
@@ -86,8 +95,49 @@ def _found(sentence: Sentence, known_names: list[str]) -> Iterator[Naming]:
     for match in [*_DESIGNATED.finditer(text), *(() if text.isascii() else _DESIGNATED_IN_CHINESE.finditer(text))]:
         if named := proper_name(sentence, match):
             yield named
+    for designator in _TYPED_DESIGNATOR.finditer(sentence.folded) if sentence.lexicon.first_report else ():
+        yield from filter(None, [_uncapitalised(sentence, *designator.span(), is_sure=True)])
     for name in known_names:
         yield from _repeated(sentence, name)
+
+
+def _heading_name(sentence: Sentence, start: int) -> Naming | None:
+    """The name that opens a message, before the ship's type: "TORM LOTTE, tanker", "MAYDAY ANNA K CARGO SHIP"."""
+    named = proper_name(sentence, _NAME_FIRST.fullmatch(sentence.cased, 0, start), whole=True)
+    words = (named.name or "").lower().split() if named else []
+    if (
+        len(words) < 2
+        or any(map(country_in, (*words, " ".join(words))))
+        or words[-1] in sentence.lexicon.words("places")
+    ):
+        return None
+    is_common = any(_ends_a_name(sentence, word, -1) for word in words) or all(map(sentence.lexicon.knows, words))
+    return None if is_common else named
+
+
+def _uncapitalised(sentence: Sentence, start: int, end: int, is_sure: bool) -> Naming | None:
+    """The name that follows a ship's type, where the typist uses no capitals: "tug hector aground".
+
+    Unless a name `is_sure` to follow, as after "mv", words that the lexicon knows make none.
+    """
+    lexicon, text = sentence.lexicon, sentence.passage.text
+    if not lexicon.first_report or (not is_sure and _CAPITALISED.search(text)):
+        return None
+    words, at = [], end
+    while (word := _PLAIN_WORD.match(text, at)) and not _ends_a_name(sentence, word[1], at + 1):
+        words.append(word[1])
+        at = word.end()
+    while words and not is_sure and lexicon.knows(words[-1]):
+        words.pop()
+    name = " ".join(words)
+    return Naming(start, end + 1 + len(name), name=name) if 0 < len(words) <= 3 else None
+
+
+def _ends_a_name(sentence: Sentence, word: str, start: int) -> bool:
+    lists = sentence.lexicon.words
+    is_common = word in lists("not_names") or word in lists("common_words")
+    is_verb = _NO_NOUN.fullmatch(word) and word not in lists("nouns_like_verbs")
+    return bool(is_common or is_verb) or start in sentence.telling or _is_type(sentence, start)
 
 
 def _repeated(sentence: Sentence, name: str) -> Iterator[Naming]:
@@ -98,7 +148,7 @@ def _repeated(sentence: Sentence, name: str) -> Iterator[Naming]:
         while len(name) > 1 and (start := folded.find(spelling, start + 1)) >= 0:
             end = start + len(spelling)
             is_whole = not _ALPHANUMERIC.search(folded[max(0, start - 1) : start] + folded[end : end + 1])
-            if is_whole and not (name.isascii() and text[start:end].islower()):
+            if is_whole and not (name.isascii() and text[start:end].islower() and not name.islower()):
                 yield Naming(start, end, name=text[start:end])
 
 
@@ -158,6 +208,8 @@ def proper_name(sentence: Sentence, match: re.Match[str] | None, whole: bool = F
             break
         kept.append(word)
         at += len(word) + 1
+    if sentence.is_shouted and not designated and len(kept) > 2 and all(map(sentence.lexicon.knows, kept)):
+        return None  # As in "TANKER HATCH COVERS GONE".
     if not kept or (whole and len(kept) < len(words)):
         return None
     return Naming(match.start(), start + len(name := " ".join(kept)), name=name)

@@ -124,7 +124,7 @@ def narrative_of(account: Account, more_facts: dict[str, Particular] | None = No
         if event.scenario
     ]
     denials = [Statement(name, "denied", evidence=p.evidence) for name, p in (denied | _denied_harm(harm)).items()]
-    response, storm = response_in(account), storm_in(account)
+    response, storm = response_in(account), storm_in(account, unless_over=True)
     described = {"response": response, "during": storm.passage.evidence if storm else None}
     return Narrative(
         denials + stated + [statement for statement in implied if statement.stance == "unknown"],

@@ -1,6 +1,7 @@
 """What identifies a ship, where the accident happened, and the storm that she met."""
 
 import re
+from collections.abc import Iterator
 
 from casegraph.graph.geography.countries import country_code
 from casegraph.graph.model.case import Position
@@ -8,8 +9,8 @@ from casegraph.loaders.parsing.cells import is_unknown
 from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.facts import Particular
-from casegraph.loaders.reports.flags import flags_in
-from casegraph.loaders.reports.mentions import Mention
+from casegraph.loaders.reports.flags import countries_in, flags_in
+from casegraph.loaders.reports.mentions import Mention, Sentence
 from casegraph.loaders.reports.namings import NAME, QUOTED, WORD, proper_name
 from casegraph.loaders.reports.passages import Passage
 from casegraph.loaders.reports.phrase_index import Label
@@ -31,6 +32,7 @@ _STORM = pattern(
 _ROUTE = pattern("^[由从自]|[开驶发]往|前往")
 _ROUTE_GOES_ON = pattern("的?(?:航次|途中|航线)")
 _HAS_WORDS = pattern("[a-zA-Z]{5}|[一-鿿]{3}|^\\D+$")
+_PARTICULARS = pattern(r" ?\([^()]*|(?: ?/[^/.]*)+")
 _IMO = pattern(r"\bimo[ a-z.:#编号]{0,10}(\d{7})\b", re.ASCII)
 
 
@@ -45,13 +47,22 @@ def identity_of(ship: Ship, ships: Ships, account: Account) -> dict[str, Particu
             and not is_unknown(passage.stated_value)
         ):
             facts.setdefault("Flag", Particular(country_code(passage.stated_value) or passage.stated_value, passage))
-        for start, end, code in () if passage.label == "Flag" else flags_in(sentence.folded):
+        for start, end, code in () if passage.label == "Flag" else flags_of(sentence, ships):
             if ships.owner(sentence, _at(start, end + 1)) is ship:
                 facts.setdefault("Flag", Particular(code, passage))
         for number in _IMO.finditer(sentence.folded) if "imo" in sentence.folded else ():
             if ships.owner(sentence, _at(*number.span())) is ship:
                 facts.setdefault("IMO number", Particular(number[1], passage))
     return facts
+
+
+def flags_of(sentence: Sentence, ships: Ships) -> Iterator[tuple[int, int, str]]:
+    """In a first report, a country among the particulars that follow a ship's name is her flag too."""
+    yield from flags_in(sentence.folded)
+    for naming, _, _ in ships.references.get(sentence, []) if sentence.lexicon.first_report else ():
+        if naming.name and (at := sentence.passage.text.find(naming.name, naming.start)) >= 0:
+            listed = _PARTICULARS.match(sentence.folded, at + len(naming.name))
+            yield from countries_in(sentence.folded, *listed.span()) if listed else ()
 
 
 def _at(start: int, end: int) -> Mention:
@@ -88,10 +99,11 @@ def position_in(account: Account) -> tuple[Position, Passage] | None:
     return best[1:] if best else None
 
 
-def storm_in(account: Account) -> Particular | None:
+def storm_in(account: Account, unless_over: bool = False) -> Particular | None:
+    """The first that is named; or `unless_over`, the first that the words beside it do not put in the past."""
     for sentence in account.told + account.explained:
-        if sentence.markers("storm"):
-            for match in _STORM.finditer(sentence.cased):
-                if named := proper_name(sentence, match):
-                    return Particular(named.name or "", sentence.passage)
+        for match in _STORM.finditer(sentence.cased) if sentence.markers("storm") else ():
+            over = unless_over and any(marker.overlaps(_at(*match.span())) for marker in sentence.markers("storm_over"))
+            if not over and (named := proper_name(sentence, match)):
+                return Particular(named.name or "", sentence.passage)
     return None

@@ -50,6 +50,8 @@ class Passage:
     """Whether its section has a numbered heading, as a box or a part of the summary has not."""
     ship: int | None = None
     """Which of the ships with particulars it is about, counting from 0."""
+    item: str = ""
+    """Its letter in a SITREP."""
 
     @cached_property
     def evidence(self) -> Quotation:

@@ -12,6 +12,7 @@ from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.facts import Particular
 from casegraph.loaders.reports.mentions import Mention, Sentence
 from casegraph.loaders.reports.namings import Naming, is_kind_of, namings_in
+from casegraph.loaders.reports.sitreps import ON_HELPERS
 
 Role: TypeAlias = Literal["involved", "reporter", "struck", "helper"]
 _ROLES = get_args(Role)  # Of ships in equal distress, the earlier is the subject.
@@ -170,7 +171,7 @@ def _role(sentence: Sentence, naming: Naming, previous: int, is_first: bool) -> 
 
     if _collides(sentence) and any(marker.end <= start for marker in follows("against", 30)):
         return "struck"
-    if follows("helped_by", 25):
+    if follows("helped_by", 25) or (sentence.passage.item in ON_HELPERS and not is_first):
         return "helper"
     # In "ferry capsized, 40 rescued" the ferry is no helper, nor is the boat in "patrol boat aground".
     event = min((event.start for event in sentence.of("event") if event.start >= start), default=None)

@@ -20,6 +20,8 @@ def meant_by(word: str, lexicon: Lexicon) -> str | None:
         """A short word is a slip away from many, so it must keep its letters; a likely word needs less to go on."""
         size = len(word) + (known in likely)
         alike = known[0] == word[0] and abs(len(known) - len(word)) < 2
+        if len(known) < 4 and known not in likely:  # Such as "ctv", of which "cctv" is no slip.
+            return False
         return alike and (size > 8 if slips > 1 else len(word) > 4 or (size > 3 and set(word) <= set(known)))
 
     near = process.extract(word, _known_words(lexicon), scorer=OSA.distance, score_cutoff=2, limit=None)

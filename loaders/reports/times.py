@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from casegraph.loaders.parsing.dates import DateOrder, parse_date
 from casegraph.loaders.parsing.patterns import pattern
 
-_MONTH = (
+MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
     r"|nov(?:ember)?|dec(?:ember)?)"
 )
@@ -15,10 +15,10 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:1[89]|20)\d\d"
 # A footnote's number may be stuck to the year, so nothing is asked of what follows it.
 DATE = pattern(
-    rf"(?=[\djfmasond])(?:\b{_DAY}[ -]?(?:of )?{_MONTH}(?![a-z])[.,]?[ -]?(?:in |of )?{_YEAR}"
-    rf"|\b{_MONTH}\.? {_DAY},? {_YEAR}"
+    rf"(?=[\djfmasond])(?:\b{_DAY}[ -]?(?:of )?{MONTH}(?![a-z])[.,]?[ -]?(?:in |of )?{_YEAR}"
+    rf"|\b{MONTH}\.? {_DAY},? {_YEAR}"
     rf"|(?<![\d./-])(?:{_YEAR} ?年 ?\d\d? ?月 ?\d\d? ?日|{_YEAR}[-/.]\d\d?[-/.]\d\d?(?!\d)"
-    rf"|\d\d?[-/.]\d\d?[-/.]{_YEAR}|\d\d?/\d\d?/\d\d(?![\d/])|\d\d?-{_MONTH}-\d\d\b))",
+    rf"|\d\d?[-/.]\d\d?[-/.]{_YEAR}|\d\d?/\d\d?/\d\d(?![\d/])|\d\d?-{MONTH}-\d\d\b))",
     re.ASCII,
 )
 CLOCK = pattern(
@@ -28,16 +28,16 @@ CLOCK = pattern(
     re.ASCII,
 )
 _DATED_YEAR = pattern(
-    rf"(?<!built )\b(?:in|since) (?:{_MONTH} )?({_YEAR})\b(?! (?:m|ton))|({_YEAR}) ?年(?!建)", re.ASCII
+    rf"(?<!built )\b(?:in|since) (?:{MONTH} )?({_YEAR})\b(?! (?:m|ton))|({_YEAR}) ?年(?!建)", re.ASCII
 )
 _COUNTS = ("a", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _LATER_DAY = pattern(
-    rf"(?P<day_and_month>\b{_DAY} (?:of )?{_MONTH}\b|(?<=on ){_MONTH} {_DAY}\b|(?<!\d)\d\d? ?月 ?\d\d? ?日)"
+    rf"(?P<day_and_month>\b{_DAY} (?:of )?{MONTH}\b|(?<=on ){MONTH} {_DAY}\b|(?<!\d)\d\d? ?月 ?\d\d? ?日)"
     r"|(?<!\d)(?P<day>\d\d?)(?: ?日|(?:st|nd|rd|th) of the same month)|\b(?:next|following) (?:day|morning)|次日|翌日"
     rf"|\b(?P<later>\d\d?|{'|'.join(_COUNTS)}) days? (?:later|after(?:wards| (?:sailing|leaving|departure)))",
     re.ASCII,
 )
-MONTH_ALONE = pattern(rf"\b{_MONTH},? {_YEAR}\b|{_YEAR} ?年 ?\d\d? ?月", re.ASCII)
+MONTH_ALONE = pattern(rf"\b{MONTH},? {_YEAR}\b|{_YEAR} ?年 ?\d\d? ?月", re.ASCII)
 
 
 def iso_date(written: str, order: DateOrder | None) -> str:

@@ -10,8 +10,8 @@ from casegraph.graph.model.values import Value, format_value
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.facts import VISIBILITIES, amount_of
 from casegraph.loaders.reports.first_reports import FirstReport, read_first_report
-from casegraph.loaders.reports.flags import flags_in
 from casegraph.loaders.reports.mentions import Mention, Sentence
+from casegraph.loaders.reports.particulars import flags_of
 from casegraph.loaders.reports.passages import fold_prose
 from casegraph.loaders.reports.positions import positions_in
 from casegraph.loaders.reports.ships import Ships
@@ -81,7 +81,7 @@ def _marks(sentence: Sentence, case: Case, ships: Ships) -> Iterator[Understood]
             if position == case.position:
                 yield Understood(start, end, "position", f"{position.latitude:.4f}, {position.longitude:.4f}")
         yield from _ships(sentence, ships)
-        for start, end, code in flags_in(sentence.folded):
+        for start, end, code in flags_of(sentence, ships):
             yield Understood(start, end, "Flag", code, "stated" if code == values.get("Flag") else "other ship")
         yield from _scenarios(sentence, case, values.get("Event kind"))
     else:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from unicodedata import normalize
 
@@ -12,8 +12,9 @@ from casegraph.loaders.reports import numerals
 from casegraph.loaders.reports.lexicon import Lexicon
 from casegraph.loaders.reports.passages import fold_prose
 from casegraph.loaders.reports.positions import positions_in
-from casegraph.loaders.reports.sitreps import sitrep_as_prose
+from casegraph.loaders.reports.sitreps import items_in, sitrep_as_prose
 from casegraph.loaders.reports.slips import meant_by
+from casegraph.loaders.reports.times import MONTH
 
 _LONGEST_CALL = 5_000  # Characters. A longer text is a pasted document, whose lines and spelling are left alone.
 
@@ -51,6 +52,10 @@ _OPENS_A_LINE = r"(?:^|(?<=[.;] ))(?=0\d{3} |\d{4} (?!pax|pass|pe|pob|gr?t|gross
 _LOGGED_AT = pattern(
     rf"(?:{_OPENS_A_LINE}|\b(?=\d{{4}}Z\b))([01]\d|2[0-3])([0-5]\d)(?! [NS]\b)Z?", re.IGNORECASE | re.MULTILINE
 )
+_DATE_TIME_GROUP = pattern(
+    rf"\b([0-3]\d)([01]\d|2[0-3])([0-5]\d) ?(?:Z|UTC|LT)(?: ({MONTH}) (?:20)?(\d\d)\b(?! ?(?:pob|crew|pe)))?",
+    re.IGNORECASE,
+)
 _COUNT_IN_BRACKETS = pattern(r"(?:(?<=crew)|(?<=pax)|(?<=passengers)|(?<=pob)) ?\((\d{1,4})\)", re.IGNORECASE)
 _LABEL = r"(?:(?:ship|vessel) )?(?:type|flag|call ?sign|mmsi|imo|position|(?<!\d )(?:gr?t|pob)):"
 _BEFORE_A_LABEL = pattern(rf"(?<!ship)(?<!vessel)(?<![ ,;/])[ ,;/]++(?={_LABEL})", re.IGNORECASE)
@@ -66,12 +71,16 @@ class Wording:
 
     text: str
     origins: list[tuple[int, int]]
+    items: dict[str, int] = field(default_factory=dict)
+    """Where each lettered item of a SITREP was typed."""
 
     def typed(self, start: int, end: int) -> tuple[int, int]:
         return self.origins[start][0], self.origins[end - 1][1]
 
     def replace(self, changes: list[tuple[int, int, str]]) -> None:
         """Each change is a stretch and its new words. They come from left to right."""
+        if not changes:
+            return
         parts: list[str] = []
         origins: list[tuple[int, int]] = []
         done = 0
@@ -82,11 +91,12 @@ class Wording:
             done = end
         self.text, self.origins = "".join(parts) + self.text[done:], origins + self.origins[done:]
 
-    def substitute(self, pattern: re.Pattern[str], reword: str | Callable[[re.Match[str]], str]) -> None:
-        matches = (
-            (match, reword if isinstance(reword, str) else reword(match)) for match in pattern.finditer(self.text)
-        )
-        self.replace([(*match.span(), words) for match, words in matches if words != match[0]])
+    def substitute(self, regex: re.Pattern[str], reword: str | Callable[[re.Match[str]], str]) -> None:
+        changes = []
+        for match in regex.finditer(self.text):
+            if (words := reword if isinstance(reword, str) else reword(match)) != match[0]:
+                changes.append((*match.span(), words))
+        self.replace(changes)
 
 
 def in_plain_words(text: str, lexicon: Lexicon) -> Wording:
@@ -103,7 +113,10 @@ def in_plain_words(text: str, lexicon: Lexicon) -> Wording:
     wording.substitute(_SPACES, " ")
     wording.substitute(_WIDE, lambda match: normalize("NFKC", match[0]))
     if len(text) <= _LONGEST_CALL:
-        wording.replace(sitrep_as_prose(wording.text))
+        items = items_in(wording.text)
+        wording.items = {letter: wording.typed(*match.span())[0] for letter, match in items.items()}
+        wording.replace(sitrep_as_prose(wording.text, items))
+        wording.substitute(_DATE_TIME_GROUP, _date_and_time)
         wording.substitute(_WRAP, " ")
         wording.substitute(_LOGGED_AT, lambda match: f"{match[1]}:{match[2]}")
         wording.substitute(_COUNT_IN_BRACKETS, lambda match: f": {match[1]}")
@@ -123,6 +136,11 @@ def in_plain_words(text: str, lexicon: Lexicon) -> Wording:
 
 def _written(latitude: float, longitude: float) -> str:
     return f" {abs(latitude):.7f}°{'sn'[latitude >= 0]} {abs(longitude):.7f}°{'we'[longitude >= 0]} "
+
+
+def _date_and_time(group: re.Match[str]) -> str:
+    day, hour, minute, month, year = group.groups()
+    return f"{day} {month} 20{year} " * bool(month) + f"{hour}:{minute}"
 
 
 def _spoken_digits(match: re.Match[str]) -> str:
@@ -148,10 +166,11 @@ def _plain_word(lexicon: Lexicon, match: re.Match[str]) -> str:
     written, word = match[0], match[0].lower()
     if word in lexicon.tables.abbreviations:
         return lexicon.tables.abbreviations[word]
+    if len(word) < 3 or not word.isalpha() or word in lexicon.spellings:
+        return written
     before = match.string[max(0, match.start() - 12) : match.start()]
     is_name = written.istitle() and re.search(r"[\w\"“] ?$", before)
-    follows_a_ship = written.isupper() and re.search(r"(?:\b[MF]/?[VT]|[a-z]) (?:[A-Z]+ )?$", before)
-    if len(word) < 3 or not word.isalpha() or is_name or follows_a_ship or word in lexicon.spellings:
+    if is_name or (written.isupper() and re.search(r"(?:\b[MF]/?[VT]|[a-z]) (?:[A-Z]+ )?$", before)):
         return written
     meant = meant_by(word, lexicon)
     return written if not meant else meant.upper() if written.isupper() else meant

@@ -214,3 +214,59 @@ def test_help_that_is_asked_for_has_not_been_given():
 )
 def test_what_is_feared_or_denied_has_not_happened(text):
     assert (target(text).scenarios, target(text).ruled_out) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("mayday this is fishing vessel silver darling we are taking water", "silver darling"),
+        ("tug hector lost both engines", "hector"),
+        ("Engine failure on mv ocean prize, 21 crew", "ocean prize"),
+        ("GREY LINNET, product tanker, went aground", "GREY LINNET"),
+        ("MAYDAY ANNA K GENERAL CARGO SHIP HATCH COVERS GONE", "ANNA K"),
+        ("tanker somewhere off dover on fire", None),
+        ("yacht dismasted off portland", None),
+        ("trawler winch accident", None),
+        ("Dover Strait, tanker on fire", None),
+        ("Large Chinese trawler aground", None),
+    ],
+)
+def test_a_name_without_capitals_or_before_the_type(text, name):
+    assert target(text).name == name
+
+
+def test_the_type_after_a_name_and_its_brackets_is_that_ships():
+    case = target("MV Tin Whistle (IMO 9412345, Liberia): bulk carrier, 22 crew, aground")
+    assert values(case).items() >= {"Ship name": "Tin Whistle", "Ship type": "Bulk carrier", "Flag": "LBR"}.items()
+    assert not values(case, of_other_ship=True)
+
+
+def test_the_help_that_a_sitrep_asks_for_is_not_the_casualty():
+    case = target(
+        "041820Z JAN 27\nA. MV GREY WREN / 9HA0000 / MALTA\nC. AGROUND. 041745Z\nD. 14\n"
+        "E. HELICOPTER EVACUATION, PUMPS AND TUG\nG. GENERAL CARGO, 2,900 GT, 89 M\nH. WIND SW 8, SEA 5 M"
+    )
+    expected = {"Ship type": "General cargo ship", "Flag": "MLT", "Gross tonnage": 2900, "Length": 89, "Wave height": 5}
+    assert values(case).items() >= expected.items()
+    assert (case.date, values(case, of_other_ship=True)) == ("2027-01-04", {})
+
+
+@pytest.mark.parametrize(
+    ("text", "happened"),
+    [
+        ("we are shipping a lot of water and going over to port", {FLOODING, "Listing"}),
+        ("cctv shows a passenger went over the balcony rail", {OVERBOARD}),
+        ("A few people were thrown out of their seats when the ferry ran onto a sandbank", {"Grounding"}),
+        ("sightseeing boat rear ended by a barge", {COLLISION}),
+        ("her stern took out a mooring dolphin", {"Contact"}),
+        ("engine will not fire, 2 pob", {"Machinery Failure"}),
+        ("bulk carrier lost her rudder", {"Machinery Failure"}),
+        ("main engine stopped due to fuel contamination", {"Machinery Failure"}),
+        ("a coaster has just gone down his port side", {COLLISION}),
+        ("渔船螺旋桨被渔网缠住，动不了", {"Machinery Failure"}),
+        ("鱼舱漏了，水越来越多，船已经斜了", {FLOODING, "Listing"}),
+        ("散货船在航道外侧坐浅", {"Grounding"}),
+    ],
+)
+def test_events_in_everyday_words(text, happened):
+    assert set(types(target(text))) == happened

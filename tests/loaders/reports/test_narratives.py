@@ -167,6 +167,11 @@ def test_effects_follow_from_the_event_before_them():
     ("text", "storm"),
     [
         ("The barge sank during Typhoon In-Fa.", "In-Fa"),
+        ("She sank after Typhoon Hato struck the anchorage.", "Hato"),
+        ("The quay had been damaged by Typhoon Hato two weeks earlier. The tanker struck it while berthing.", None),
+        ("After Typhoon Mangkhut had passed, the bulk carrier sailed and collided with a trawler.", None),
+        ("Three days after Typhoon Hato, the tug sank at her berth.", None),
+        ("台风“天鸽”过后，该轮开航并与渔船碰撞。", None),
         ("受台风“山竹”影响，该轮搁浅。", "山竹"),
         ("The barge sank in the Typhoon Shelter.", None),
     ],
