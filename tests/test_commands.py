@@ -60,6 +60,8 @@ def test_a_later_report_adds_to_its_incident(cli, base_environment):
     cli("retrieve", "--text", "Tanker Vega aground in fog", "--id", "vega")
     (later,) = cli("retrieve", "--text", "Now flooding", "--id", "vega", "--json").json
     assert (later["target"], later["known"]) == ("vega", {"Grounding": True, "Hull Flooding": True})
+    assert "".join(part["text"] for part in later["understood"]) == "Tanker Vega aground in fog\n\nNow flooding"
+    assert {"Grounding", "Hull Flooding"} <= {part.get("meaning") for part in later["understood"]}
     (other,) = cli("retrieve", "--text", "Tanker flooding", "--json").json
     assert other["known"] == {"Hull Flooding": True}
 
@@ -112,6 +114,25 @@ def test_a_typed_report_is_a_target(cli):
         "retrieve", "--text", "Tanker on fire in fog, 22 crew", "--cases", EXAMPLES / "accidents.jsonl", "--json"
     )
     assert asked.json[0]["matches"] and "Vessel Fire" in asked.err
+
+
+def test_marks_come_from_the_reading_that_made_the_target(cli, tmp_path):
+    lexicon, briefing = tmp_path / "words.toml", tmp_path / "briefing.html"
+    lexicon.write_text('[event.grounding]\nphrases = ["kissed the bottom"]')
+    text = "Tug kissed the bottom"
+    asked = cli("retrieve", "--text", text, "--cases", ORKO, "--lexicon", lexicon, "--report", briefing)
+    assert "[kissed the bottom = Grounding]" in asked.err
+    assert ">kissed the bottom<small> Grounding" in briefing.read_text(encoding="utf-8")
+    asked = cli("retrieve", "--text", "Super typhoon, 920 hPa", "--cases", ORKO, "--kind", "accident")
+    assert "Understood" in asked.err and "Central pressure" not in asked.err
+
+
+def test_a_short_text_file_is_asked_about_as_if_it_were_typed(cli, tmp_path):
+    text = "The tanker Vega ran aground on 3 May 2026. No pollution seen so far."
+    (sitrep := tmp_path / "sitrep.txt").write_text(text)
+    (typed,), (filed,) = (cli("retrieve", *it, "--cases", ORKO, "--json").json for it in (["--text", text], [sitrep]))
+    assert filed["known"] == {"Grounding": True} and filed["target"] == cli("read", sitrep).json[0]["id"]
+    assert (filed["scenarios"], filed["understood"]) == (typed["scenarios"], typed["understood"])
 
 
 def test_one_target_that_cannot_be_answered_does_not_stop_the_others(cli, tmp_path):

@@ -13,7 +13,7 @@ from casegraph.base import asking, editing, jobs, loading, naming, retaining, se
 from casegraph.base.changing import changing
 from casegraph.base.search import Found, Search
 from casegraph.base.track_record import TrackRecord, track_record
-from casegraph.files import json_lines
+from casegraph.files import Told, json_lines
 from casegraph.graph.errors import InputError
 from casegraph.graph.model.case import KINDS, Case, Kind
 from casegraph.graph.model.cases import Cases
@@ -166,25 +166,32 @@ class Base:
                 view.retriever.fit(kind)
         view.models.keep(view.retriever.fits)
 
-    def incident(self, text: str, id: str | None = None, **options: "Unpack[ReadKeywords]") -> Case:
-        """A first report as a target or, if `id` names a live incident, that incident with this report added to it."""
-        options.setdefault("vocabulary", self.retriever().vocabulary)
+    def incident(self, text: str, id: str | None = None, **options: "Unpack[ReadKeywords]") -> Told:
+        """A first report, to `retrieve`. If `id` names a live incident, the report is added to that."""
+        if "vocabulary" not in options:
+            options["vocabulary"] = self.retriever().vocabulary
         return asking.incident(self.gateway, text, id, options)
 
     def retrieve(
-        self, target: Case | str, *, write: bool = True, update: bool | None = None, **options: Unpack[RetrievalOptions]
+        self,
+        target: Case | Told | str,
+        *,
+        write: bool = True,
+        update: bool | None = None,
+        **options: Unpack[RetrievalOptions],
     ) -> Result:
         """What happened in cases like this one? A text names a stored case.
 
         If another incident has the target's id, it gets one of its own, which is `result.target`. `update` says that
         it is, or is not, a later report of that incident; by default the facts decide.
         """
-        (result,) = self.retrieve_many([self._case(target)], write=write, update=update, **options)
+        asked = self.get(target) if isinstance(target, str) else target
+        (result,) = self.retrieve_many([asked], write=write, update=update, **options)
         return result
 
     def retrieve_many(
         self,
-        targets: Iterable[Case],
+        targets: Iterable[Case | Told],
         *,
         write: bool = True,
         update: bool | None = None,
@@ -196,7 +203,8 @@ class Base:
     ) -> Iterator[Result]:
         """A result for each target, in order, given out once it is written back. Long jobs use every core."""
         view, crew = self._mirror.view(), Workers(workers, scheduler)
-        yield from asking.answer(self.gateway, view, list(targets), options, write, update, crew, on_refusal, progress)
+        asked = [Told(target) if isinstance(target, Case) else target for target in targets]
+        yield from asking.answer(self.gateway, view, asked, options, write, update, crew, on_refusal, progress)
 
     def compare(self, first: Case | str, second: Case | str, method: str | None = None) -> Comparison:
         """Two cases side by side, with the base's weights."""

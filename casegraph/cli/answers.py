@@ -8,9 +8,8 @@ from rich.text import Text
 from casegraph.cli.console import printable, table, text
 from casegraph.graph.geography.countries import country_name
 from casegraph.graph.model.values import format_value
-from casegraph.graph.results.answers import Citation, Population, Result, Support
+from casegraph.graph.results.answers import Citation, Population, Result, Stretch, Support
 from casegraph.views.advice import Advice
-from casegraph.views.marking import Stretch
 from casegraph.views.storms import country_table, landfall_words, storm_title
 from casegraph.views.wording import chance, count, scenario_title, unit_label
 
@@ -94,7 +93,7 @@ def draw_follow_up(result: Result, in_full: bool = False) -> Iterator[Renderable
 def draw_marked(stretches: Iterable[Stretch]) -> Text:
     """A meaning stands in brackets, so that it survives a pipe."""
     return Text.assemble(
-        *(text(f"[{s.text} = {s.meaning}]" if s.meaning else s.text, "cyan" if s.marked else "") for s in stretches)
+        *(text(f"[{s.text} = {s.meaning}]" if s.meaning else s.text, "cyan" if s.stance else "") for s in stretches)
     )
 
 

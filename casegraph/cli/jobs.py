@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from casegraph.base import RunDetails, RunSummary
+    from casegraph.graph.vocabulary import Vocabulary
 
 WorkerCount = Annotated[
     int | None,
@@ -87,13 +88,13 @@ def inspect(
 ) -> None:
     """A run's inputs and answer, as they were."""
     with connect(demo) as base:
-        details = base.run(run)
+        details, vocabulary = base.run(run), base.vocabulary
     if json:
         parts = {"given": details.target, "result": details.result, "assessment": details.assessment}
         present = {name: part for name, part in parts.items() if part}
         write_json([details.summary.to_dict() | {"options": details.options} | present])
     else:
-        show(*_story(details))
+        show(*_story(details, vocabulary))
 
 
 @runs.command()
@@ -138,7 +139,7 @@ def _line(run: "RunSummary") -> str:
     return f"{run.id}  {run.at:%Y-%m-%d %H:%M} UTC  {run.job} by {run.method}: {subject} ({shown})"
 
 
-def _story(details: "RunDetails") -> Iterator["RenderableType"]:
+def _story(details: "RunDetails", vocabulary: "Vocabulary") -> Iterator["RenderableType"]:
     from casegraph.cli.results import describe_target, draw_result
     from casegraph.cli.reviewing import verdict
 
@@ -146,7 +147,7 @@ def _story(details: "RunDetails") -> Iterator["RenderableType"]:
     settings = {"model": details.summary.model} | details.options
     yield "; ".join(f"{name}: {value}" for name, value in settings.items() if value is not None)
     if details.target and details.result:
-        yield f"Given: {describe_target(details.target)}\n"
+        yield f"Given: {describe_target(details.target, vocabulary)}\n"
         yield from draw_result(details.result)
     if details.assessment:
         yield from verdict(details.assessment)

@@ -10,19 +10,22 @@ from casegraph.cli.console import table, text
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.values import Value, format_value
 from casegraph.graph.results.answers import AttributeScore, Comparison, Match, Result, ScenarioScore
+from casegraph.graph.tracks.derived import derived_names
+from casegraph.graph.vocabulary import Vocabulary
 from casegraph.views.advice import Advice
-from casegraph.views.wording import unit_label
+from casegraph.views.facts import Facts
+from casegraph.views.wording import count, measured, unit_label
 
 
-def describe_target(target: Case) -> str:
-    facts = [
-        *target.attributes.items(),
-        *(fact for _, part in target.all_objects() for fact in part.attributes.items()),
-    ]
+def describe_target(target: Case, vocabulary: Vocabulary) -> str:
+    """What was told of it. What follows from a track is left to the answer."""
+    derived, times = derived_names(target), [fix.time.replace("T", " ") for fix in target.track if fix.time]
+    track = count(len(target.track), "point") + (f" from {times[0]} to {times[-1]} UTC" if len(times) > 1 else "")
     parts = [
         *(scenario.type for scenario in target.scenarios),
         *(f"no {name}" for name in target.ruled_out),
-        *(f"{name}: {format_value(value)}" for name, value in facts),
+        *([f"Track: {track}"] if target.track else []),
+        *(f"{f.label}: {measured(f.value, f.unit)}" for f in Facts(target, vocabulary) if f.name not in derived),
     ]
     return "; ".join(parts)
 

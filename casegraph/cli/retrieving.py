@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from casegraph.cli.console import complain, progress_bar, show, write_lines
+from casegraph.cli.console import complain, progress_bar, say, show, write_lines
 from casegraph.cli.jobs import Scheduler, WorkerCount
 from casegraph.cli.options import CaseFiles, Demo, Json, ReadingOptions, Scope, Thresholds, with_groups
 from casegraph.cli.sources import Asked, check_report, is_path, require_paths
-from casegraph.graph.errors import InputError, NotFoundError, Remedy, UsageError
+from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Remedy, UsageError
 from casegraph.graph.support.progress import Progress
 
 if TYPE_CHECKING:
-    from casegraph import Case, Result
+    from casegraph import Result
+    from casegraph.files import Told
 
 _DRAWN_IN_FULL = 20
 
@@ -66,8 +67,10 @@ def retrieve(
     briefed = []
     options = {"method": method, "top": top, **scope.given(), **thresholds.given()}
     with Asked(cases, reading, demo) as asked, progress_bar("Retrieving") as progress:
-        targets = _named(target, asked) if target else [_typed(text or "", target_id, asked, reading)]
-        targets = [_in_country(case, country, asked) for case in targets] if country else targets
+        targets = _named(target, asked, reading) if target else [_typed(text or "", target_id, asked, reading)]
+        targets = [_in_country(told, country, asked) for told in targets] if country else targets
+        if len(targets) == 1:
+            _say_understood(targets[0], asked)
         update = True if target_id else None
         # Answers that scroll by on a terminal show the progress themselves, and would be torn by a bar.
         bar = None if sys.stdout.isatty() else progress
@@ -92,52 +95,58 @@ def retrieve(
         raise Exit(1)
 
 
-def _named(target: str, asked: Asked) -> list["Case"]:
+def _named(target: str, asked: Asked, reading: ReadingOptions) -> list["Told"]:
+    from casegraph.files import Told, as_first_report
+
+    options = {"vocabulary": asked.retriever.vocabulary, **reading.given()}
     try:
-        return asked.cases(target)
+        cases = asked.cases(target, may_be_none=True)
     except NotFoundError as error:
         raise NotFoundError(error.message, Remedy("describe what is happening", "text", ('"..."',))) from None
+    if told := is_path(target) and as_first_report(Path(target), cases, **options):
+        return [told]
+    if not cases:
+        raise CasegraphError(f"{target} holds no case")
+    return list(map(Told, cases))
 
 
-def _in_country(target: "Case", country: str, asked: Asked) -> "Case":
+def _typed(text: str, target_id: str | None, asked: Asked, reading: ReadingOptions) -> "Told":
+    from casegraph.files import read_told
+
+    read = asked.base.incident if asked.base else read_told
+    return read(text, target_id, vocabulary=asked.retriever.vocabulary, **reading.given())
+
+
+def _in_country(told: "Told", country: str, asked: Asked) -> "Told":
     from casegraph.corrections import corrected
 
-    return corrected(target, {"country": country}, asked.retriever.vocabulary)
+    return told._replace(target=corrected(told.target, {"country": country}, asked.retriever.vocabulary))
 
 
-def _typed(text: str, target_id: str | None, asked: Asked, reading: ReadingOptions) -> "Case":
-    from casegraph.cli.answers import draw_marked
-    from casegraph.cli.console import say
-    from casegraph.cli.results import describe_target
-    from casegraph.files import read_text
-    from casegraph.views.marking import marked_report
+def _say_understood(told: "Told", asked: Asked) -> None:
+    """Of a target that was read from prose or a warning, so that an omission is plain to see."""
+    if told.understood or told.target.evidence:
+        from casegraph.cli.answers import draw_marked
+        from casegraph.cli.results import describe_target
 
-    read = asked.base.incident if asked.base else read_text
-    target = read(text, target_id, vocabulary=asked.retriever.vocabulary, **reading.given())
-    say(f"Understood as {target.id}: {describe_target(target) or 'no coded fact'}")
-    if report := marked_report(target, asked.retriever.vocabulary):
-        say(draw_marked(report))
-    return target
+        facts = describe_target(told.target, asked.retriever.vocabulary)
+        say(f"Understood as {told.target.id}: {facts or 'no coded fact'}")
+        if told.understood:
+            say(draw_marked(told.understood))
 
 
-def _brief(report: Path, targets: list["Case"], results: list["Result"], asked: Asked) -> None:
-    from casegraph.cli.console import say
-    from casegraph.views.advice import briefing
+def _brief(report: Path, targets: list["Told"], results: list["Result"], asked: Asked) -> None:
+    from casegraph.views.briefing import briefing
 
-    waiting = iter(targets)  # The results are in the targets' order, without those that were refused.
-    answers = [(next(target for target in waiting if _is_for(result, target)), result) for result in results]
+    by_key = {target.key: target for target, _ in targets}
+    answers = [(by_key[str(result.asked)], result) for result in results]
     report.write_text(briefing(answers, asked.retriever.vocabulary), encoding="utf-8")
     say(f"Wrote {report}")
 
 
-def _is_for(result: "Result", target: "Case") -> bool:
-    """A target whose id another incident has is stored as ID~2."""
-    return result.kind == target.kind and target.id in (result.target, result.target.rpartition("~")[0])
-
-
 def _answers(
     asked: Asked,
-    targets: list["Case"],
+    targets: list["Told"],
     write: bool,
     refused: Callable[[InputError], None],
     options: dict[str, Any],
@@ -150,7 +159,7 @@ def _answers(
     from casegraph.jobs.workers import Workers
 
     if asked.base:
-        return asked.base.retrieve_many(
+        yield from asked.base.retrieve_many(
             targets,
             write=write,
             update=update,
@@ -160,8 +169,12 @@ def _answers(
             progress=progress,
             **options,
         )
-    answers = answer_targets(asked.retriever, targets, options, Workers(workers, scheduler), refused, progress)
-    return (result for _, result in answers)
+        return
+    cases, understood = [told.target for told in targets], {told.target.key: told.understood for told in targets}
+    crew = Workers(workers, scheduler)
+    for target, result in answer_targets(asked.retriever, cases, options, crew, refused, progress):
+        result.understood = understood[target.key]
+        yield result
 
 
 @with_groups

@@ -72,7 +72,7 @@ class Asked(ExitStack):
             with progress_bar("Pulling cases") as progress:
                 self.retriever = self.base.retriever(progress)
 
-    def cases(self, argument: str) -> list["Case"]:
+    def cases(self, argument: str, may_be_none: bool = False) -> list["Case"]:
         """The cases in a file, or the stored one with an id."""
         if not is_path(argument):
             within = self._reading.collection
@@ -82,7 +82,7 @@ class Asked(ExitStack):
                 if not os.path.isdir(argument):  # noqa: PTH112
                     raise
         cases = read_files([Path(argument)], vocabulary=self.retriever.vocabulary, **self._reading.given())
-        if not cases:
+        if not (cases or may_be_none):
             raise CasegraphError(f"{argument} holds no case")
         return cases
 

@@ -3,18 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from casegraph.graph.geography.countries import country_name
-from casegraph.graph.model.case import Case
 from casegraph.graph.model.values import Value
 from casegraph.graph.results.answers import Citation, Estimate, Match, Result, Support, Vote
-from casegraph.graph.vocabulary import Vocabulary
-from casegraph.views.facts import Facts
-from casegraph.views.marking import Stretch, marked_passage, marked_report
-from casegraph.views.rendering import templates
+from casegraph.views.marking import marked_passage
 from casegraph.views.wording import amount, case_name, measured, unit_label
 
 _ALWAYS_SHOWN = 6
@@ -96,12 +91,6 @@ def _level(value: float) -> float:
 @dataclass(frozen=True)
 class Advice:
     result: Result
-    report: Sequence[Stretch] = ()
-    """The typed text that was answered, with what was understood in it."""
-
-    @classmethod
-    def on(cls, target: Case, result: Result, vocabulary: Vocabulary) -> Self:
-        return cls(result, marked_report(target, vocabulary))
 
     @property
     def doubt(self) -> str | None:
@@ -213,12 +202,3 @@ class Advice:
         """A precedent's outcome with its unit, which a name such as "Direct economic loss (USD)" need not repeat."""
         unit = estimate.unit if (estimate := (self.result.outcomes or {}).get(name)) else None
         return f"{name.removesuffix(f' ({unit})')} {measured(value, unit)}"
-
-
-def briefing(answers: Sequence[tuple[Case, Result]], vocabulary: Vocabulary, at: datetime | None = None) -> str:
-    """One page that needs no network and runs no script, with a part for each target."""
-    parts = [
-        (Facts(vocabulary.normalise(target), vocabulary), Advice.on(target, result, vocabulary))
-        for target, result in answers
-    ]
-    return templates().get_template("briefing.html").render(parts=parts, at=at or datetime.now(UTC))

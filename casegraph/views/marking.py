@@ -2,32 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from casegraph.graph.model.case import Case
-from casegraph.graph.results.answers import Match
-from casegraph.graph.vocabulary import Vocabulary
+from casegraph.graph.results.answers import Match, Stretch
 
-
-class Stretch(NamedTuple):
-    text: str
-    marked: bool = False
-    meaning: str = ""
-    stance: str = "stated"
+if TYPE_CHECKING:
+    from casegraph.loaders.reports.understood import Understood
 
 
-def marked_report(target: Case, vocabulary: Vocabulary) -> list[Stretch]:
-    """A typed target's whole text, with what each part was read as. A target from a file was not read from prose."""
-    if not target.summary or target.source:
-        return []
-    from casegraph.files import read_options
-    from casegraph.loaders.reports.first_reports import LONGEST_TYPED_TEXT
-    from casegraph.loaders.reports.understood import understood_in
-
-    if len(target.summary) > LONGEST_TYPED_TEXT or not any(map(str.isalpha, target.summary)):
-        return []
-    marks = understood_in(target.summary, read_options(vocabulary=vocabulary))
-    return list(_cut(target.summary, ((m.start, m.end, _meaning(m.fact, m.value, m.stance), m.stance) for m in marks)))
+def marked_report(text: str, marks: Iterable["Understood"]) -> list[Stretch]:
+    """A typed text, whole, with what each part was read as."""
+    return list(_cut(text, ((m.start, m.end, _meaning(m.fact, m.value, m.stance), m.stance) for m in marks)))
 
 
 def marked_passage(match: Match) -> list[Stretch]:
@@ -39,7 +24,7 @@ def marked_passage(match: Match) -> list[Stretch]:
     """
     words = "|".join(map(re.escape, sorted(match.words or (), key=len, reverse=True)))
     found = re.finditer(rf"(?<![A-Za-z])(?:{words})(?![A-Za-z])", match.passage or "") if words else ()
-    return list(_cut(match.passage or "", ((*word.span(), "", "stated") for word in found)))
+    return list(_cut(match.passage or "", ((*word.span(), None, "stated") for word in found)))
 
 
 def _meaning(fact: str, value: str, stance: str) -> str:
@@ -47,12 +32,12 @@ def _meaning(fact: str, value: str, stance: str) -> str:
     return said if stance == "stated" else f"{said}, {'still open' if stance == 'open' else stance}"
 
 
-def _cut(text: str, marks: Iterable[tuple[int, int, str, str]]) -> Iterator[Stretch]:
+def _cut(text: str, marks: Iterable[tuple[int, int, str | None, str]]) -> Iterator[Stretch]:
     done = 0
     for start, end, meaning, stance in marks:
         if start > done:
-            yield Stretch(text[done:start])
-        yield Stretch(text[start:end], True, meaning, stance)
+            yield Stretch(text=text[done:start])
+        yield Stretch(text=text[start:end], meaning=meaning, stance=stance)
         done = end
     if text[done:]:
-        yield Stretch(text[done:])
+        yield Stretch(text=text[done:])

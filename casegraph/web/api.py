@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from casegraph.base import Listing, LoadReport, Run, Search
 from casegraph.corrections import corrected
-from casegraph.files import with_origins
+from casegraph.files import Told, with_origins
 from casegraph.graph.errors import Problem, UsageError
 from casegraph.graph.model.case import Case, Name
 from casegraph.graph.model.values import CheckedValue
@@ -76,9 +76,9 @@ def retrieve(base: TheBase, question: Retrieval) -> Response:
         raise UsageError("id names a target given as text; a case has its own")
     vocabulary = base.retriever().vocabulary
     if question.text is not None:
-        target = base.incident(question.text, question.id)
+        target, understood = base.incident(question.text, question.id, vocabulary=vocabulary)
     else:
-        target = question.target or base.get(question.stored or "")
+        target, understood = question.target or base.get(question.stored or ""), None
     if question.country:
         target = corrected(target, {"country": question.country}, vocabulary)
     options = question.model_dump(exclude={"target", "stored", "text", "id", "country", "update"}, exclude_none=True)
@@ -87,7 +87,7 @@ def retrieve(base: TheBase, question: Retrieval) -> Response:
         if update:
             raise HTTPException(403, NOT_YOURS)
         update = False
-    return as_json(base.retrieve(target, update=update, **options))
+    return as_json(base.retrieve(Told(target, understood), update=update, **options))
 
 
 @router.get("/targets", response_model=list[Run])

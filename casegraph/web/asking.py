@@ -9,13 +9,13 @@ from fastapi.responses import HTMLResponse
 
 from casegraph.base import Base, Run, new_id
 from casegraph.base.search import conditions, usual_texts
-from casegraph.files import read_text
-from casegraph.graph.editing.merging import updated_by
-from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Problem, UsageError
-from casegraph.graph.model.case import KINDS, Case, Kind
+from casegraph.files import Told
+from casegraph.graph.errors import CasegraphError, NotFoundError, UsageError
+from casegraph.graph.model.case import KINDS, Case, Kind, join_key
 from casegraph.graph.results.answers import Result
 from casegraph.retrieval.methods import DEFAULT_METHODS, METHODS
-from casegraph.views.advice import Advice, briefing
+from casegraph.views.advice import Advice
+from casegraph.views.briefing import briefing
 from casegraph.views.facts import Facts
 from casegraph.views.progression import Progression
 from casegraph.views.wording import sentence
@@ -24,7 +24,7 @@ from casegraph.web.context import PageNumber, Posted, TheBase, Typed, original_c
 from casegraph.web.forms import CaseForm, field_id, unknown_field
 from casegraph.web.guard import visitor
 from casegraph.web.remedies import on_a_page, on_upload
-from casegraph.web.uploads import Choices, read_files, received, settled_layout
+from casegraph.web.uploads import read_targets, received
 
 MOST_TARGETS = 20
 _RUNS_SHOWN = 8
@@ -60,7 +60,7 @@ def _home(base: Base, text: str = "", errors: dict[str, str] | None = None, numb
 def ask_in_words(base: TheBase, typed: Typed) -> Response:
     text = typed.get("text", "")
     try:
-        return _ask(base, read_text(text.replace("\r\n", "\n"), vocabulary=base.retriever().vocabulary), False)
+        return _ask(base, base.incident(text.replace("\r\n", "\n")), False)
     except CasegraphError as error:
         return _home(base, text, {"text": error.worded(on_a_page)})
 
@@ -68,16 +68,13 @@ def ask_in_words(base: TheBase, typed: Typed) -> Response:
 @router.post("/ask/file")
 def ask_from_file(base: TheBase, form: Posted) -> Response:
     try:
-        files = received(form.getlist("files"))
-        targets = read_files(base, files, Choices(), settled_layout(base, files, Choices()))
-        if not targets:
-            raise InputError(targets.notices or [Problem("it holds no case")])
+        targets = read_targets(base, received(form.getlist("files")))
         if len(targets) > MOST_TARGETS:
             raise UsageError(f"it holds {len(targets):,} cases, and at most {MOST_TARGETS} are answered here at once")
         results = list(base.retrieve_many(targets, update=False))
     except CasegraphError as error:
         return _home(base, errors={"files": error.worded(on_upload).removeprefix("files: ")})
-    return _to_answer(targets[0], results[0]) if len(targets) == 1 else redirect("/")
+    return _to_answer(results[0]) if len(targets) == 1 else redirect("/")
 
 
 @router.post("/ask/stored")
@@ -115,8 +112,8 @@ def add_later_report(base: TheBase, typed: Typed, key: str) -> Response:
         try:
             if not may_update(base, earlier):
                 raise UsageError(NOT_YOURS)
-            later = read_text(text, vocabulary=base.retriever().vocabulary, kind=earlier.kind)
-            return _ask(base, updated_by(earlier, later), True, **options)
+            told = base.incident(text, earlier.id, kind=earlier.kind, collection=earlier.collection)
+            return _ask(base, told, True, **options)
         except CasegraphError as error:
             return _target_page(base, runs, later=(text, error.worded(on_a_page)))
 
@@ -145,13 +142,13 @@ def _ask_by_form(base: Base, form: CaseForm, update: bool) -> Response | None:
     return None
 
 
-def _ask(base: Base, target: Case, update: bool, **options: Any) -> Response:
-    return _to_answer(target, base.retrieve(target, update=update, **options))
+def _ask(base: Base, target: Case | Told, update: bool, **options: Any) -> Response:
+    return _to_answer(base.retrieve(target, update=update, **options))
 
 
-def _to_answer(target: Case, result: Result) -> Response:
+def _to_answer(result: Result) -> Response:
     """A new incident whose id was taken is stored under another."""
-    return redirect("/target", key=target.model_copy(update={"id": result.target}).key)
+    return redirect("/target", key=f"{str(result.asked).rpartition('/')[0]}/{join_key(result.target)}")
 
 
 def _options(base: Base, form: CaseForm) -> dict[str, Any]:
@@ -208,7 +205,7 @@ def _target_page(
         422 if later[1] else form.status,
         later=later,
         run=run,
-        advice=Advice.on(run.target, run.result, vocabulary),
+        advice=Advice(run.result),
         facts=Facts(run.target, vocabulary),
         progression=Progression(runs),
         form=form,

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 from starlette.datastructures import UploadFile
 
 from casegraph.base import Base
-from casegraph.files import read_options
+from casegraph.files import Told, as_first_report, read_options
 from casegraph.graph.errors import InputError, Problem
 from casegraph.graph.model.case import Kind, Name
 from casegraph.graph.model.cases import Cases
@@ -145,3 +145,12 @@ def read_files(
     with _on_disk(files) as paths:
         reading = read_paths(paths, options, progress)
     return Cases(reading.cases, reading.vocabulary, _as_named(reading.notices, paths), reading.exported)
+
+
+def read_targets(base: Base, files: Sequence[File]) -> list[Told]:
+    cases = read_files(base, files, Choices(), settled_layout(base, files, Choices()))
+    with _on_disk(files) as (path, *others):
+        told = None if others else as_first_report(path, cases, vocabulary=base.vocabulary)
+    if not (told or cases):
+        raise InputError(cases.notices or [Problem("it holds no case")])
+    return [told] if told else list(map(Told, cases))

@@ -4,12 +4,12 @@ from contextlib import suppress
 from weakref import WeakSet
 
 from casegraph.base import Base, Search
-from casegraph.files import read_text
+from casegraph.files import read_told
 from casegraph.graph.errors import CasegraphError, DatabaseError
 from casegraph.graph.model.case import KINDS
 from casegraph.graph.support.progress import Progress
 from casegraph.retrieval.retriever import Retriever
-from casegraph.views.advice import briefing
+from casegraph.views.briefing import briefing
 from casegraph.views.maps import Map
 from casegraph.views.rendering import templates
 
@@ -32,8 +32,8 @@ def catch_up(base: Base) -> None:
 def _ask_samples(base: Base) -> None:
     for text, kind in zip(_SAMPLES, KINDS, strict=True):
         with suppress(CasegraphError):  # Such as a base without that kind. A real question will report it.
-            target = read_text(text)
-            briefing([(target, base.retrieve(target, write=False))], base.retriever().vocabulary)
+            told = read_told(text)
+            briefing([(told.target, base.retrieve(told, write=False))], base.retriever().vocabulary)
             base.search(Search(kind=kind, words="fog"))
 
 

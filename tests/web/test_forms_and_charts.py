@@ -12,7 +12,8 @@ from casegraph.graph.model.values import Distribution, Interval
 from casegraph.graph.results.answers import Estimate
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.retrieval.methods import METHODS
-from casegraph.views.advice import Range, briefing
+from casegraph.views.advice import Range
+from casegraph.views.briefing import briefing
 from casegraph.views.maps import Map
 from casegraph.views.text_changes import text_changes
 from casegraph.views.wording import amount, chance

@@ -116,7 +116,12 @@ def test_an_edit_does_not_overwrite_a_colleagues(client, stocked):
 def test_an_uploaded_report_is_answered_and_a_draft_is_marked_until_it_is_rejected(client, stocked):
     report = EXAMPLES / "reports" / "tanker-collision.md"
     assert "Amber Petrel" in client.post("/ask/file", files={"files": (report.name, report.read_bytes())}).text
-    assert "no accident" in error_beside(client.post("/ask/file", files={"files": ("a.txt", b"A memo.")}), "files")
+    assert "no accident" in error_beside(client.post("/ask/file", files={"files": ("a.md", b"A memo.")}), "files")
+    sitrep = client.post("/ask/file", files={"files": ("a.txt", b"Tanker aground. No pollution so far.")})
+    assert "Ruled out:" not in sitrep.text and '<mark class="open">' in sitrep.text
+    edited = client.post("/ask?update=true", data=form_of(sitrep) | {WAVES: "3"})
+    later = client.post(edited.url.copy_with(path="/ask/later"), data={"later": "Now on fire"})
+    assert all(f">{words}<small>" in later.text for words in ("aground", "on fire"))
     (draft,) = read(report)
     stocked.load([draft])
     answer = client.post("/ask/text", data={"text": "Chemical tanker on fire after a collision in fog, 22 crew"})
