@@ -18,7 +18,7 @@ _PROFILE_CASES = 8  # A term's profile is its own and its broader term's in equa
 _KINSHIP = 0.8
 _KINSHIP_CASES = 100  # Profiles from a small base are mostly noise, and count for half at this many cases.
 _TREND_PENALTY = 2
-_AMOUNT_PENALTY = 8
+_PENALTY_AN_ATTRIBUTE = 0.5
 _TERM_PENALTY = 20
 _RESTATED = 0.8
 
@@ -82,13 +82,15 @@ def learn_scales(
 
 
 def _penalties(scaled: Mapping[str, ScaledValues]) -> Floats:
-    """For each column of the design. Amounts are mostly chance, and one term, such as a country, has few of them."""
-    by_scale = [
-        np.repeat([_AMOUNT_PENALTY, _TERM_PENALTY], [own.design(slice(1)).size - terms, terms])
-        for own in scaled.values()
-        for terms in [len(own.scale.terms)]
-    ]
-    return np.concatenate([*by_scale, [_TREND_PENALTY]])[:, None]
+    """For each column of the design of a trend in amounts, which are mostly chance.
+
+    The more attributes there are, the less each is likely to explain; and a term, such as one country, has few cases.
+    """
+    usual, penalties = max(_TREND_PENALTY, _PENALTY_AN_ATTRIBUTE * len(scaled)), []
+    for own in scaled.values():
+        terms = len(own.scale.terms)
+        penalties += [usual] * (own.design(slice(1)).size - terms) + [_TERM_PENALTY] * terms
+    return np.array([*penalties, _TREND_PENALTY])[:, None]
 
 
 def _profiles(own: ScaledValues, codes: Codes, answers: Consequences, telling: Mask) -> dict[str, Any]:
