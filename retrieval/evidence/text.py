@@ -137,7 +137,8 @@ class StatedText(Piece):
     def ceilings(self) -> Floats:
         """With each score rounded up to the next step of a table."""
         steps = (self.search.scores * (_STEPS / self.search.close)).astype(np.intp)
-        return log_plausibility(to_similarity(np.arange(1, int(steps.max()) + 2) / _STEPS), self.weight)[steps]
+        table = log_plausibility(to_similarity(np.arange(1, int(steps.max()) + 2) / _STEPS), self.weight)
+        return np.asarray(table.take(steps))
 
     def recorded(self, rows: Codes) -> Mask:
         return self.search.accounts.told[rows]
