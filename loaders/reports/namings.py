@@ -35,7 +35,7 @@ _SAME_SHIP = pattern(
 _OF_A_TYPE = pattern(r"[ (-]*(?:(?:passenger|cargo|freight|motor|ship|vessel|boat|type) )*")
 _TYPED_DESIGNATOR = pattern(r"\b(?:m/?[vty]|m?f/?v|s/[vy])\b\.?(?<!\d ..)", re.ASCII)
 _PLAIN_WORD = pattern(r" ([a-z]+(?:'s)?)(?![\w/'-])")
-_CAPITALISED = pattern(r"(?<=[a-z,] )[A-Z][a-z]")
+_WITHOUT_CAPITALS = pattern(r"(?:Mayday|Pan|(?![A-Z]))(?:[^A-Z]|[A-Z](?![a-z]))*+")
 _NO_NOUN = pattern(r"[a-z]{3,}(?:ed|ing|ly|bound|wards?|where)")
 _INTRODUCED = pattern(r"[\"”’'」』(轮号] ?$|(?:,| is| was) an? ")
 
@@ -121,7 +121,7 @@ def _uncapitalised(sentence: Sentence, start: int, end: int, is_sure: bool) -> N
     Unless a name `is_sure` to follow, as after "mv", words that the lexicon knows make none.
     """
     lexicon, text = sentence.lexicon, sentence.passage.text
-    if not lexicon.first_report or (not is_sure and _CAPITALISED.search(text)):
+    if not lexicon.first_report or not (is_sure or _WITHOUT_CAPITALS.fullmatch(sentence.passage.evidence.quote)):
         return None
     words, at = [], end
     while (word := _PLAIN_WORD.match(text, at)) and not _ends_a_name(sentence, word[1], at + 1):
