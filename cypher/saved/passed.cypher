@@ -6,10 +6,9 @@ WITH point({latitude: $latitude, longitude: $longitude}) AS centre, $km AS radiu
 MATCH (c:Typhoon) WHERE c.track IS :: LIST<POINT> NOT NULL
   AND (size(c.track) < 6 OR any(fix IN c.track WHERE point.distance(fix, centre) < (radius + 1500) * 1000))
 CALL (c, centre) {
-  // Fixes lie hours apart, so each leg between two counts. As in retrieval, one far longer than those beside it is a gap.
-  WITH [i IN range(0, size(c.track) - 1) | coalesce(point.distance(c.track[i], c.track[i + 1]), 0)] + 0 AS legs
+  // Fixes lie hours apart, so each leg between two counts. A gap in the track is no leg.
   UNWIND range(0, size(c.track) - 1) AS i
-  WITH i, size(c.track) >= 6 AND all(least IN [250000, 4 * legs[i - 1], 4 * legs[i + 1]] WHERE legs[i] > least) AS is_gap
+  WITH i, i IN coalesce(c.track_gaps, []) AS is_gap
   WITH i, c.track[i] AS start, coalesce(CASE WHEN NOT is_gap THEN c.track[i + 1] END, c.track[i]) AS end
   WITH i, start, cos(radians(centre.latitude)) ^ 2 AS squeeze, end.latitude - start.latitude AS north,
     (end.longitude - start.longitude + 540) % 360 - 180 AS east, (centre.longitude - start.longitude + 540) % 360 - 180 AS aside
