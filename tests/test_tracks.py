@@ -10,7 +10,7 @@ from casegraph import Case, Retriever
 from casegraph.graph.errors import UsageError
 from casegraph.graph.geography.countries import country_code
 from casegraph.graph.geography.sphere import fill_in, km_of, points_at
-from casegraph.graph.geography.towns import find_town
+from casegraph.graph.geography.towns import find_town, towns_named
 from casegraph.graph.model.track import Fix
 from casegraph.graph.tracks.derived import with_derived
 from casegraph.graph.tracks.passage import Passage
@@ -59,6 +59,24 @@ class TestDerived:
         assert (moved.attributes["People exposed"], "Landfall place" in moved.attributes) == (0, False)
         assert Case.model_validate(first.to_dict()) == with_derived(first) == first
 
+    def test_the_wind_on_land_is_that_of_the_landfall(self):
+        passage = Passage([Fix(20.7, 115.2, wind=51), Fix(22.1, 109.3, wind=28)])
+        assert passage.landfalls[0].wind == 51
+        assert passage.exposure("CHN").wind > 48
+
+    @pytest.mark.parametrize(("stated", "wind"), [({"Wind force": 14}, 43.9), ({"Central pressure": 950}, 48.2)])
+    def test_a_force_or_a_pressure_stands_in_for_the_wind(self, stated, wind):
+        assert with_derived(storm(track=[Fix(22.28, 113.57)], attributes=stated)).attributes["Wind on land"] == wind
+
+    def test_hours_over_land_are_unknown_if_the_track_stops_at_the_coast(self):
+        assert Passage(LUZON_AND_CHINA).hours_over("PHL") == 7
+        assert Passage(LUZON_AND_CHINA[:3]).hours_over("CHN") == 0
+        assert Passage([Fix(20, 116, wind=45), Fix(22.28, 113.57, wind=45)]).hours_over("CHN") is None
+
+    def test_a_citys_hinterland_is_not_counted_twice(self):
+        # The Pearl River Delta, with Hong Kong and Macao, has about 86 million people.
+        assert 60e6 < Passage([Fix(22.5, 113.6)]).exposure().people_near < 110e6
+
     def test_the_date_line_and_the_south(self):
         fiji = Passage(storm(track=[{"lat": -17.3, "lon": 181.5, "wind": 70}, {"lat": -17.6, "lon": 177}]).track)
         assert {landfall.country for landfall in fiji.landfalls} == {fiji.threatened()[0]} == {"FJI"}
@@ -87,6 +105,8 @@ def test_names_of_places():
     names = ["Korea (the Republic of)", "Korea (the Democratic People's Republic of)", "Hong Kong, China", "Réunion"]
     assert list(map(country_code, names)) == ["KOR", "PRK", "HKG", "REU"]
     assert find_town("new york") == find_town("New York City, USA")
+    assert [find_town(name).name for name in ("Madras", "Rangoon", "Amoy")] == ["Chennai", "Yangon", "Xiamen"]
+    assert not any(map(towns_named, ("Nayarit", "Bengal", "rest")))
     with pytest.raises(UsageError, match="Zhuhai, CHN"):
         find_town("Zhuhaai")
 

@@ -34,7 +34,7 @@ class Town(NamedTuple):
 
 @cache
 def _rows() -> list[list[str]]:
-    """Largest first: name, country, latitude, longitude, people and Chinese names."""
+    """Largest first: name, country, latitude, longitude, people, and other names as `name_key` gives them."""
     text = gzip.decompress((files(__package__) / "towns.tsv.gz").read_bytes()).decode()
     return [line.split("\t") for line in text.split("\n")]
 
