@@ -30,7 +30,7 @@ from casegraph.loaders.tracks.track import (
     storm_name,
 )
 
-_UNITS = {"ms": 1, "米秒": 1} | {header_key(unit): size for unit, size in WIND_UNITS.items()}
+_UNITS = {re.sub(r"\W", "", unit): size for unit, size in WIND_UNITS.items()}
 _ROLES = {
     role: re.compile(pattern)
     for role, pattern in {
