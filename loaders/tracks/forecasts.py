@@ -23,6 +23,7 @@ from casegraph.loaders.tracks.points import (
     pattern_of,
     positions_in,
     pressure_in,
+    unitless_wind,
     wind_in,
 )
 from casegraph.loaders.tracks.track import FORECASTS, Observation, radius, storm_name
@@ -78,11 +79,20 @@ def read_forecast(text: str, today: date | None = None) -> dict[str, Any] | None
         if heading := _heading(text):
             return _warning(text, *heading)
         observations = list(observations_in(text, None))
-        if len(observations) > 1 or is_forecast(text):
-            return _fields(observations)
-        return _landing(text, observations, today or date.today())
+        are_points = len(observations) > 1 or is_forecast(text)
+        fields = _fields(observations) if are_points else _landing(text, observations, today or date.today())
     except (ValueError, OverflowError) as error:
         raise InputError([Problem(str(error), field="track")]) from None
+    if fields:
+        require_wind_unit(text, "track" if are_points else "wind")
+    return fields
+
+
+def require_wind_unit(text: str, field: str = "wind") -> None:
+    """45 m/s is a severe typhoon and 45 knots a mere storm, so a wind's unit is never guessed."""
+    if number := unitless_wind(_plain(text)):
+        message = f"{number} has no unit; write {number} m/s, {number} kt or {number} km/h, and a pressure with hPa"
+        raise InputError([Problem(message, field=field)])
 
 
 def read_forecast_file(file: InputFile, text: str) -> list[Case] | None:

@@ -6,11 +6,12 @@ from datetime import UTC, date, datetime, timedelta
 
 from casegraph.graph.model.track import MOST_FIXES
 from casegraph.loaders.parsing.cells import parse_coordinate
+from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.tracks.track import WIND_UNITS, Observation
 
 
-def pattern_of(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE | re.ASCII | re.MULTILINE)
+def pattern_of(regex: str) -> re.Pattern[str]:
+    return pattern(regex, re.IGNORECASE | re.ASCII | re.MULTILINE)
 
 
 _NUMBER = r"(?<![\d.])\d{1,3}(?:\.\d{1,6})?"
@@ -37,6 +38,16 @@ _BARE_POSITION = pattern_of(
 _ISO_TIME = pattern_of(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?")
 _DAY_TIME = pattern_of(r"(?<!\d)(\d\d)/?(\d\d)(\d\d)\s?(?:Z|UTC)")
 _HOURS_ON = pattern_of(r"(?:\+\s?|(?<![\d.]))(\d{1,3})\s?(?:h|hrs?|hours?)\b")
+_AMOUNT = pattern_of(r"(?<![\d.:])(?P<amount>\d{2,4}(?:\.\d+)?)(?![\d:]|\.\d)")
+_AFTER_POINT = pattern_of(
+    rf"(?:[ \t,:]|at\b|winds?\b|{_SPEED}|{PRESSURE.pattern}){{1,12}}{_AMOUNT.pattern}"
+    r"(?=[ \t]*(?:[,;\r\n]|$)|[ \t]+(?:\d|then))"
+)
+_WIND_WITHOUT_UNIT = pattern_of(
+    r"(?:\bwinds?(?: speeds?)?|\bvmax|风速)(?:[ :=]|of|is|are|at|near|up to|about|around|[为达约]){0,8}"
+    rf"{_AMOUNT.pattern}(?!\s?(?:bft|beaufort|级))"
+)
+_BLOWING_AT = pattern_of(r"\bat (?P<amount>(?:[3-9]|[12]\d)\d)(?=\s*(?:$|[,;]|\.(?!\d)|to(?:day|night|morrow)))")
 _LINKING = pattern_of(r"\b(?:then|to|at|and|track|forecast|points?|utc|now|winds?)\b|[\W_]")
 
 
@@ -45,8 +56,8 @@ def is_only_points(text: str) -> bool:
     positions = positions_in(text)
     is_storm = len(positions) > 1 or _WIND.search(text) or PRESSURE.search(text)
     text = positions[0].re.sub(" ", text) if positions else ""
-    for pattern in (_ISO_TIME, _DAY_TIME, _WIND, PRESSURE, _HOURS_ON, _LINKING):
-        text = pattern.sub(" ", text)
+    for part in (_ISO_TIME, _DAY_TIME, _WIND, PRESSURE, _HOURS_ON, _AMOUNT, _LINKING):
+        text = part.sub(" ", text)
     return bool(positions and is_storm and not text.strip())
 
 
@@ -84,6 +95,18 @@ def wind_in(text: str) -> float | None:
     if not (found := _GREATEST_WIND.search(text) or _WIND.search(first_line) or _NAMED_WIND.search(text)):
         return None
     return float(found[1]) * WIND_UNITS[found[2].lower()] or None
+
+
+def unitless_wind(text: str) -> str | None:
+    """A number that can only be a wind, after a point or in a text that gives no other.
+
+    >>> unitless_wind("18.2N 131.4E 90 958 hPa"), unitless_wind("winds of 120"), unitless_wind("winds 45 to 55 kt")
+    ('90', '120', None)
+    """
+    found = [_AFTER_POINT.match(text, position.end()) for position in positions_in(text)[:MOST_FIXES]]
+    if not wind_in(text):
+        found += [_WIND_WITHOUT_UNIT.search(text), _BLOWING_AT.search(text)]
+    return next((number["amount"] for number in found if number), None)
 
 
 def pressure_in(text: str) -> float | None:

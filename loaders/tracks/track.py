@@ -19,10 +19,11 @@ from casegraph.loaders.parsing.units import KNOT, NAUTICAL_MILE
 
 FORECASTS = "forecasts"
 WIND_UNITS = {
-    **dict.fromkeys(["m/s", "mps", "米/秒", "米每秒"], 1.0),
+    **dict.fromkeys(["m/s", "mps", "米/秒", "米每秒", "metres per second", "meters per second"], 1.0),
     **dict.fromkeys(["kts", "kt", "knots", "knot", "kn", "节"], KNOT),
-    **dict.fromkeys(["km/h", "kmh", "kph", "公里/小时", "千米/小时"], 1 / 3.6),
-    "mph": 0.44704,
+    **dict.fromkeys(["km/h", "kmh", "kph", "km/hr", "公里/小时", "千米/小时"], 1 / 3.6),
+    **dict.fromkeys(["kilometres per hour", "kilometers per hour", "km per hour"], 1 / 3.6),
+    **dict.fromkeys(["mph", "miles per hour"], 0.44704),
 }
 """Each in m/s."""
 NOT_TROPICAL = ("EX", "ET", "PT", "LO", "WV", "DB", "DS")

@@ -140,6 +140,8 @@ def test_times_the_south_and_the_date_line(text):
         ("Hurricane to come ashore near St. Petersburg, 100 mph", "St. Petersburg", 44.7, None),
         ("landfall near Miami, Florida, at 45 m/s", "Miami", 45, None),
         ("landfall near San Fernando, Philippines at 45 m/s", "San Fernando", 45, None),
+        ("landfall near Bombay at 150 kilometres per hour", "Mumbai", 41.7, None),
+        ("landfall near saigon at 14:00, wind 30 to 45 m/s", "Ho Chi Minh City", 45, None),
         ("预计后天在广东省珠海市附近沿海登陆，45米/秒", "Zhuhai", 45, "2031-07-20"),
     ],
 )
@@ -180,6 +182,22 @@ def test_a_ships_positions_are_no_forecast():
 )
 def test_a_bad_point_is_named(text, cause):
     with pytest.raises(InputError, match=cause):
+        read_forecast(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("landfall near Zhuhai tomorrow at 45", 45),
+        ("Typhoon, landfall near Zhuhai, maximum winds of 120", 120),
+        ("台风预计明天在珠海登陆，风速45", 45),
+        ("18.2N 131.4E 45 m/s; 19.5N 128.0E wind 90 958 hPa", 90),
+        ("18.2N 131.4E 45 m/s 950; 19.5N 128.0E 50 m/s 940", 950),
+        ("18.2, 131.4, 45, 950\n19.5, 128, 50, 940", 45),
+    ],
+)
+def test_a_wind_without_a_unit_is_not_passed_over(text, number):
+    with pytest.raises(InputError, match=f"{number} has no unit"):
         read_forecast(text)
 
 
