@@ -12,14 +12,13 @@ from casegraph.graph.model.values import Value, fold, midpoint
 from casegraph.graph.results.answers import AttributeScore, Match
 from casegraph.graph.results.fits import Fit
 from casegraph.graph.tracks.derived import APPROACH, HEADING
-from casegraph.retrieval.evidence.protocol import Distances, Evidence, HeldOut, Piece
+from casegraph.retrieval.evidence.protocol import MATCHED, Distances, Evidence, HeldOut, Piece
 from casegraph.retrieval.query import Query
 
 TRACK = "Track"
 _EARLIER_KM = 300
 _HALVED_KM = 1000
 _UNKNOWN = 0.3  # About that of two storms in one ocean.
-_MATCHED = 0.85
 
 
 def approach_similarity(targets: Points, stored: Points) -> Floats:
@@ -64,7 +63,7 @@ class Approach(Piece):
                 value=f"{km:,.0f} km away" if known else None,
                 similarity=similarity,
                 weight=self.weight,
-                matched=similarity >= _MATCHED if known else None,
+                matched=similarity >= MATCHED if known else None,
             )
             match.attributes = [*(match.attributes or ()), score]
 

@@ -87,7 +87,9 @@ def _voting(query: Query, target: Case, among: Mask | None = None) -> Neighbourh
     """The nearest of the records that have outcomes or, if none of those can be compared, of all."""
     voters, recording = query.precedents.kept(_voters, lambda: _voters(query.precedents))
     allowed = query.allowed if among is None else query.allowed & among
-    if (allowed := allowed if voters is query.precedents else allowed[recording]).any():
+    if voters is not query.precedents:
+        allowed = voters.everyone if allowed is query.precedents.everyone else allowed[recording]
+    if allowed.any():
         with suppress(InputError):
             return Neighbourhood(replace(query, target=_fitted_to(voters, target), precedents=voters, allowed=allowed))
     return Neighbourhood(replace(query, target=_fitted_to(query.precedents, target)))
@@ -100,8 +102,8 @@ def _voters(precedents: Precedents) -> tuple[Precedents, Mask]:
     events = np.array([labels.setdefault(pair, len(labels)) for pair in pairs])
     voting = np.isin(events, events[precedents.columns.tables["outcomes"][0]], kind="table")
     if not voting.any() or (voting.all() and len(labels) == np.count_nonzero(precedents.event_sizes)):
-        return precedents, np.ones(len(precedents), dtype=bool)
-    voters = Precedents(precedents.columns.select(voting), precedents.vocabulary)
+        return precedents, precedents.everyone
+    voters = precedents.part(voting)
     voters.events = np.unique(events[voting], return_inverse=True)[1]
     return voters, voting
 
@@ -216,8 +218,7 @@ def _outcomes(nearby: Neighbourhood, asked: Sequence[int]) -> dict[str, Estimate
     for column in asked:
         name = nearby.questions[column].name
         estimate, low, high = (float(f"{amount:.12g}") for amount in amounts[column])
-        unit = precedents.attribute("outcomes", name).values.unit
-        estimates[name] = Estimate(estimate=estimate, low=low, high=high, unit=unit)
+        estimates[name] = Estimate(estimate=estimate, low=low, high=high, unit=precedents.unit(name))
     return estimates
 
 
