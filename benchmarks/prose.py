@@ -55,7 +55,8 @@ def narratives(count: int) -> Iterator[Case]:
 def rows(scale: float = 1) -> Iterator[Row]:
     count, asked = round(100_000 * scale), sentences(2)
     retriever, texts = Retriever(narratives(count)), [case.summary for case in narratives(count)]
-    reports = [next(asked).rstrip(".") for _ in range(400)]
+    # Each of our two rows has texts of its own, so that neither finds the other's work kept.
+    reports, typed = ([next(asked).rstrip(".") for _ in range(400)] for _ in range(2))
     stemmer, peer = Stemmer.Stemmer("english"), bm25s.BM25()
     peer.index(bm25s.tokenize(texts, stemmer=stemmer, show_progress=False), show_progress=False)
 
@@ -70,14 +71,16 @@ def rows(scale: float = 1) -> Iterator[Row]:
         driver.execute_query("CALL db.awaitIndexes(600)")
         contestants = [
             (retriever.retrieve, [read_text(report, kind="accident") for report in reports]),
+            (lambda report: retriever.retrieve(read_text(report, kind="accident")), typed),
             (lambda report: driver.execute_query(TOP_TEN, words=report), reports),
             (by_bm25s, reports),
         ]
         in_turns(*((work, inputs[100:]) for work, inputs in contestants))  # To warm each up.
         gc.collect()
-        ours, neo4j, plain = in_turns(*((work, inputs[:100]) for work, inputs in contestants))
+        ours, with_reading, neo4j, plain = in_turns(*((work, inputs[:100]) for work, inputs in contestants))
     work = f"A whole answer from prose, {count:,} narratives"
     yield Row(work, ours, "Neo4j's full-text top ten", neo4j, 2)
+    yield Row("The same, with the reading of the text", with_reading, "Neo4j's full-text top ten", neo4j, 2)
     yield Row(work, ours, "`bm25s`, top ten", plain, 0)
 
 

@@ -19,7 +19,7 @@ from casegraph.retrieval.evidence.protocol import Distances, Evidence, HeldOut, 
 from casegraph.retrieval.evidence.rule import log_plausibility
 from casegraph.retrieval.index.accounts import Accounts
 from casegraph.retrieval.index.passages import best_passages
-from casegraph.retrieval.index.terms import Mention, grams_in, is_sought, opening_of, thesaurus
+from casegraph.retrieval.index.terms import TermSpan, grams_in, is_sought, opening_of, thesaurus
 from casegraph.retrieval.query import Query
 
 _SATURATION, _LENGTH_EFFECT = 0.6, 0.3  # BM25's k1 and b.
@@ -49,7 +49,7 @@ def to_similarity(shares: Floats) -> Floats:
     return 1 - np.exp(-shares * shares)
 
 
-def implied_meanings(target: Case, mentions: Iterable[Mention]) -> dict[str, str]:
+def implied_meanings(target: Case, mentions: Iterable[TermSpan]) -> dict[str, str]:
     """A meaning for each scenario that a target lists though its text has no word for it, with that scenario."""
     said, known = {mention.term for mention in mentions}, thesaurus().scenarios
     return {known[s.type][0]: s.type for s in target.scenarios if s.type in known and said.isdisjoint(known[s.type])}
@@ -77,7 +77,7 @@ def _shares(target: Case) -> dict[str, float]:
     return shares
 
 
-class Search:
+class TextSearch:
     """A text's terms with their weights, and its similarity to every account."""
 
     def __init__(self, accounts: Accounts, corpus: Corpus, target: Case) -> None:
@@ -124,12 +124,16 @@ class Search:
             length = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * accounts.lengths[rows] / usual_length
             return places, rows, counts / (counts + _SATURATION * length)
 
-        return accounts.precedents.kept((Search, usual_length, term), build) if term in self._corpus.counts else build()
+        return (
+            accounts.precedents.kept((TextSearch, usual_length, term), build)
+            if term in self._corpus.counts
+            else build()
+        )
 
 
 @dataclass
 class StatedText(Piece):
-    search: Search
+    search: TextSearch
 
     def similarity(self, rows: Codes | slice) -> Floats:
         return self.search.similarity(rows)
@@ -165,7 +169,7 @@ class TextEvidence(Evidence):
             accounts = Accounts.of(self.precedents)
             corpus = fit.corpus or accounts.corpus
             if corpus.accounts:
-                search = Search(accounts, corpus, target)
+                search = TextSearch(accounts, corpus, target)
                 if search.weights:
                     yield StatedText(ACCOUNT, self.weights(fit)[fold(ACCOUNT)], search)
 
@@ -181,7 +185,7 @@ class TextEvidence(Evidence):
             target = Case(
                 id=str(place), kind="accident", name=fields["name"][row], summary=opening_of(fields["summary"][row])
             )
-            if (search := Search(accounts, held_out.corpus, target)).weights:
+            if (search := TextSearch(accounts, held_out.corpus, target)).weights:
                 found[place] = (1 - search.similarity(held_out.pool)).astype(np.float32)
         rows = np.array(list(found.values()), dtype=np.float32).reshape(len(found), len(held_out.pool))
         return {ACCOUNT: (np.array(list(found), dtype=np.intp), rows)}

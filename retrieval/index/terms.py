@@ -17,7 +17,7 @@ _LONGEST_OPENING = 600
 _SHORTEST_OPENING = 60
 
 
-class Mention(NamedTuple):
+class TermSpan(NamedTuple):
     """A term, and the stems from `start` up to `stop` that give it."""
 
     term: str
@@ -47,7 +47,7 @@ class Thesaurus:
             for phrase in dict.fromkeys(self.sought[meaning] + _phrases(lay)):
                 self._by_first_stem[phrase[0]].append((phrase, meaning))
 
-    def meanings_in(self, stems: Sequence[str]) -> Iterator[Mention]:
+    def meanings_in(self, stems: Sequence[str]) -> Iterator[TermSpan]:
         """Wherever any of their phrases stands.
 
         >>> [mention.term for mention in thesaurus().meanings_in(stems_in("Trawler turned turtle"))]
@@ -56,11 +56,11 @@ class Thesaurus:
         for start, stem in enumerate(stems):
             for phrase, meaning in self._by_first_stem.get(stem, ()):
                 if len(phrase) == 1 or tuple(stems[start : start + len(phrase)]) == phrase:
-                    yield Mention(meaning, start, start + len(phrase))
+                    yield TermSpan(meaning, start, start + len(phrase))
 
-    def longest_meanings_in(self, stems: Sequence[str]) -> list[Mention]:
+    def longest_meanings_in(self, stems: Sequence[str]) -> list[TermSpan]:
         """Without those that lie within a longer phrase: to turn turtle is not to turn."""
-        kept: list[Mention] = []
+        kept: list[TermSpan] = []
         for mention in sorted(self.meanings_in(stems), key=lambda mention: (mention.start, -mention.stop)):
             if not kept or mention.stop > kept[-1].stop or mention[1:] == kept[-1][1:]:
                 kept.append(mention)

@@ -22,7 +22,7 @@ from casegraph.retrieval.evidence.text import implied_meanings
 from casegraph.retrieval.index.accounts import Accounts
 from casegraph.retrieval.index.consequences import Consequences
 from casegraph.retrieval.index.precedents import Precedents
-from casegraph.retrieval.index.terms import MEANING, Mention, grams_in, opening_of, thesaurus
+from casegraph.retrieval.index.terms import MEANING, TermSpan, grams_in, opening_of, thesaurus
 from casegraph.retrieval.index.values import firsts
 from casegraph.retrieval.learned.trends import regress
 
@@ -105,7 +105,7 @@ class WordLearner:
         return Wording(terms=self._terms, table=packed, offsets=offsets, questions=questions)
 
 
-def _spellings(text: str, words: Sequence[tuple[str, re.Match[str]]], meanings: Sequence[Mention]) -> list[str]:
+def _spellings(text: str, words: Sequence[tuple[str, re.Match[str]]], meanings: Sequence[TermSpan]) -> list[str]:
     """For each word, what to show for it: itself in quotation marks, or a phrase of the text that holds it."""
     spellings = [OTHER_WORDS if stem in thesaurus().ignored else f"“{word[0].lower()}”" for stem, word in words]
     for _, start, stop in meanings:
