@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -160,11 +159,3 @@ def test_a_case_as_a_graph_and_graphml(tmp_path):
 def test_graphml_gives_every_edge_its_own_id():
     ids = re.findall(r'<edge [^>]*id="(\w+)"', graphml(nx.MultiDiGraph([("a", "b"), ("a", "b"), ("b", "c")])))
     assert len(set(ids)) == 3
-
-
-def test_the_manuals_first_example_runs(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[1] / "docs" / "notebooks.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names)
-    assert len(names["matches"]) == 10

@@ -1,6 +1,7 @@
 """Answers as a terminal shows them. The cases made here are invented."""
 
 import io
+import re
 
 from rich.console import Console
 
@@ -24,6 +25,7 @@ def test_an_answer_is_short_in_a_narrow_terminal_unless_asked_in_full():
     brief, full = drawn(result), drawn(result, in_full=True)
     assert len(brief.splitlines()) < 115 and brief.count("(invented)") > 10
     assert "What was done" in brief and "Jaccard" not in brief
+    assert re.search(r"comes from: [^%]+ \d+%", brief)
     assert "Largest shares" in full and "Jaccard" in full
 
 
@@ -31,7 +33,7 @@ def test_nothing_predicted_does_not_read_as_safe():
     result = Retriever(read(ACCIDENTS)).retrieve(read_text("Tanker on fire after a collision"))
     unsure = result.model_copy(update={"predicted": list(result.known), "order": list(result.known)})
     shown = " ".join(drawn(unsure).split())
-    assert f"watch for {Advice(unsure).chances[0].name}" in shown and "Likely order" not in shown
+    assert f"watch for {Advice(unsure).chances[0].name}" in shown and "usual order" not in shown
 
 
 def test_a_precedent_that_decides_the_answer_is_pointed_out():
@@ -65,6 +67,13 @@ def test_a_saved_query_says_once_what_every_row_repeats(cli, base_environment):
     cli("load", ACCIDENTS)
     shown = cli("cypher", "follows", "--param", "scenario=flooding").out
     assert "In every row: after = Hull Flooding" in shown and "Vessel Capsizing" in shown
+    assert " \n" not in shown
+
+
+def test_a_deleted_case_is_said_to_be_deleted(cli, base_environment):
+    cli("load", EXAMPLES / "orko.json")
+    cli("delete", "C3")
+    assert "was deleted; to bring it back, run `casegraph restore`" in cli("show", "C3").err
 
 
 def test_an_evaluation_keeps_names_whole_in_a_narrow_terminal(cli, monkeypatch):

@@ -11,8 +11,6 @@ from casegraph.graph.errors import InputError, NotFoundError
 from casegraph.graph.model.case import Case, join_key
 from casegraph.graph.results.answers import Result, Stretch
 from casegraph.graph.store.cases.encoding import TARGET_PREFIX
-from casegraph.graph.store.cases.pulling import rekey
-from casegraph.graph.store.cases.sharing import follow_edits
 from casegraph.graph.store.gateway import Gateway
 from casegraph.graph.store.runs.reading import runs_of
 from casegraph.graph.store.runs.recording import write_runs
@@ -45,9 +43,7 @@ def answer(
         answers = list(batch.values())
         batch.clear()
         if write and answers:
-            rekey(gateway, snapshot.misfiled)
-            if not snapshot.followed:
-                follow_edits(gateway)
+            view.settle(gateway)
             view.models.write(gateway, retriever.fits)
             write_runs(gateway, answers, options, update)
         else:

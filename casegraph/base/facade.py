@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -14,7 +14,7 @@ from casegraph.base.changing import changing
 from casegraph.base.search import Found, Search
 from casegraph.base.track_record import TrackRecord, track_record
 from casegraph.files import Told, json_lines
-from casegraph.graph.errors import InputError
+from casegraph.graph.errors import DatabaseError, InputError
 from casegraph.graph.model.case import KINDS, Case, Kind
 from casegraph.graph.model.cases import Cases
 from casegraph.graph.results.answers import Comparison, Result
@@ -40,7 +40,7 @@ from casegraph.graph.support.progress import Progress
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.jobs.workers import Workers
 from casegraph.mirror import Mirror
-from casegraph.queries import run_query
+from casegraph.queries import find_saved, run_query
 from casegraph.retrieval.query import RetrievalOptions, ScopeOptions
 from casegraph.retrieval.retriever import Retriever
 
@@ -144,6 +144,10 @@ class Base:
 
     def cypher(self, query: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False) -> Rows:
         """The rows of a query, or of a saved one by name. It is refused if it writes and `write` is not set."""
+        if (saved := find_saved(query)) and "same_event" in saved.text:
+            view = self._mirror.view()
+            with suppress(DatabaseError):  # An account that may only read gets the labels as they stand.
+                view.settle(self.gateway)
         return run_query(self.gateway, query, parameters or {}, write)
 
     def similarity_graph(self, method: str | None = None) -> "networkx.MultiDiGraph[str]":
@@ -343,7 +347,7 @@ class Base:
         """Delete cases. Their history stays, and loading their unchanged source does not bring them back."""
         with changing(self.gateway):
             keys = [naming.precedent(self.gateway, name, collection).key for name in names]
-            return delete_cases(self.gateway, keys, None)
+            return delete_cases(self.gateway, keys)
 
     def merge(self, kept: str, duplicate: str) -> tuple[str, list[str]]:
         """Add to one case what only its duplicate knows, and delete that. Also returns the facts left out."""
@@ -362,7 +366,7 @@ class Base:
     def history(self, name: str, collection: str | None = None) -> list[undoing.Entry]:
         """A case's versions, oldest first, even if it is deleted."""
         key = naming.past_or_present_key(self.gateway, name, collection)
-        return self.gateway.reading(lambda transaction: undoing.read_history(transaction, key, None))
+        return self.gateway.reading(lambda transaction: undoing.read_history(transaction, key))
 
     def operations(self, limit: int = 20) -> list[undoing.PastOperation]:
         """The latest loads and other changes, newest first."""
@@ -384,7 +388,7 @@ class Base:
         """Bring back a version; by default the last one of a case that is deleted, or was edited in Cypher."""
         with changing(self.gateway):
             key = naming.past_or_present_key(self.gateway, name, collection)
-            return self.gateway.writing(lambda transaction: undoing.restore_version(transaction, key, None, version))
+            return self.gateway.writing(lambda transaction: undoing.restore_version(transaction, key, version=version))
 
     def undo(self, operation: str, progress: Progress | None = None) -> undoing.UndoReport:
         """Take back a load or any other operation, and keep what was changed afterwards."""

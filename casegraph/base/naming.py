@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from casegraph.graph.errors import NotFoundError
+from casegraph.graph.errors import NotFoundError, Remedy
 from casegraph.graph.model.case import KINDS
 from casegraph.graph.store.cases.decoding import Stored
 from casegraph.graph.store.cases.encoding import TARGET_PREFIX
@@ -55,5 +55,17 @@ def _find(gateway: Gateway, find: Callable[[Transaction, str, str | None], _T], 
     try:
         return gateway.reading(lambda transaction: find(transaction, name, within))
     except NotFoundError:
-        key = case_key(gateway, name)
+        try:
+            key = case_key(gateway, name)
+        except NotFoundError:
+            _refuse_deleted(gateway, name, within)
+            raise
         return gateway.reading(lambda transaction: find(transaction, key, within))
+
+
+def _refuse_deleted(gateway: Gateway, name: str, within: str | None) -> None:
+    try:
+        key, _ = gateway.reading(lambda transaction: find_past_or_present(transaction, name, within))
+    except NotFoundError:
+        return
+    raise NotFoundError(f"the case {key} was deleted", Remedy("bring it back", command="restore"))

@@ -129,7 +129,7 @@ def _scenarios(advice: Advice, in_full: bool) -> Iterator[RenderableType]:
             yield text(f"{title}: {scenario_title(', '.join(names))}")
     yield text(f"Predicted: {scenario_title(outlook(advice))}", "bold")
     if advice.order:
-        yield text(f"Likely order: {' → '.join(advice.order)}")
+        yield text(f"If they follow, the usual order: {' → '.join(advice.order)}")
     yield ""
     if advice.gives_probabilities:
         rows = [

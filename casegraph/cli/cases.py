@@ -56,7 +56,7 @@ def load(
 def mapping(
     path: Annotated[Path, Argument(metavar="FILE", help="A table, one row a case.")], reading: ReadingOptions
 ) -> None:
-    """Suggest what a table's columns mean, to edit and pass as --mapping."""
+    """Suggest what a table's columns mean, for --mapping."""
     from casegraph.files import read_options
     from casegraph.loaders.tables import suggest_mapping
 

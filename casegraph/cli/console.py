@@ -5,6 +5,7 @@ import logging
 import re
 import shutil
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _WIDTH_WHEN_PIPED = 140
+_SILENT_SECONDS = 15
 _REPEATED_FLAGS = {"scenarios": "scenario NAME", "outcomes": "outcome NAME=VALUE"}
 
 
@@ -90,13 +92,15 @@ def show(*parts: "RenderableType") -> None:
     from rich.table import Table
 
     console = Console(markup=False, emoji=False, highlight=False, width=width())
-    for part in parts:
-        if isinstance(part, str):
-            console.print(printable(part), soft_wrap=True)
-        else:
-            console.print(part)
-        if isinstance(part, Table):
-            console.print()
+    with console.capture() as drawn:
+        for part in parts:
+            if isinstance(part, str):
+                console.print(printable(part), soft_wrap=True)
+            else:
+                console.print(part)
+            if isinstance(part, Table):
+                console.print()
+    write_lines(line.rstrip(" ") for line in drawn.get().split("\n")[:-1])  # Tables pad their lines to the full width.
 
 
 def text(content: object, style: str = "") -> "Text":
@@ -127,11 +131,11 @@ def table(headers: Iterable[str], rows: Iterable[Iterable[object]], title: str |
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Progress]:
-    """A bar that appears on a terminal once there is more than one step to show, and leaves no trace."""
-    bar = None
+    """On a terminal, a bar that leaves no trace, once there is more than one step. In a log, a line now and then."""
+    bar, last_told = None, time.monotonic()
 
     def report(done: int, total: int) -> None:
-        nonlocal bar
+        nonlocal bar, last_told
         if bar is None and done < total and sys.stderr.isatty():
             from rich import progress
             from rich.console import Console
@@ -142,6 +146,9 @@ def progress_bar(description: str) -> Iterator[Progress]:
             bar.start()
         if bar is not None:
             bar.update(bar.task_ids[0], completed=done, total=total)
+        elif done < total and time.monotonic() - last_told > _SILENT_SECONDS:
+            say(f"{description}: {done:,} of {total:,}")
+            last_told = time.monotonic()
 
     try:
         yield report

@@ -22,7 +22,7 @@ def export(
     demo: Demo = False,
     _json: AlwaysJson = False,
 ) -> None:
-    """Print the whole base as JSON Lines, which `load` reads back, or write a spreadsheet."""
+    """Print the base as JSON Lines, or write a spreadsheet."""
     from casegraph.graph.support.new_files import new_file, require_free
 
     if output:
@@ -43,6 +43,7 @@ def export(
                 if drafts := sum(case.status == "draft" for case in cases):
                     say(f"Left out {drafts:,} drafts, as a table could not mark them; review them, or use .jsonl.")
                 write_spreadsheet(output, [c for c in cases if c.status != "draft"], base.vocabulary, overwrite)
+                say("A spreadsheet lacks history, quotations and the marks of corrections; `casegraph backup` has all.")
         except InputError:
             if output:
                 say(f"{output} was not written. Mend or `casegraph restore` these cases first:")

@@ -92,7 +92,7 @@ def restore(
     json: Json = False,
     demo: Demo = False,
 ) -> None:
-    """Bring back a version or a deleted case, undo a load, or read a backup."""
+    """Bring back a case, undo a load, or read a backup."""
     if [what, operation, backup].count(None) != 2 or (version is not None and what is None):
         raise UsageError("give one of a CASE (with or without --version), --operation ID and --backup FILE")
     if what and version is None and not collection:
@@ -150,6 +150,8 @@ def backup(
         contents = base.backup(path, overwrite=overwrite, everything=everything, progress=progress)
     if contents.left_out:
         say(f"Left out {contents.left_out:,} other nodes that are not linked to the base; --everything includes them.")
+    if apart := [str(kept) for name in ("users.sqlite", "layouts") if (kept := base.home / name).exists()]:
+        say(f"The workbench's accounts and remembered columns are in no backup; to keep them, copy {', '.join(apart)}.")
     _report({"file": str(path), **vars(contents)}, f"Backed up {_contents(contents)} to {path}.", json)
 
 

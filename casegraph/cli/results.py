@@ -38,6 +38,8 @@ def draw_result(result: Result, explained: int = 1, in_full: bool = False) -> It
         yield draw_matches(result)
     yield from draw_follow_up(result, in_full)
     for match in result.matches[:explained]:
+        if grounds := Advice.grounds(match):
+            yield text(f"The score of {label(match)} comes from: {grounds}.\n")
         if match.attributes:
             yield _attributes(match.attributes, f"Why {label(match)} matched", "Target", match.id)
         if in_full or not match.attributes:

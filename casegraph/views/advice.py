@@ -9,6 +9,7 @@ from typing import NamedTuple
 from casegraph.graph.geography.countries import country_name
 from casegraph.graph.model.values import Value
 from casegraph.graph.results.answers import Citation, Estimate, Match, Result, Support, Vote
+from casegraph.retrieval.learned.wording import OTHER_WORDS
 from casegraph.views.marking import marked_passage
 from casegraph.views.wording import amount, case_name, measured, unit_label
 
@@ -18,7 +19,8 @@ _WATCHED = 3
 _DOMINANT_SHARE = 0.5
 _MOST_TICKS = 4
 _MOVERS_SHOWN = 3
-_TELLING_FACTOR = 1.2
+_TELLING = 1.2  # As a factor on the odds.
+_TELLING_PART = 0.05
 
 
 class Chance(NamedTuple):
@@ -30,8 +32,9 @@ class Chance(NamedTuple):
     @property
     def movers(self) -> str:
         """The attributes and words that most raised or lowered it, beside what the precedents' vote alone says."""
-        corrections = self.support.corrections.items() if self.support else ()
-        telling = [(_short(name), by) for name, by in corrections if not 1 / _TELLING_FACTOR < by < _TELLING_FACTOR]
+        corrections = dict(self.support.corrections if self.support else {})
+        corrections.pop(OTHER_WORDS, None)
+        telling = [(_short(name), by) for name, by in corrections.items() if not 1 / _TELLING < by < _TELLING]
         return ", ".join(f"{'↑' if by > 1 else '↓'}\N{NO-BREAK SPACE}{name}" for name, by in telling[:_MOVERS_SHOWN])
 
 
@@ -190,6 +193,13 @@ class Advice:
     passage = staticmethod(marked_passage)
 
     @staticmethod
+    def grounds(match: Match) -> str:
+        """What its score is mostly made of, largest first."""
+        parts = sorted(match.parts or (), key=lambda part: -part.contribution) if match.score > 0 else []
+        shares = ((_short(part.name), part.contribution / match.score) for part in parts)
+        return ", ".join(f"{name} {share:.0%}" for name, share in shares if share >= _TELLING_PART)
+
+    @staticmethod
     def particulars(match: Match) -> str:
         """The ship and the toll, as far as they are recorded; or the country whose losses a storm's record gives."""
         size = f"{match.tonnage:,.0f} GT" if match.tonnage else match.length and f"{match.length:.0f} m"
@@ -201,4 +211,7 @@ class Advice:
     def outcome(self, name: str, value: Value) -> str:
         """A precedent's outcome with its unit, which a name such as "Direct economic loss (USD)" need not repeat."""
         unit = estimate.unit if (estimate := (self.result.outcomes or {}).get(name)) else None
-        return f"{name.removesuffix(f' ({unit})')} {measured(value, unit)}"
+        name = name.removesuffix(f" ({unit})")
+        if isinstance(value, int | float) and value >= 1_000:
+            return f"{name} {amount(value) if value >= 1e6 else f'{value:,.0f}'} {unit_label(unit)}".rstrip()
+        return f"{name} {measured(value, unit)}"
