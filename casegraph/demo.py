@@ -25,12 +25,12 @@ def example_cases() -> list[Case]:
     return [_without_misprint(case) for case in read_paths(paths, read_options()).cases]
 
 
-def run_demo(base: Base, top: int = 5) -> Iterator[tuple[Case, Result]]:
+def run_demo(base: Base, top: int = 5) -> Iterator[Result]:
     """Store the examples, then answer each paper's own target and an invented first report."""
     base.load(example_cases(), replace=True)
     targets = [(read(EXAMPLES / file)[0], method) for file, method in _TARGETS]
     for target, method in [*targets, (read_text(FIRST_REPORT, "first-report"), "cascade")]:
-        yield target, base.retrieve(target, method=method, top=top, update=True)
+        yield base.retrieve(target, method=method, top=top, update=True)
 
 
 def _without_misprint(case: Case) -> Case:

@@ -1,4 +1,4 @@
-"""The manual's examples run, and it names every command."""
+"""The manual's examples run and print what it shows, and its names and links exist."""
 
 import re
 import shlex
@@ -11,43 +11,105 @@ import casegraph
 from casegraph.cli import app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = {path.name: path for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]}
+TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
 COMMANDS = typer.main.get_command(app).commands
+INSIDE = r"((?:(?!```).*\n)*)```"
 
 
 def blocks(page, language):
-    text = (page if isinstance(page, Path) else ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+    return re.findall(rf"```{language}\n{INSIDE}", TEXTS[page])
 
 
-def commands_in(page):
-    lines = (
-        line.removeprefix("uv run ") for block in blocks(page, "sh") for line in block.replace("\\\n", "").splitlines()
-    )
+def examples(page, language):
+    """Each block that has its output shown right under it, with that output."""
+    return re.findall(rf"```{language}\n{INSIDE}\n```text\n{INSIDE}", TEXTS[page])
+
+
+def commands_in(block):
+    lines = (line.removeprefix("uv run ") for line in block.splitlines())
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("casegraph ")]
 
 
+def is_excerpt(shown, printed):
+    """The shown lines are whole printed lines, in order. "…" stands for anything, and spacing does not count."""
+    remaining = (" ".join(line.split()) for line in printed.splitlines())
+    patterns = (".*".join(map(re.escape, " ".join(line.split()).split("…"))) for line in shown.splitlines())
+    return all(any(re.fullmatch(pattern, line) for line in remaining) for pattern in patterns)
+
+
+def anchors(text):
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.+)", text)}
+
+
 @pytest.fixture
-def among_the_examples(cli, tmp_path, monkeypatch):
+def among_the_examples(base_environment, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    cli("examples", ".")
+    monkeypatch.setattr("webbrowser.open", lambda url: True)
 
 
-@pytest.mark.parametrize("page", ["getting-started.md", "published-methods.md"])
-def test_the_commands_run_and_print_what_is_shown(page, cli, base_environment, among_the_examples):
-    printed = []
-    for arguments in commands_in(page):
-        outcome = cli(*arguments)
-        assert outcome.status == 0, (arguments, outcome.err)
-        printed += [line.strip() for line in outcome.out.splitlines()]
-    assert printed
-    for block in blocks(page, "text"):
-        assert set(block.splitlines()) <= set(printed)
+def test_an_excerpt_must_be_whole_lines_in_order():
+    printed = "a   1\nb 2\nc 3"
+    assert is_excerpt("a 1\nc …", printed)
+    assert not any(is_excerpt(shown, printed) for shown in ("a", "a 2", "b 2\na 1"))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_print_what_is_shown(cli, base_environment, among_the_examples):
+    # One base serves all pages. Getting started fills it, and upkeep changes it.
+    for page in sorted(PAGES, key=lambda page: page != "getting-started.md"):
+        for block, shown in examples(page, "sh"):
+            printed = ""
+            for arguments in commands_in(block):
+                outcome = cli(*arguments)
+                assert outcome.status == 0, (arguments, outcome.err)
+                printed += outcome.err + outcome.out
+            assert is_excerpt(shown, printed), f"{page} shows\n{shown}\nbut this was printed:\n{printed}"
+
+    *reading, pressure, scale = (base_environment.cypher(query, write=True) for query in blocks("graph.md", "cypher"))
+    assert reading and all(reading) and pressure and scale
+    assert base_environment.get("74").attributes["Central pressure"] == 930
+
+
+def test_the_python_examples_print_what_is_shown(among_the_examples, capsys):
+    names = {}
+    for block, shown in examples("python.md", "python"):
+        exec(block, names)
+        assert capsys.readouterr().out == shown
+    assert names
+
+
+def test_no_output_is_shown_that_is_not_checked():
+    for page in PAGES:
+        checked = examples(page, "sh") + (examples(page, "python") if page == "python.md" else [])
+        assert len(checked) == len(blocks(page, "text")), page
+
+
+def test_the_files_shown_are_read_as_described(tmp_path):
+    def saved(page, suffix):
+        for number, block in enumerate(blocks(page, suffix)):
+            (path := tmp_path / f"{page}{number}.{suffix}").write_text(block, encoding="utf-8")
+            yield path
+
+    cases = casegraph.read(*saved("formats.md", "json"), *saved("formats.md", "toml"))
+    assert [case.key for case in cases] == ["typhoon/default/74", "accident/default/C3"]
+    assert cases.vocabulary.scenario_name("货物液化") == "Cargo Liquefaction"
+
+    by_case, by_attribute = casegraph.read(*saved("tables.md", "csv"))
+    assert len(by_case.scenarios) == 4 and "Abandon Ship" in by_case.ruled_out
+    assert [scenario.type for scenario in by_attribute.scenarios] == ["Hull Rupture", "Hull Flooding"]
+
+    (table := tmp_path / "own.csv").write_text("Rec_Key,WaveHt,Sh2_Type,Blaze,Clerk\nk1,10,Tug,J,Bo\n")
+    (mapped,) = casegraph.read(table, mapping=next(saved("tables.md", "toml")))
+    assert (mapped.id, mapped.scenarios[0].type) == ("k1", "Vessel Fire")
+
+    (report := tmp_path / "report.txt").write_text("On 3 May 2020 the tanker was boarded by armed pirates.")
+    (attacked,) = casegraph.read(report, lexicon=next(saved("reports.md", "toml")))
+    assert "Piracy" in [scenario.type for scenario in attacked.scenarios]
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_every_command_and_option_shown_exists(page):
-    for name, *arguments in commands_in(page):
+    for name, *arguments in commands_in("".join(blocks(page, "sh"))):
         command = COMMANDS[name]
         if arguments and arguments[0] in getattr(command, "commands", ()):
             command = command.commands[arguments[0]]
@@ -55,36 +117,14 @@ def test_every_command_and_option_shown_exists(page):
         assert {argument for argument in arguments if argument.startswith("--")} <= options, (name, arguments)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / link).exists(), link
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", TEXTS[page]):
+        path = PAGES[page].parent / (file or page)
+        assert path.exists(), file
+        assert not anchor or anchor in anchors(TEXTS[path.name]), (file, anchor)
 
 
-def test_every_command_is_documented():
-    assert set(COMMANDS) <= set(re.findall(r"`([a-z]+)[ `]", (ROOT / "docs/commands.md").read_text(encoding="utf-8")))
-
-
-def test_the_python_examples_run(base_environment, among_the_examples):
-    names = {}
-    for page in ("python.md", "default-methods.md"):
-        for block in blocks(page, "python"):
-            exec(block, names)
-    assert names["deaths"].low <= names["deaths"].high
-    base_environment.load(casegraph.read("accidents.jsonl"))
-    for block in blocks("evaluation.md", "python"):
-        exec(block, names := {"base": base_environment})
-    assert names["evaluation"].overall["cascade"].unanswered == 0
-
-
-def test_the_formats_and_edits_shown_are_accepted(empty_database, tmp_path):
-    for suffix in ("json", "toml"):
-        for number, block in enumerate(blocks("formats.md", suffix)):
-            (tmp_path / f"{number}.{suffix}").write_text(block, encoding="utf-8")
-    with casegraph.Base(empty_database, tmp_path / "home") as base:
-        assert base.load(casegraph.read(*sorted(tmp_path.glob("*.*")))).new == 2
-        for block in blocks("graph.md", "cypher"):
-            base.cypher(block, write=True)
-        assert base.get("74").attributes["Central pressure"] == 930
-        assert base.vocabulary.attribute("accident", "Wave height").range == (0, 20)
-        assert base.vocabulary.scenario_name("货物液化") == "Cargo Liquefaction"
+def test_every_command_and_saved_query_is_documented():
+    assert set(COMMANDS) <= set(re.findall(r"(?:`|casegraph )(?=([a-z]+))", "".join(TEXTS.values())))
+    assert set(casegraph.saved_queries()) <= set(re.findall(r"`([a-z-]+)`", TEXTS["graph.md"]))
