@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from casegraph.base import Base
-from casegraph.files import EXAMPLES, read, read_options, read_text
+from casegraph.files import EXAMPLES, read, read_options, read_told
 from casegraph.graph.model.case import Case
 from casegraph.graph.results.answers import Result
 from casegraph.loaders.reading import read_paths
@@ -28,9 +28,9 @@ def example_cases() -> list[Case]:
 def run_demo(base: Base, top: int = 5) -> Iterator[Result]:
     """Store the examples, then answer each paper's own target and an invented first report."""
     base.load(example_cases(), replace=True)
-    targets = [(read(EXAMPLES / file)[0], method) for file, method in _TARGETS]
-    for target, method in [*targets, (read_text(FIRST_REPORT, "first-report"), "cascade")]:
-        yield base.retrieve(target, method=method, top=top, update=True)
+    for file, method in _TARGETS:
+        yield base.retrieve(read(EXAMPLES / file)[0], method=method, top=top, update=True)
+    yield base.retrieve(read_told(FIRST_REPORT, "first-report"), top=top, update=True)
 
 
 def _without_misprint(case: Case) -> Case:
