@@ -1,70 +1,152 @@
-"""Time each feature through the command, Python and HTTP, on the examples or on the files given."""
+"""Time each feature through the command, Python and HTTP, on a small input and a large one.
 
-import argparse
-import time
+    python benchmarks/breadth.py [PATH...] [--home BASE] [--report FILE] [--table FILE] [--long]
+
+A command is timed once, from start to exit. The others are the median of up to five calls after a first.
+"""
+
+import statistics
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from database import command, fresh_base
+from database import command
 from fastapi.testclient import TestClient
+from kept_base import SITREP, forecast, loaded_base, parser
 from timing import duration, seconds
 
 import casegraph
-from casegraph.files import EXAMPLES
+from casegraph.files import EXAMPLES, read_options
+from casegraph.loaders.tables import suggest_mapping
+from casegraph.views.briefing import briefing
 from casegraph.web.app import create_app
 
 TEXT = "Tanker on fire after a collision in fog, 22 crew"
+LATER = "Now listing 15 degrees, oil sheen seen, 2 injured"
+CALLS, ENOUGH_SECONDS = 5, 2
+
+
+class Feature(NamedTuple):
+    name: str
+    arguments: list[object] | None
+    function: Callable[[], object] | None
+    request: Callable[[], object] | None = None
+
+
+def asking(base: casegraph.Base, http: TestClient, folder: Path) -> Iterator[Feature]:
+    def typed(name: str, text: str, **options: str) -> Feature:
+        return Feature(
+            name,
+            ["retrieve", "--text", text, *(f"--{option}={value}" for option, value in options.items())],
+            lambda: base.retrieve(base.incident(text), **options),
+            lambda: http.post("/api/retrieve", json={"text": text, **options}),
+        )
+
+    yield typed("A typed sentence", TEXT)
+    yield typed("A SITREP", SITREP)
+    yield typed(f"A text of {len(SITREP) * 40:,} characters", SITREP * 40)
+    yield typed("A sentence, by `cascade-paper`", TEXT, method="cascade-paper")
+    for points in (5, 50):
+        yield typed(f"A forecast of {points} points", forecast(points))
+    for earlier in (1, 20):
+        id = base.retrieve(base.incident(SITREP)).target
+        for _ in range(earlier - 1):
+            base.retrieve(base.incident(LATER, id), update=True)
+        yield Feature(
+            f"A later report, after {earlier}",
+            ["retrieve", "--text", LATER, "--id", id],
+            lambda id=id: base.retrieve(base.incident(LATER, id), update=True),
+            partial(http.post, "/api/retrieve", json={"text": LATER, "id": id}),
+        )
+    for name, text in (("An accident's briefing", SITREP), ("A storm's briefing, with its map", forecast(50))):
+        told = base.incident(text)
+        result = base.retrieve(told)
+        yield Feature(
+            name,
+            ["retrieve", "--text", text, "--report", folder / "briefing.html"],
+            partial(briefing, [(told.target, result)], base.vocabulary),
+            partial(http.get, "/briefing", params={"key": told.target.key}),
+        )
+
+
+def looking(base: casegraph.Base, http: TestClient) -> Iterator[Feature]:
+    def saved(name: str, query: str, path: str, **given: str) -> Feature:
+        arguments = ["cypher", query, *(f"--param={key}={value}" for key, value in given.items())]
+        return Feature(name, arguments, partial(base.cypher, query, given), partial(http.get, path, params=given))
+
+    yield saved("Factors of groundings", "factors", "/api/factors", scenario="Grounding")
+    yield saved("Factors by scenario", "factors-by-scenario", "/causes")
+    yield saved("Findings", "findings", "/api/findings", words="lookout")
+    for name, words in (("a rare word", "liquefaction"), ("common words", "vessel port crew")):
+        request = partial(http.get, "/api/cases", params={"words": words})
+        arguments = ["cypher", "search", f"--param=words={words}"]
+        yield Feature(f"Search for {name}", arguments, partial(base.search, words), request)
+    for kind in ("accident", "typhoon"):
+        yield Feature(f"The map of all {kind}s", None, None, partial(http.get, "/cases", params={"kind": kind}))
+    first, second = (case.key for case in base.search().cases[:2])
+    request = partial(http.get, "/api/compare", params={"first": first, "second": second})
+    yield Feature("Compare", ["compare", first, second], partial(base.compare, first, second), request)
+    request = partial(http.get, f"/api/history/{first}")
+    yield Feature("A case's history", ["history", first], partial(base.history, first), request)
+    yield Feature("List the drafts", ["review", "--json"], base.drafts, partial(http.get, "/api/drafts"))
+
+
+def reading(base: casegraph.Base, http: TestClient, reports: list[Path], tables: list[Path]) -> Iterator[Feature]:
+    def upload(route: str, path: Path, **form: object) -> Callable[[], object]:
+        return lambda: http.post(route, files={"files": (path.name, path.read_bytes())}, data=form)
+
+    def sized(path: Path) -> str:
+        return f"{path.suffix} of {path.stat().st_size / 1000:,.0f} kB"
+
+    for path in reports:
+        read = partial(casegraph.read, path)
+        yield Feature(f"A draft from {sized(path)}", ["read", path], read, upload("/api/read", path))
+    for path in tables:
+        suggest = partial(suggest_mapping, path, read_options())
+        yield Feature(f"A mapping for {sized(path)}", ["mapping", path], suggest, upload("/api/columns", path))
+        options = {"collection": "trial", "skip_invalid": True}
+        yield Feature(
+            f"A trial load of {sized(path)}",
+            ["load", path, "--dry-run", "--collection=trial", "--skip-invalid"],
+            partial(base.load_files, path, dry_run=True, **options),
+            upload("/api/load?dry_run=true", path, **options),
+        )
+
+
+def long_jobs(folder: Path) -> Iterator[Feature]:
+    for job in (["tune"], ["link", "--full"], ["check"], ["export"], ["evaluate", "--method", "cascade"]):
+        yield Feature(f"`{' '.join(job)}`", [*job], None)
+    yield Feature("`backup`", ["backup", folder / "base.gz"], None)
+
+
+def usual_seconds(work: Callable[[], object]) -> float:
+    """Work that takes seconds is timed only once, as nothing that a first call does would show in it."""
+    times = [seconds(work)]
+    while len(times) <= CALLS and sum(times) < ENOUGH_SECONDS:
+        times.append(seconds(work))
+    return statistics.median(times[1:] or times)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("paths", nargs="*", type=Path, default=[EXAMPLES / "accidents.jsonl"], help="accidents")
-    paths = [path.resolve() for path in parser.parse_args().paths]
-    print("| Work | Command | Python | HTTP |\n|---|---|---|---|")
-    with fresh_base() as (base, home):
-        start = time.perf_counter()
-        cases = casegraph.read(*paths)
-        reading = time.perf_counter() - start
-        print(f"| Read {len(cases):,} cases | {duration(command(home, 'read', *paths)[0])} | {duration(reading)} | |")
-        print(f"| Load | {duration(command(home, 'load', *paths)[0])} | | |")
-        print(f"| First retrieval: pull and fit | {duration(command(home, 'retrieve', '--text', TEXT)[0])} | | |")
-        first, second = cases[0].key, cases[-1].key
+    options = parser(__doc__)
+    options.add_argument("--report", type=Path, action="append", default=[], help="a long investigation report")
+    options.add_argument("--table", type=Path, action="append", default=[], help="a large table")
+    options.add_argument("--long", action="store_true", help="also time the long jobs, such as link and backup")
+    given = options.parse_args()
+    reports = [EXAMPLES / "reports/tanker-collision.md", *map(Path.resolve, given.report)]
+    tables = [EXAMPLES / "typhoons-2014-2024.csv", *map(Path.resolve, given.table)]
+    with loaded_base(given.paths, given.home) as base, TemporaryDirectory() as folder:
         http = TestClient(create_app(base), base_url="http://127.0.0.1")
-        features = {
-            "Load again, unchanged": (["load", *paths], lambda: base.load(cases), None),
-            "Retrieve typed text": (
-                ["retrieve", "--text", TEXT],
-                lambda: base.retrieve(casegraph.read_text(TEXT)),
-                lambda: http.post("/api/retrieve", json={"text": TEXT}),
-            ),
-            "Retrieve by `cascade-paper`": (
-                ["retrieve", "--text", TEXT, "--method", "cascade-paper"],
-                lambda: base.retrieve(casegraph.read_text(TEXT), method="cascade-paper"),
-                lambda: http.post("/api/retrieve", json={"text": TEXT, "method": "cascade-paper"}),
-            ),
-            "Compare": (
-                ["compare", first, second],
-                lambda: base.compare(first, second),
-                lambda: http.get("/api/compare", params={"first": first, "second": second}),
-            ),
-            "Search": (
-                ["cypher", "search", "--param", "words=engine room"],
-                lambda: base.cypher("search", {"words": "engine room"}),
-                lambda: http.get("/api/cases", params={"words": "engine room"}),
-            ),
-            "History of a case": (["history", first], lambda: base.history(first), None),
-            "Tune": (["tune"], lambda: base.tune("accident"), None),
-            "Link, in full": (["link", "--full"], lambda: base.link(full=True), None),
-            "Check": (["check"], base.check, None),
-            "Export": (["export"], lambda: list(base.export()), None),
-            "Back up": (["backup", "a.gz", "--overwrite"], lambda: base.backup(home / "b.gz"), None),
-            "Evaluate `cascade`": (["evaluate", "--method", "cascade"], None, None),
-        }
-        for work, (arguments, function, request) in features.items():
-            if request:
-                request().raise_for_status()
-            times = [function and seconds(function), request and seconds(request)]
-            cells = [duration(taken) if taken else "" for taken in (command(home, *arguments)[0], *times)]
-            print(f"| {work} | {' | '.join(cells)} |", flush=True)
+        http.event_hooks["response"].append(lambda response: response.raise_for_status())
+        print("| Work | Command | Python | HTTP |\n|---|---|---|---|")
+        groups = [asking(base, http, Path(folder)), looking(base, http), reading(base, http, reports, tables)]
+        for name, arguments, *calls in chain(*groups, long_jobs(Path(folder)) if given.long else ()):
+            times = [arguments and command(base.home, *arguments)[0], *(call and usual_seconds(call) for call in calls)]
+            print(f"| {name} | {' | '.join(duration(taken) if taken else '' for taken in times)} |", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

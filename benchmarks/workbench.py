@@ -1,11 +1,10 @@
 """How fast the workbench's pages answer, alone and to 20 clients at once.
 
-    python benchmarks/workbench.py FOLDER [--home BASE]
+    python benchmarks/workbench.py [PATH...] [--home BASE]
 
-FOLDER holds accidents, such as GISIS exports. They are loaded into a throwaway base, or into BASE, which is kept.
+A row's first figure is that page's first visit after the start.
 """
 
-import argparse
 import html
 import os
 import random
@@ -18,16 +17,16 @@ import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from urllib.parse import parse_qs, urlsplit
 
 import psutil
 import requests
+from kept_base import SITREP, forecast, loaded_base, parser
 
 import casegraph
-from casegraph.graph.server import ManagedServer
+from casegraph.graph.server import open_driver
 
-ROUNDS, CLIENTS, ROUNDS_OF_A_CLIENT = 20, 20, 2
+ROUNDS, CHANGES, CLIENTS = 10, 4, 20
 SECONDS_TO_TYPE = 2
 SHIPS = ("Tanker", "Bulk carrier", "Container ship", "Ferry", "Trawler", "Tug")
 EVENTS = ("on fire", "aground", "in a collision", "taking on water", "listing")
@@ -61,12 +60,17 @@ class Client:
         form, answer = self.visit("Pasted text to answer", "ask/text", {"text": text})
         self.visit("Changed value to answer", "ask", form | {"fact:vulnerable/Vessel/Year built": "1995"}, update=1)
         self.visit("Target page", answer.url.removeprefix(self.url))
+        _, answer = self.visit("SITREP to answer", "ask/text", {"text": SITREP})
+        key = parse_qs(urlsplit(answer.url).query)["key"][0]
+        self.visit("Later report to answer", "ask/later", {"later": f"Now {pick(EVENTS)}, 2 injured"}, key=key)
+        self.visit("Briefing", "briefing", key=key)
+        self.visit("Forecast to answer", "ask/text", {"text": forecast(self.random.randrange(4, 12))})
         self.visit("All cases, with map", "cases")
         self.visit("Search by words", "cases", words=pick(WORDS))
         self.visit("Search by filters", "cases", ship_type=pick(SHIPS), scenario="Vessel Fire", since="2005")
         self.visit("Case page", "case", key=pick(self.keys))
         self.visit("Comparison", "compare", first=pick(self.keys), second=pick(self.keys))
-        for path in ("drafts", "causes", "history"):
+        for path in ("drafts", "causes", "history", "upload"):
             self.visit(path.title(), path)
         return self.visit("Edit form", "edit", key=pick(self.keys))[0]
 
@@ -79,6 +83,17 @@ class Client:
         self.visit("Saved edit to case page", "edit", form | {"fact:lessons": f"Lesson {self.random.random()}"})
         time.sleep(SECONDS_TO_TYPE)
         self.visit("First answer after an edit", "ask/text", {"text": "Tanker on fire"})
+
+    def change_in_cypher(self, address):
+        """The edit must show in the search, which reads the engine's copy of the cases."""
+        key, name = self.random.choice(self.keys), f"Renamed{self.random.randrange(10**9)}"
+        with open_driver(address) as driver:
+            query = "MATCH (c:Case {key: $key}) SET c.name = $name"
+            driver.execute_query(query, key=key, name=name, database_=address.database)
+        self.visit("Case page after a Cypher edit", "case", key=key)
+        self.visit("Answer after a Cypher edit", "ask/text", {"text": "Tanker on fire"})
+        if f">{name}</a>" not in self.visit("Search after a Cypher edit", "cases", words=name)[1].text:
+            self.failures["an edit in Cypher did not show"] += 1
 
 
 @contextmanager
@@ -97,28 +112,24 @@ def serving(home):
             server.terminate()
 
 
-def measure(folder, home):
-    cases = casegraph.read(folder, skip_invalid=True)
-    with casegraph.connect(home) as base:
-        base.load(cases)
-    keys = [case.key for case in cases if case.kind == "accident"]
-    print(f"{len(keys):,} accidents, {os.cpu_count()} cores, load average {psutil.getloadavg()[0]:.1f}")
-    with serving(home) as (url, process):
+def measure(base):
+    keys = [case.key for case in base.search(casegraph.Search(kind="accident", size=200)).cases]
+    print(f"{os.cpu_count()} cores, load average {psutil.getloadavg()[0]:.1f}")
+    with serving(base.home) as (url, process):
         alone, used = Client(url, keys, time.time()), sum(process.cpu_times()[:2])
         forms = [alone.round() for _ in range(ROUNDS)]
         used = (sum(process.cpu_times()[:2]) - used) / sum(map(len, alone.times.values()))
-        for form, ship in zip(forms, SHIPS[:5], strict=False):
+        for form, ship in zip(forms, SHIPS[:CHANGES], strict=False):
             alone.change(form)
             alone.narrow(ship)
-        print(f"{'Milliseconds':28}{'first':>8}{'median':>8}{'slowest':>8}")
+            alone.change_in_cypher(base.address)
+        print(f"{'Milliseconds':30}{'first':>8}{'median':>8}{'slowest':>8}")
         for name, times in alone.times.items():
-            print(f"{name:28}{times[0]:8.0f}{statistics.median(times):8.0f}{max(times):8.0f}")
+            print(f"{name:30}{times[0]:8.0f}{statistics.median(times):8.0f}{max(times):8.0f}")
         print(f"The workbench's own CPU time: {1000 * used:.0f} ms a page")
 
         def work(client):
-            for _ in range(ROUNDS_OF_A_CLIENT):
-                form = client.round()
-            client.change(form)
+            client.change(client.round())
 
         clients = [Client(url, keys[index::CLIENTS], f"{time.time()} {index}") for index in range(CLIENTS)]
         started = time.perf_counter()
@@ -134,17 +145,9 @@ def measure(folder, home):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--home", type=Path)
-    arguments = parser.parse_args()
-    if arguments.home:
-        return measure(arguments.folder, arguments.home)
-    with TemporaryDirectory() as home:
-        try:
-            return measure(arguments.folder, Path(home))
-        finally:
-            ManagedServer(Path(home)).stop()
+    given = parser(__doc__).parse_args()
+    with loaded_base(given.paths, given.home) as base:
+        return measure(base)
 
 
 if __name__ == "__main__":
