@@ -12,7 +12,8 @@ from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.documents import text_lines
 from casegraph.loaders.reports.factors import Claim, factors_in
 from casegraph.loaders.reports.layout import LISTED, passages_in
-from casegraph.loaders.reports.lexicon import Lexicon, Section, lexicon_for
+from casegraph.loaders.reports.lexicon import Lexicon, lexicon_for
+from casegraph.loaders.reports.lexicon_tables import Section
 from casegraph.loaders.reports.passages import Passage, fold_prose, quotation_of
 
 MOST_ITEMS = 200

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.account import Account
-from casegraph.loaders.reports.lexicon import Event
+from casegraph.loaders.reports.lexicon_tables import Event
 from casegraph.loaders.reports.mentions import Mention, Sentence
 from casegraph.loaders.reports.passages import Passage
 

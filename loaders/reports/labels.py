@@ -6,7 +6,8 @@ from typing import NamedTuple, cast
 
 from casegraph.loaders.parsing.chinese import has_chinese, simplified
 from casegraph.loaders.parsing.patterns import pattern
-from casegraph.loaders.reports.lexicon import Lexicon, Section
+from casegraph.loaders.reports.lexicon import Lexicon
+from casegraph.loaders.reports.lexicon_tables import Section
 from casegraph.loaders.reports.passages import fold_prose
 
 LONGEST_LABEL = 70

@@ -20,7 +20,8 @@ from casegraph.loaders.reports.labels import (
     section_headed,
     stated,
 )
-from casegraph.loaders.reports.lexicon import Lexicon, Section
+from casegraph.loaders.reports.lexicon import Lexicon
+from casegraph.loaders.reports.lexicon_tables import Section
 from casegraph.loaders.reports.mending import closed_up, mended
 from casegraph.loaders.reports.passages import LONGEST_SENTENCE, Passage, fold_prose, sentences_in
 

@@ -16,7 +16,7 @@ from casegraph.loaders.reports.documents import text_lines
 from casegraph.loaders.reports.events import Happening, events_in
 from casegraph.loaders.reports.facts import Particular, facts_in, ship_facts_in
 from casegraph.loaders.reports.harm import PEOPLE, Losses, harm_in
-from casegraph.loaders.reports.lexicon import Event
+from casegraph.loaders.reports.lexicon_tables import Event
 from casegraph.loaders.reports.particulars import identity_of, storm_in
 from casegraph.loaders.reports.passages import Passage
 from casegraph.loaders.reports.responses import response_in

@@ -9,7 +9,7 @@ from typing import Literal
 
 from casegraph.graph.model.case import BY_RULES, Quotation
 from casegraph.loaders.parsing.patterns import pattern
-from casegraph.loaders.reports.lexicon import Section
+from casegraph.loaders.reports.lexicon_tables import Section
 
 LONGEST_SENTENCE = 1_000  # Longer runs are cut, which bounds the work on any one.
 LONGEST_EXCERPT = 1_150

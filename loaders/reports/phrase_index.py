@@ -6,11 +6,11 @@ has the other words that it needs, and is compiled when it is first tried.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, reduce
 from itertools import accumulate, compress
 from operator import or_
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from casegraph.loaders.parsing.patterns import pattern
 from casegraph.loaders.reports.phrases import MOST_NEEDS, TOKEN, Piece
@@ -31,32 +31,44 @@ class Phrase(NamedTuple):
 
 
 Found: TypeAlias = tuple[Phrase, re.Match[str]]
-Indexed: TypeAlias = tuple[Piece, Label, str]
-"""A phrase, what it stands for, and the group with which it is looked for."""
+IndexTables: TypeAlias = tuple[list[tuple[Any, ...]], dict[str, int], list[int], dict[str, list[int]], int]
+"""What `PhraseIndex` is made from, as plain data."""
+
+
+def tabulated(phrases: list[tuple[Piece, Label]], group_of: Callable[[Label], str]) -> IndexTables:
+    """A word's bits are a row for the phrases that it opens, and a row for each place among their needs."""
+    groups: defaultdict[str, int] = defaultdict(int)
+    by_words: defaultdict[frozenset[str], int] = defaultdict(int)
+    needless = 0
+    for rank, (piece, label) in enumerate(phrases):
+        groups[group_of(label)] |= 1 << rank
+        for row, words in enumerate([piece.openings, *(words for _, words in piece.needs)]):
+            by_words[words] |= 1 << (row * len(phrases) + rank)
+        for row in range(len(piece.needs), MOST_NEEDS):
+            needless |= 1 << ((row + 1) * len(phrases) + rank)
+    sets_with: dict[str, list[int]] = {}
+    for number, words in enumerate(by_words):
+        for word in words:
+            sets_with.setdefault(word, []).append(number)
+    plain = [(*label, piece.readers, piece.regex) for piece, label in phrases]
+    return plain, dict(groups), list(by_words.values()), sets_with, needless
 
 
 class PhraseIndex:
-    def __init__(self, entries: list[Indexed]) -> None:
-        self._phrases = [Phrase(label, piece.readers, pattern(piece.regex, re.ASCII)) for piece, label, _ in entries]
-        self.groups: defaultdict[str, int] = defaultdict(int)
-        # A word's bits are a row for the phrases that it opens, and a row for each place among their needs.
-        self._rows = [row * len(entries) for row in range(1, MOST_NEEDS + 1)]
-        self._all = (1 << len(entries)) - 1
-        self._needless = 0
-        by_words: defaultdict[frozenset[str], int] = defaultdict(int)
-        for rank, (piece, _, group) in enumerate(entries):
-            self.groups[group] |= 1 << rank
-            by_words[piece.openings] |= 1 << rank
-            for row, (_, words) in zip(self._rows, piece.needs, strict=False):
-                by_words[words] |= 1 << (row + rank)
-            for row in self._rows[len(piece.needs) :]:
-                self._needless |= 1 << (row + rank)
-        self._bits: defaultdict[str, list[int]] = defaultdict(list)
-        for words, bits in by_words.items():
-            for word in words:
-                self._bits[word].append(bits)
+    def __init__(
+        self,
+        phrases: list[tuple[Any, ...]],
+        groups: dict[str, int],
+        bits_of_sets: list[int],
+        sets_with: dict[str, list[int]],
+        needless: int,
+    ) -> None:
+        self._phrases = [Phrase(Label(*label), readers, pattern(regex, re.ASCII)) for *label, readers, regex in phrases]
+        self.groups, self._bits_of_sets, self._sets_with, self._needless = groups, bits_of_sets, sets_with, needless
+        self._rows = [row * len(phrases) for row in range(1, MOST_NEEDS + 1)]
+        self._all = (1 << len(phrases)) - 1
         self._stems: defaultdict[str, list[str]] = defaultdict(list)
-        for stem in (word[:-1] for word in self._bits if word[1:].endswith("*")):
+        for stem in (word[:-1] for word in sets_with if word[1:].endswith("*")):
             self._stems[stem[:2]].append(stem)
         self._look_up = lru_cache(maxsize=50_000)(self._bits_of)
         self.members = lru_cache(maxsize=20_000)(self._members)
@@ -81,7 +93,7 @@ class PhraseIndex:
     def _bits_of(self, token: str) -> int:
         key = token if token.isalpha() else token[0]
         stems = [f"{stem}*" for stem in filter(key.startswith, [key[0], *self._stems.get(key[:2], ())])]
-        return reduce(or_, [bits for word in (key, *stems) for bits in self._bits.get(word, ())], 0)
+        return reduce(or_, [self._bits_of_sets[n] for word in (key, *stems) for n in self._sets_with.get(word, ())], 0)
 
     def _members(self, bits: int) -> list[Phrase]:
         members = []

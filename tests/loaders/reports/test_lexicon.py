@@ -6,6 +6,10 @@ import pytest
 from casegraph.graph.errors import InputError
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports import read_narrative
+from casegraph.loaders.reports.indexing import indexed
+
+TINY = "".join(f"{table} = {{}}\n" for table in ("units", "acts_on", "heading", "field", "marker", "harm", "number"))
+TINY += 'typhoon = {}\nterm = {}\nlists = { hull = ["ship"], craft = ["tug"] }\nevent.fire.kind = "Fire"'
 from casegraph.loaders.reports.lexicon import lexicon_for
 
 MANUAL = Path(__file__).parents[3] / "docs" / "reports.md"
@@ -54,3 +58,15 @@ def test_the_built_in_events_are_the_vocabularys():
         assert not event.scenario or options.vocabulary.scenario(event.scenario)
         assert not event.kind or kinds.term(event.kind)
         assert {*event.precedes, *event.yields_to} <= events.keys()
+
+
+@pytest.mark.parametrize("spoil", [lambda kept: kept[:100], lambda kept: kept[:-9] + b"123456789", lambda kept: b""])
+def test_the_kept_index_is_used_only_if_whole_and_of_the_same_lexicon(tmp_path, monkeypatch, spoil):
+    monkeypatch.setenv("CASEGRAPH_CACHE", str(tmp_path))
+    texts, kept = [TINY], tmp_path / "lexicon" / "tiny"
+    first = indexed(texts, [], "tiny")
+    written = kept.stat().st_mtime_ns
+    assert (indexed(texts, [], "tiny"), kept.stat().st_mtime_ns) == (first, written)
+    kept.write_bytes(spoil(kept.read_bytes() + b"x"))
+    assert indexed(texts, [], "tiny") == first
+    assert "blaze" in indexed([TINY, 'event.fire.phrases = ["blaze"]'], [], "tiny").words - first.words
