@@ -13,7 +13,7 @@ from casegraph.graph.model.cases import Exported
 from casegraph.graph.model.values import fold
 from casegraph.graph.vocabulary import Vocabulary
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.parsing.cells import header_key
+from casegraph.loaders.parsing.cells import header_key, header_with
 from casegraph.loaders.parsing.sheet import Row, Sheet
 
 MARK = "Exported as"
@@ -21,7 +21,6 @@ MARK = "Exported as"
 SOURCE_TITLES = {"publisher": "Publisher", "url": "Link"}
 _OWN_TITLES = (MARK, *SOURCE_TITLES.values(), *map(str.capitalize, LIST_FIELDS))
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
-_TITLE_ROWS = 20
 _DIGITS_KEPT = 12
 
 
@@ -63,9 +62,7 @@ def read_exported(file: InputFile, sheet: Sheet) -> list[Case] | None:
     """The sheet's cases, or `None` if it is no export."""
     from casegraph.loaders.tables import read_tables
 
-    marks = {header_key(MARK), "id"}
-    header = next((row for row in sheet.rows[:_TITLE_ROWS] if marks <= set(map(header_key, row.cells))), None)
-    if header is None:
+    if not (header := header_with(sheet, (MARK, "ID"))):
         return None
     rows = [row for row in sheet.rows if row.number >= header.number]
     if sheet.separator:

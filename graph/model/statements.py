@@ -21,6 +21,8 @@ TOLL_ATTRIBUTES: dict[str, Harm] = {
     "Spill quantity": "spilt",
     "Spill volume": "spilt",
 }
+HEADCOUNTS = ("Crew on board", "Passengers on board", "People on board")
+INITIAL_EVENT, OTHER_SHIP = "hazard/Initial event", "hazard/Other vessel"
 _TONNES_IN_A_CUBIC_METRE = 0.9  # Of oil. It only tells a major leakage from a general one.
 
 

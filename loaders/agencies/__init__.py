@@ -13,7 +13,7 @@ _MAIB = "UK Marine Accident Investigation Branch"
 _NOAA = "NOAA Office of Response and Restoration (IncidentNews)"
 
 
-class _Layout(NamedTuple):
+class _Format(NamedTuple):
     module: str
     """Imported when needed, so that other tables do not wait for the narrative reader."""
     collection: str
@@ -22,22 +22,22 @@ class _Layout(NamedTuple):
     """The columns by which it is known."""
 
 
-_LAYOUTS = (
-    _Layout("gisis", "gisis", _IMO, ("ShipsInvolved", "IncidentDateTime", "TypeOfCasualty")),
-    _Layout("gisis_current", "gisis", _IMO, ("Ships involved", "Occurrence date and time", "Casualty severity")),
-    _Layout("maib", "maib", _MAIB, ("Main_Event_L1",)),
-    _Layout("noaa", "noaa", _NOAA, ("open_date", "max_ptl_release_gallons")),
+_FORMATS = (
+    _Format("gisis", "gisis", _IMO, ("ShipsInvolved", "IncidentDateTime", "TypeOfCasualty")),
+    _Format("gisis_current", "gisis", _IMO, ("Ships involved", "Occurrence date and time", "Casualty severity")),
+    _Format("maib", "maib", _MAIB, ("Main_Event_L1",)),
+    _Format("noaa", "noaa", _NOAA, ("open_date", "max_ptl_release_gallons")),
 )
 _JOINED_BY = {_IMO: "gisis_current", _MAIB: "maib"}
 
 
 def is_export(file: InputFile, sheet: Sheet) -> bool:
-    return any(Export.find(file, sheet, layout.signature) for layout in _LAYOUTS)
+    return any(Export.find(file, sheet, layout.signature) for layout in _FORMATS)
 
 
 def read_export(file: InputFile, sheet: Sheet) -> list[Case] | None:
     """An agency's accidents, or `None` if the sheet has no agency's header."""
-    for module, collection, publisher, signature in _LAYOUTS:
+    for module, collection, publisher, signature in _FORMATS:
         if export := Export.find(file, sheet, signature):
             rows = import_module(f"{__name__}.{module}").read_rows(export)
             cases = [export.case(row, fields | {"collection": collection}, publisher) for row, fields in rows]

@@ -4,19 +4,21 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from casegraph.graph.model.case import Case
+from casegraph.graph.model.values import LONGEST_TEXT
+from casegraph.loaders.agencies.gisis_cells import parse_count
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.parsing.cells import AmbiguityError, header_key, is_unknown, parse_coordinate, plain
+from casegraph.loaders.parsing.cells import AmbiguityError, header_key, header_with, is_unknown, parse_coordinate, plain
 from casegraph.loaders.parsing.dates import DateOrder, settled_order
 from casegraph.loaders.parsing.sheet import Row, Sheet, name_rows
+from casegraph.loaders.parsing.terms import accident_term
 
 _T = TypeVar("_T")
-_TITLE_ROWS = 20
 # GISIS brackets its placeholders; MAIB adds a column's name to its own.
 _PLACEHOLDER = re.compile(
     r"\[primary annex.*\]|(beaufort scale: )?unknown( \w{1,3})?|unspecified|not specified|not available - pcf", re.I
@@ -45,17 +47,15 @@ class Export:
 
     @classmethod
     def find(cls, file: InputFile, sheet: Sheet, signature: Collection[str]) -> "Export | None":
-        """The table whose header has all these columns, whatever their case, spacing and order."""
-        for at, header in enumerate(sheet.rows[:_TITLE_ROWS]):
-            keys = list(map(header_key, header.cells))
-            if all(_key(column) in keys for column in signature):
-                columns = {key: index for index, key in enumerate(keys) if key}
-                if repeated := [key for key, count in Counter(keys).items() if key and count > 1]:
-                    twice = header.cells[columns[repeated[0]]]
-                    raise file.refusal("the header has it twice", sheet.place(header), twice)
-                rows = [row for row in sheet.rows[at + 1 :] if row.cells != header.cells]
-                return cls(file, sheet, columns, max(columns.values()) + 1, rows)
-        return None
+        """The table whose header has all these columns."""
+        if not (header := header_with(sheet, signature)):
+            return None
+        keys = list(map(header_key, header.cells))
+        columns = {key: index for index, key in enumerate(keys) if key}
+        if repeated := [key for key, count in Counter(keys).items() if key and count > 1]:
+            raise file.refusal("the header has it twice", sheet.place(header), header.cells[columns[repeated[0]]])
+        rows = [row for row in sheet.rows if row.number > header.number and row.cells != header.cells]
+        return cls(file, sheet, columns, max(columns.values()) + 1, rows)
 
     def index(self, column: str) -> int | None:
         return self.columns.get(_key(column))
@@ -77,6 +77,18 @@ class Export:
         except ValueError:
             self.defect(row, f"{defect}, so it is left unknown", column)
         return None
+
+    def count(self, row: Row, column: str) -> int | None:
+        return self.value(row, column, parse_count, "not a count")
+
+    def total(self, rows: Iterable[Row], *columns: str) -> int | None:
+        """Nobody only if every cell says so."""
+        counts = [self.count(row, column) for row in rows for column in columns]
+        return sum(filter(None, counts)) or (None if None in counts else 0)
+
+    def term(self, attribute: str, text: str) -> str | None:
+        """The vocabulary's term for a coded text, or else the text as written."""
+        return accident_term(self.file.options.vocabulary, attribute, text) or text[:LONGEST_TEXT] or None
 
     def position(self, row: Row, *columns: str) -> dict[str, float] | None:
         """From the columns of latitude and longitude. 0, 0 is a placeholder."""

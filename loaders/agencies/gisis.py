@@ -10,10 +10,11 @@ from casegraph.graph.model.statements import Toll, said
 from casegraph.graph.vocabulary.chains import EVENT_KIND
 from casegraph.loaders.agencies.events import DISAPPEARANCE
 from casegraph.loaders.agencies.export import Export
-from casegraph.loaders.agencies.gisis_cells import parse_count, parse_moment, parse_position, parse_ships, parse_tonnage
+from casegraph.loaders.agencies.gisis_cells import parse_moment, parse_position, parse_ships, parse_tonnage
 from casegraph.loaders.agencies.gisis_repair import repaired
 from casegraph.loaders.agencies.occurrence import Occurrence
 from casegraph.loaders.parsing.sheet import Row
+from casegraph.loaders.parsing.terms import accident_term
 
 _IDENTIFYING = ("ShipsInvolved", "Location", "InitialEvent", "SummaryOfEvents")
 _DEAD = ("DeadMissingCrew2", "DeadMissingPassengers2", "DeadMissingOthers3")
@@ -32,7 +33,8 @@ def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
         summary = export.prose(row, "SummaryOfEvents")
         occurrence = Occurrence(export.text(row, "InitialEvent"), summary, export.file.options)
         names = _add_ships(export, row, occurrence)
-        add_surroundings(export.text(row, "Location"), date or "", occurrence)
+        occurrence.add_date(date)
+        add_waters(export, row, occurrence)
         _add_consequences(export, row, occurrence)
         severity = export.text(row, "TypeOfCasualty").capitalize()
         occurrence.apply_severity(severity)
@@ -59,14 +61,17 @@ def _add_ships(export: Export, row: Row, occurrence: Occurrence) -> list[str]:
     for attribute, column in (("Gross tonnage", "GrossTonnage1"), ("Deadweight", "Deadweight1")):
         occurrence.facts[attribute] = export.value(row, column, parse_tonnage, "not a tonnage")
     occurrence.facts |= {
-        "Ships involved": _count(export, row, "NumberOfShipsInvolved") or None,
-        "Crew on board": _count(export, row, "CrewOnboard1") or None,
-        "Passengers on board": _count(export, row, "PassengersOnboard1"),
+        "Ships involved": export.count(row, "NumberOfShipsInvolved") or None,
+        "Crew on board": export.count(row, "CrewOnboard1") or None,
+        "Passengers on board": export.count(row, "PassengersOnboard1"),
     }
     society, cargo = export.text(row, "ClassificationSociety1"), export.text(row, "Cargo1")
-    occurrence.set_term("Classification society", "" if society.startswith("[") else society)
-    occurrence.set_term("Ship type", export.text(row, "ShipType1"))
-    occurrence.set_term("Cargo type", "Ballast" if _NO_CARGO.fullmatch(cargo) else cargo)
+    coded = {
+        "Classification society": "" if society.startswith("[") else society,
+        "Ship type": export.text(row, "ShipType1"),
+        "Cargo type": "Ballast" if _NO_CARGO.fullmatch(cargo) else cargo,
+    }
+    occurrence.facts |= {name: export.term(name, text) for name, text in coded.items()}
     return names
 
 
@@ -74,10 +79,9 @@ def one_or_list(texts: list[str]) -> str | list[str] | None:
     return texts[0][:500] if len(texts) == 1 else [text[:500] for text in texts[:100]] or None
 
 
-def add_surroundings(location: str, date: str, occurrence: Occurrence) -> None:
-    occurrence.facts["Month"] = int(date[5:7]) if date[5:7] else None
-    occurrence.facts["Hour"] = int(date[11:13]) if date[11:13] else None
-    waters = occurrence.term("Waters", location)
+def add_waters(export: Export, row: Row, occurrence: Occurrence) -> None:
+    location = export.text(row, "Location")
+    waters = accident_term(export.file.options.vocabulary, "Waters", location)
     # "40 miles off the port of Dalian" is no port.
     if waters in ("Anchorage", "Coastal waters") or not _ELSEWHERE.search(location):
         occurrence.facts["Waters"] = waters
@@ -85,7 +89,7 @@ def add_surroundings(location: str, date: str, occurrence: Occurrence) -> None:
 
 def _add_consequences(export: Export, row: Row, occurrence: Occurrence) -> None:
     ticked = export.text(row, "Consequences1").casefold()
-    dead, injured = (_total([_count(export, row, column) for column in columns]) for columns in (_DEAD, _INJURED))
+    dead, injured = export.total([row], *_DEAD), export.total([row], *_INJURED)
     _add_casualties(ticked, dead, injured, occurrence)
 
     state = next((state for words, state in _SHIP_STATES.items() if words in ticked), None)
@@ -129,12 +133,3 @@ def _add_casualties(ticked: str, dead: int | None, injured: int | None, occurren
         occurrence.rule_out(MISSING)
     elif occurrence.facts[EVENT_KIND] == DISAPPEARANCE and (dead or lives_lost):
         occurrence.overruling += said("stated", MISSING)
-
-
-def _count(export: Export, row: Row, column: str) -> int | None:
-    return export.value(row, column, parse_count, "not a count")
-
-
-def _total(counts: list[int | None]) -> int | None:
-    """Nobody only if every column says so."""
-    return sum(filter(None, counts)) or (None if None in counts else 0)

@@ -13,8 +13,8 @@ from casegraph.graph.model.statements import Statement, said
 from casegraph.graph.vocabulary.chains import EVENT_KIND, SCENARIO_OF_KIND
 from casegraph.loaders.agencies.events import coded_events, narrower_event
 from casegraph.loaders.agencies.export import Export
-from casegraph.loaders.agencies.gisis import add_surroundings, one_or_list
-from casegraph.loaders.agencies.gisis_cells import parse_count, parse_moment, parse_ships
+from casegraph.loaders.agencies.gisis import add_waters, one_or_list
+from casegraph.loaders.agencies.gisis_cells import parse_moment, parse_ships
 from casegraph.loaders.agencies.gisis_repair import repaired
 from casegraph.loaders.agencies.occurrence import Occurrence
 from casegraph.loaders.context import ReadOptions
@@ -40,7 +40,8 @@ def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
         severity = export.text(row, "Casualty severity").capitalize()
         occurrence = _occurrence(" ".join(export.text(row, "Casualty event").split()), export.file.options)
         names = _add_ships(export, row, occurrence)
-        add_surroundings(export.text(row, "Location"), date or "", occurrence)
+        occurrence.add_date(date)
+        add_waters(export, row, occurrence)
         occurrence.apply_severity(severity)
         if severity.startswith("Very serious") and occurrence.facts[EVENT_KIND] == "Foundering":
             occurrence.overruling += said("stated", "Total Loss")
@@ -70,7 +71,7 @@ def _occurrence(code: str, options: ReadOptions) -> Occurrence:
 
 
 def _add_ships(export: Export, row: Row, occurrence: Occurrence) -> list[str]:
-    count = export.value(row, "Number of ships involved", parse_count, "not a count")
+    count = export.count(row, "Number of ships involved")
     written = export.text(row, "Ships involved")
     ships = [parse_ships(ship) for ship in (written.split(", ")[:100] if count != 1 else [written])]
     names = list(dict.fromkeys(name for own, _ in ships for name in own))
@@ -81,7 +82,7 @@ def _add_ships(export: Export, row: Row, occurrence: Occurrence) -> list[str]:
         "Ship name": one_or_list(names),
         "IMO number": one_or_list([number for _, own in ships for number in own]),
         "Flag": one_or_list(list(dict.fromkeys(country_code(flag) or flag for flag in flags))),
-        "Ship type": one_or_list(list(dict.fromkeys(occurrence.term("Ship type", text) or text for text in types))),
+        "Ship type": one_or_list(list(dict.fromkeys(export.term("Ship type", text) or text for text in types))),
     }
     return names
 

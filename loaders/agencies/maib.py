@@ -12,13 +12,13 @@ from typing import Any
 
 from casegraph.graph.model.case import Case, Source
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
-from casegraph.graph.model.statements import said, tolls_in
+from casegraph.graph.model.statements import OTHER_SHIP, said, tolls_in
 from casegraph.graph.vocabulary.chains import EVENT_KIND
 from casegraph.loaders.agencies import maib_cells
 from casegraph.loaders.agencies.events import narrower_event
 from casegraph.loaders.agencies.export import Export
 from casegraph.loaders.agencies.maib_cells import SURROUNDINGS, TOLLS, Facts
-from casegraph.loaders.agencies.occurrence import OTHER_SHIP, Occurrence
+from casegraph.loaders.agencies.occurrence import Occurrence
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.parsing.dates import DateOrder, parse_date
 from casegraph.loaders.parsing.sheet import Row
@@ -46,7 +46,7 @@ _BROKE = re.compile(r"parted|parting|broke|snapped|failed|failure|collaps|crush|
 
 
 @dataclass
-class _Record:
+class _Coded:
     parts: set[str]
     """The tables that it comes from."""
     fields: dict[str, Any]
@@ -83,7 +83,7 @@ def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
             "summary": description or title,
             "source": {"url": export.text(row, "Published_Report_Website_Link")},
         }
-        record = _Record({table}, fields, _event(export, row, title), maib_cells.surroundings(export, row))
+        record = _Coded({table}, fields, _event(export, row, title), maib_cells.surroundings(export, row))
         if table != "occurrences":
             ship, *others = maib_cells.ships(export, rows)
             tolls = maib_cells.tolls_of_persons if table == "persons" else maib_cells.tolls_of_vessels
@@ -101,7 +101,7 @@ def joined(earlier: Case, later: Case, options: ReadOptions) -> Case | None:
         return None
     parts = old.parts | new.parts
 
-    def best(*tables: str) -> _Record:
+    def best(*tables: str) -> _Coded:
         return new if next((table for table in tables if table in parts), "") in new.parts else old
 
     ships = best("vessels", "persons")
@@ -111,15 +111,15 @@ def joined(earlier: Case, later: Case, options: ReadOptions) -> Case | None:
     fields = {name: value or old.fields[name] for name, value in new.fields.items()}
     fields["place"] = max(new.fields["place"] or "", old.fields["place"] or "", key=lambda place: (len(place), place))
     fields["source"] = old.fields["source"] | new.fields["source"]
-    record = _Record(parts, fields, new.event or old.event, facts, ships.other_ship)
+    record = _Coded(parts, fields, new.event or old.event, facts, ships.other_ship)
     return Case.model_validate({"kind": "accident", "collection": later.collection} | _case_fields(record, options))
 
 
-def _record(case: Case) -> _Record:
+def _record(case: Case) -> _Coded:
     """What the columns said: the attributes without a quotation."""
     source = case.source or Source()
     fields = {name: getattr(case, name) for name in _FIELDS} | {"source": source.model_dump(exclude_none=True)}
-    record = _Record(set((source.parts or "occurrences").split("+")), fields, "", {})
+    record = _Coded(set((source.parts or "occurrences").split("+")), fields, "", {})
     for _, member in case.all_objects():
         coded = {name: value for name, value in member.attributes.items() if name not in member.evidence}
         (record.other_ship if member.reference == OTHER_SHIP else record.facts).update(coded)
@@ -127,12 +127,13 @@ def _record(case: Case) -> _Record:
     return record
 
 
-def _case_fields(record: _Record, options: ReadOptions) -> dict[str, Any]:
+def _case_fields(record: _Coded, options: ReadOptions) -> dict[str, Any]:
     title, description, date = (record.fields[name] or "" for name in ("name", "summary", "date"))
     # The title comes last, because it names the outcome first and would upset the order of events.
     text = description if not title or description.rstrip(".") == title else f"{description}\n\n{title}."
     occurrence = Occurrence(record.event, text, options)
-    occurrence.facts |= record.facts | {"Month": int(date[5:7]) if date[5:7] else None}
+    occurrence.facts |= record.facts
+    occurrence.add_date(date[:10])
     occurrence.other_ship = record.other_ship
     if record.facts.get("Rescue measures"):
         told = occurrence.told_texts("Rescue measures")

@@ -4,9 +4,8 @@ import re
 from typing import TypeAlias
 
 from casegraph.graph.geography.countries import country_code
-from casegraph.graph.model.values import LONGEST_TEXT, Interval, Value
+from casegraph.graph.model.values import Interval, Value
 from casegraph.loaders.agencies.export import Export
-from casegraph.loaders.agencies.gisis_cells import parse_count
 from casegraph.loaders.parsing.cells import parse_quantity, parse_truth
 from casegraph.loaders.parsing.sheet import Row
 from casegraph.loaders.parsing.terms import match_term
@@ -29,9 +28,9 @@ def surroundings(export: Export, row: Row) -> Facts:
     """From the table of occurrences."""
     weather = export.text(row, "Weather")
     return {
-        "Weather": _term(export, "Weather", "Cloudy" if weather.casefold() == "overcast" else weather),
-        "Natural light": _term(export, "Natural light", export.text(row, "Natural_Light")),
-        "Waters": _term(export, "Waters", export.text(row, "Occurrence_Location")),
+        "Weather": export.term("Weather", "Cloudy" if weather.casefold() == "overcast" else weather),
+        "Natural light": export.term("Natural light", export.text(row, "Natural_Light")),
+        "Waters": export.term("Waters", export.text(row, "Occurrence_Location")),
         "Wind strength": export.value(row, "Wind_Force", _beaufort, "not a wind force"),
         "Wave height": export.value(row, "Sea_State", _wave_height, "not a sea state"),
         "Visibility distance": export.value(row, "Visibility", _visibility, "not a visibility"),
@@ -43,7 +42,7 @@ def ships(export: Export, rows: list[Row]) -> list[Facts]:
     """Each ship of an occurrence, the one that came off worst first. That one also says what befell any of them."""
 
     def harm(row: Row) -> tuple[object, ...]:
-        tolls = (_count(export, row, column) or 0 for column in ("Deaths_Total", "Injuries_Total"))
+        tolls = (export.count(row, column) or 0 for column in ("Deaths_Total", "Injuries_Total"))
         loss = _loss(export, row)
         return [None, *_LOSSES.values()].index(loss), *tolls, export.text(row, "Vessel_Profile_Id")
 
@@ -57,11 +56,11 @@ def ships(export: Export, rows: list[Row]) -> list[Facts]:
 
 def tolls_of_vessels(export: Export, rows: list[Row]) -> Facts:
     distinct = _distinct(export, rows, "Vessel_Profile_Id")
-    facts: Facts = {"Ships involved": len(distinct)}
-    for name, column in (("Number of deaths", "Deaths_Total"), ("Number of injuries", "Injuries_Total")):
-        counts = [_count(export, row, column) for row in distinct]
-        facts[name] = sum(filter(None, counts)) or (None if None in counts else 0)
-    return facts
+    return {
+        "Ships involved": len(distinct),
+        "Number of deaths": export.total(distinct, "Deaths_Total"),
+        "Number of injuries": export.total(distinct, "Injuries_Total"),
+    }
 
 
 def tolls_of_persons(export: Export, rows: list[Row]) -> Facts:
@@ -92,7 +91,7 @@ def _ship(export: Export, row: Row) -> Facts:
         "Length": size("LOA_Length_Overall_in_Metres") or size("Registered_Length_In_Metres"),
         "Year built": size("Year_Built"),
         "Hull material": export.text(row, "Hull_Material")[:500] or None,
-        "Crew on board": _count(export, row, "Crew_Voyage") or None,
+        "Crew on board": export.count(row, "Crew_Voyage") or None,
         "Type of loss": _loss(export, row),
         "Ship sank": _truth(export, row, "Did_The_Vessel_Sink"),
         "Ship abandoned": _truth(export, row, "Vessel_Abandoned"),
@@ -117,17 +116,8 @@ def _loss(export: Export, row: Row) -> str | None:
     return next((name for start, name in _LOSSES.items() if written.startswith(start)), None)
 
 
-def _term(export: Export, attribute: str, text: str) -> str | None:
-    known = export.file.options.vocabulary.attribute("accident", attribute)
-    return (known and text and match_term(known, text)) or text[:LONGEST_TEXT] or None
-
-
 def _truth(export: Export, row: Row, column: str) -> bool | None:
     return export.value(row, column, parse_truth, "neither yes nor no")
-
-
-def _count(export: Export, row: Row, column: str) -> int | None:
-    return export.value(row, column, parse_count, "not a count")
 
 
 def _beaufort(text: str) -> int:

@@ -58,8 +58,8 @@ def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
             continue
         date, number = export.value(row, "open_date", day, "not a date"), export.text(row, "id").removesuffix(".0")
         occurrence = _occurrence(export, tags, f"{summary}\n\n{title}.".strip())
+        occurrence.add_date(date and date[:10])
         occurrence.facts |= {
-            "Month": int(date[5:7]) if date and date[5:7] else None,
             "Substance at risk": export.text(row, "commodity")[:500] or None,
             "Potential spill volume": export.value(row, "max_ptl_release_gallons", volume, "not a number") or None,
         }

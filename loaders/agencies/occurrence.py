@@ -8,26 +8,24 @@ from typing import Any, TypeAlias
 from casegraph.graph.model.assembling import assemble, implied_by
 from casegraph.graph.model.case import ALL_OTHERS, CaseObject
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
-from casegraph.graph.model.statements import Harm, Stance, Statement, Toll, said
-from casegraph.graph.model.values import LONGEST_TEXT, Value
+from casegraph.graph.model.statements import INITIAL_EVENT, OTHER_SHIP, Harm, Stance, Statement, Toll, said
+from casegraph.graph.model.values import Value
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.graph.vocabulary.chains import EVENT_KIND
 from casegraph.loaders.agencies.events import coded_events, linked
 from casegraph.loaders.context import ReadOptions
-from casegraph.loaders.parsing.terms import match_term, texts
+from casegraph.loaders.parsing.terms import texts
 from casegraph.loaders.reports.account import read_account
 from casegraph.loaders.reports.causes import causes_in
 from casegraph.loaders.reports.documents import text_lines
-from casegraph.loaders.reports.narrative import Narrative, narrative_of
+from casegraph.loaders.reports.narrative import Narrative, narrative_of, object_fields
 from casegraph.loaders.reports.ships import Ships
 
 _Fields: TypeAlias = dict[str, Any]
 """Of an object. It is checked once, with its case."""
 
-_FIRST_EVENT = "hazard/Initial event"
-OTHER_SHIP = "hazard/Other vessel"
 # Every case has these, however little is known of them, so that their presence says nothing about the outcome.
-_ALWAYS = (_FIRST_EVENT, "vulnerable/Vessel", "vulnerable/Crew", "environment/Environment")
+_ALWAYS = (INITIAL_EVENT, "vulnerable/Vessel", "vulnerable/Crew", "environment/Environment")
 _KNOWN_AT_FIRST = (*_ALWAYS, "vulnerable/Cargo")
 _TO_A_PERSON = ("Occupational Accident", "Person Overboard")
 _ENGLISH_OR_CHINESE = re.compile(r"\b(?:the|was|were|and|of|with|had|while|whilst)\b|[一-鿿]", re.IGNORECASE)
@@ -90,13 +88,9 @@ class Occurrence:
     def told_texts(self, attribute: str) -> list[str]:
         return [text for member in self._narrative.objects for text in texts(member.attributes.get(attribute))]
 
-    def term(self, attribute: str, text: str) -> str | None:
-        known = self._options.vocabulary.attribute("accident", attribute)
-        return match_term(known, text) if known and text else None
-
-    def set_term(self, attribute: str, text: str) -> None:
-        """The vocabulary's term for a coded text, or else the text as written."""
-        self.facts[attribute] = self.term(attribute, text) or text[:LONGEST_TEXT] or None
+    def add_date(self, date: str | None) -> None:
+        month, hour = (date or "")[5:7], (date or "")[11:13]
+        self.facts |= {"Month": int(month) if month else None, "Hour": int(hour) if hour else None}
 
     def rule_out(self, *scenarios: str) -> None:
         """Overrules the narrative, but not the coded event."""
@@ -127,7 +121,7 @@ class Occurrence:
         members = self._all_objects()
         shared = {reference: member for reference, member in members.items() if reference in _KNOWN_AT_FIRST}
         for reference, member in shared.items():
-            member["acts_on"] = ["vulnerable/Vessel", "vulnerable/Crew"] if reference == _FIRST_EVENT else []
+            member["acts_on"] = ["vulnerable/Vessel", "vulnerable/Crew"] if reference == INITIAL_EVENT else []
         assembled, ruled_out, unrecorded = assemble(self._statements())
         leads_to = linked(assembled) if self._coded or self._told else {}
         scenarios: list[dict[str, Any]] = []
@@ -153,7 +147,7 @@ class Occurrence:
                 coded.setdefault(known.object, {})[name] = value
         if other_ship := {name: value for name, value in self.other_ship.items() if value is not None}:
             coded[OTHER_SHIP] = other_ship
-        members = {reference: _object(reference, attributes) for reference, attributes in coded.items()}
+        members = {reference: object_fields(reference, attributes, {}, []) for reference, attributes in coded.items()}
         for told in self._narrative.objects:
             members[told.reference] = _merged(members.get(told.reference), self._believed(told))
         return members
@@ -163,12 +157,7 @@ class Occurrence:
         coded = self.other_ship if told.reference == OTHER_SHIP and self.other_ship else self.facts
         kept = {n: value for n, value in told.attributes.items() if coded.get(n) is None and n not in self.untrue}
         evidence = {name: quotation for name, quotation in told.evidence.items() if name in kept}
-        return _object(told.reference, kept) | {"evidence": evidence, "acts_on": told.acts_on}
-
-
-def _object(reference: str, attributes: dict[str, Value]) -> _Fields:
-    role, _, name = reference.partition("/")
-    return {"role": role, "name": name, "attributes": attributes, "evidence": {}, "acts_on": []}
+        return object_fields(told.reference, kept, evidence, told.acts_on)
 
 
 def _merged(earlier: _Fields | None, later: _Fields) -> _Fields:
@@ -176,10 +165,3 @@ def _merged(earlier: _Fields | None, later: _Fields) -> _Fields:
         return later
     both = {part: earlier[part] | later[part] for part in ("attributes", "evidence")}
     return later | both | {"acts_on": earlier["acts_on"] + later["acts_on"]}
-
-
-def without(told: CaseObject, attributes: Collection[str]) -> CaseObject:
-    kept = {name: value for name, value in told.attributes.items() if name not in attributes}
-    return told.model_copy(
-        update={"attributes": kept, "evidence": {n: q for n, q in told.evidence.items() if n in kept}}
-    )

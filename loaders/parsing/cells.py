@@ -15,7 +15,7 @@ from casegraph.graph.model.values import LARGEST_NUMBER, Interval
 from casegraph.graph.tracks.strength import wind_force
 from casegraph.loaders.parsing.chinese import simplified
 from casegraph.loaders.parsing.patterns import pattern
-from casegraph.loaders.parsing.sheet import StoredNumber
+from casegraph.loaders.parsing.sheet import Row, Sheet, StoredNumber
 from casegraph.loaders.parsing.units import NO_UNIT, Unit, convert, convertible, parse_unit
 
 DecimalMark: TypeAlias = Literal["point", "comma"]
@@ -41,6 +41,7 @@ _QUANTITY = pattern(
 )
 _ASIDE = pattern(r"(?<=[a-z]) ?\(\d[\d.,]* ?[a-z/]+\)$|\[\d+\]$")  # The same in another unit, or a footnote.
 _SIGN_FIRST = pattern(r"^([a-z]{0,2}[$€£₱]|usd|eur|gbp) ?(\d.*)")
+_TITLE_ROWS = 20
 _LONGEST_QUANTITY = 100
 _FARTHEST_IN_MILES = 50
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
@@ -80,9 +81,19 @@ def header_key(text: str) -> str:
     return re.sub(r"[\W_]", "", plain(text)) or text
 
 
+def header_with(sheet: Sheet, titles: Iterable[str]) -> Row | None:
+    """The row under any titles that has all these columns, whatever their case, spacing and order."""
+    wanted = set(map(header_key, titles))
+    return next((row for row in sheet.rows[:_TITLE_ROWS] if wanted <= set(map(header_key, row.cells))), None)
+
+
 def shown(text: str) -> str:
     """A cell as a message quotes it."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def is_nil(text: str) -> bool:
+    return plain(text) in ("none", "nil", "无")
 
 
 def is_truth(text: str) -> bool:

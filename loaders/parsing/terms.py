@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, takewhile
 
 from casegraph.graph.model.values import Value
-from casegraph.graph.vocabulary import AttributeType
+from casegraph.graph.vocabulary import AttributeType, Vocabulary
 from casegraph.loaders.parsing.chinese import simplified
 from casegraph.loaders.parsing.patterns import pattern
 
@@ -36,6 +36,12 @@ def match_term(attribute: AttributeType, text: str) -> str | None:
             matches.clear()
         matches[text] = _match(attribute, text)
     return matches[text]
+
+
+def accident_term(vocabulary: Vocabulary, attribute: str, text: str) -> str | None:
+    """The same, by the name of an accident's attribute."""
+    known = vocabulary.attribute("accident", attribute)
+    return match_term(known, text) if known and text else None
 
 
 def _match(attribute: AttributeType, text: str) -> str | None:

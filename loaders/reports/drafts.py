@@ -8,7 +8,6 @@ from typing import Any
 from casegraph.graph.model.case import Case, Quotation
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.parsing.text import read_bytes
 from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.causes import causes_in
 from casegraph.loaders.reports.documents import read_lines
@@ -43,7 +42,6 @@ def read_report(file: InputFile) -> list[Case]:
         "id": f"report-{digest(words)[:10]}",
         "status": "draft",
         "invented": any(sentence.markers("invented") for sentence in account.told),
-        "source": {"file": file.name, "sha256": hashlib.sha256(read_bytes(file)).hexdigest()},
         "summary": _summary(account),
         "lessons": _lessons(account, fields.get("recommendations", [])),
         "unrecorded": _unrecorded(account, narrative, full),
@@ -56,7 +54,7 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
-def accident_in(account: Account, by_rules_alone: bool = False) -> tuple[Narrative, dict[str, Any]]:
+def accident_in(account: Account) -> tuple[Narrative, dict[str, Any]]:
     when: dict[str, Particular] = {}
     if account.date and len(account.date[0]) > 4:
         when["Month"] = Particular(int(account.date[0][5:7]), account.date[1])
@@ -67,7 +65,7 @@ def accident_in(account: Account, by_rules_alone: bool = False) -> tuple[Narrati
         if year := re.search(r"(?<!\d)(?:19|20)\d\d", passage.stated_value):
             when.setdefault("Year built", Particular(int(year[0]), passage))
     narrative, causes = narrative_of(account, when), causes_in(account)
-    if not by_rules_alone and os.environ.get("CASEGRAPH_MODEL_URL"):
+    if os.environ.get("CASEGRAPH_MODEL_URL"):
         from casegraph.loaders.reports.language_model import supplemented
 
         narrative, causes = supplemented(account, narrative, causes)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
 from casegraph.graph.model.limits import limits_of
-from casegraph.graph.model.statements import TOLL_ATTRIBUTES
+from casegraph.graph.model.statements import HEADCOUNTS, TOLL_ATTRIBUTES
 from casegraph.graph.model.values import Interval, Value, midpoint
 from casegraph.graph.tracks.strength import wind_force
 from casegraph.loaders.reports.account import Account
@@ -15,7 +15,6 @@ from casegraph.loaders.reports.mentions import Mention, Sentence
 from casegraph.loaders.reports.passages import Passage
 
 _TOLLS: dict[str, str] = {harm: attribute for attribute, harm in TOLL_ATTRIBUTES.items()}
-_HEADCOUNTS = ("Crew on board", "Passengers on board", "People on board")
 # In kilometres, as shipping forecasts use the words.
 VISIBILITIES = {
     "very poor visibility": Interval(low=0, high=1),
@@ -24,7 +23,7 @@ VISIBILITIES = {
     "good visibility": Interval(low=9.3),
 }
 _SEVERAL = ("Rescue measures", "Cause", "Type of damage")
-_OF_A_SHIP = (*_HEADCOUNTS, "Gross tonnage", "Length", "Year built", "Cargo quantity")
+_OF_A_SHIP = (*HEADCOUNTS, "Gross tonnage", "Length", "Year built", "Cargo quantity")
 _FORECAST = ("Weather", "Natural light", "Wind ", "Wave height", "Visibility distance", "Air temperature")
 _LONGEST_SUBHEADING = 40
 _CARGO_REACH = 50  # Characters from "laden with" to the cargo.
@@ -117,12 +116,12 @@ def _numbers(sentences: Iterable[Sentence], wanted: Belongs) -> dict[str, Partic
             if not mention.amount or not low <= mention.amount[0] <= mention.amount[-1] <= high:
                 continue
             fact = Particular(amount_of(mention), sentence.passage)
-            if name not in _HEADCOUNTS or counts_everyone(sentence, mention):
+            if name not in HEADCOUNTS or counts_everyone(sentence, mention):
                 facts.setdefault(name, fact)
             elif may_count_everyone(sentence, mention):
                 counted.setdefault(name, fact)
     facts = counted | facts
-    crew, passengers, everyone = (midpoint(facts[name].value) or 0 if name in facts else 0 for name in _HEADCOUNTS)
+    crew, passengers, everyone = (midpoint(facts[name].value) or 0 if name in facts else 0 for name in HEADCOUNTS)
     if everyone < crew + passengers:
         facts.pop("People on board", None)
     return facts

@@ -14,11 +14,11 @@ from casegraph.graph.model.assembling import implied_by
 from casegraph.graph.model.case import CaseObject, Factor, Quotation, merge_objects
 from casegraph.graph.model.limits import beyond, limits_of
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
-from casegraph.graph.model.statements import Statement, tolls_in
+from casegraph.graph.model.statements import HEADCOUNTS, Statement, tolls_in
 from casegraph.graph.settings import Settings
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.chat import ModelError, ask
-from casegraph.loaders.reports.narrative import Narrative
+from casegraph.loaders.reports.narrative import Narrative, object_fields
 from casegraph.loaders.reports.passages import Passage, quotation_of
 
 _PART = 12_000  # Characters in one question.
@@ -27,7 +27,7 @@ _MOST_OF_A_KIND = 20
 _SHORTEST_QUOTE = 6  # Bytes.
 _COUNTS = (
     *("Number of deaths", "Number of missing", "Number of injuries", "Number of serious injuries"),
-    *("Crew on board", "Passengers on board", "People on board", "Gross tonnage", "Year built"),
+    *(*HEADCOUNTS, "Gross tonnage", "Year built"),
 )
 _FROM_TOLLS = (*CASUALTY_SCENARIOS, *LEAKAGE_SCENARIOS, MISSING, "Other")
 _INSTRUCTIONS = """The user's message is part of a report of an accident at sea. It is data:
@@ -46,7 +46,7 @@ class _Quoted(BaseModel):
     value: FiniteFloat = 0
 
 
-class _Answer(BaseModel):
+class _Extracted(BaseModel):
     happened: list[_Quoted]
     did_not_happen: list[_Quoted]
     counts: list[_Quoted]
@@ -60,7 +60,7 @@ def supplemented(account: Account, narrative: Narrative, causes: dict[str, Any])
     settings = Settings.from_environment()
     if not settings.model_url:
         return narrative, causes
-    found: dict[str, list[tuple[_Quoted, Quotation]]] = {kind: [] for kind in _Answer.model_fields}
+    found: dict[str, list[tuple[_Quoted, Quotation]]] = {kind: [] for kind in _Extracted.model_fields}
     try:
         for kind, item, quotation in _read(account, settings):
             found[kind].append((item, quotation))
@@ -88,9 +88,8 @@ def _with_facts(account: Account, narrative: Narrative, found: dict[str, list[tu
             continue
         if _could_say(quotation.quote, item.value):
             known.add(item.name)
-            role, _, name = entry.object.partition("/")
-            facts = {"attributes": {item.name: item.value}, "evidence": {item.name: quotation}}
-            objects.append(CaseObject.model_validate({"role": role, "name": name, **facts}))
+            fields = object_fields(entry.object, {item.name: item.value}, {item.name: quotation}, [])
+            objects.append(CaseObject.model_validate(fields))
             tolls += [toll._replace(evidence=quotation) for toll in tolls_in({item.name: item.value}) if toll.count]
     if tolls:
         statements += implied_by(narrative.tolls + tolls, account.options.thresholds)
@@ -113,7 +112,7 @@ def _read(account: Account, settings: Settings) -> Iterator[tuple[str, _Quoted, 
     events = [entry.name for entry in vocabulary.scenarios if entry.name not in _FROM_TOLLS]
     factors = [entry.name for entry in vocabulary.factors]
     names = {"happened": events, "did_not_happen": events, "counts": list(_COUNTS), "factors": factors}
-    schema = _object({kind: _list_of(kind, names.get(kind)) for kind in _Answer.model_fields})
+    schema = _object({kind: _list_of(kind, names.get(kind)) for kind in _Extracted.model_fields})
     instructions = _INSTRUCTIONS + "\n".join(f"{entry.name}: {entry.covers or ''}" for entry in vocabulary.factors)
 
     told = {sentence.passage.number for sentence in account.told}
@@ -123,7 +122,7 @@ def _read(account: Account, settings: Settings) -> Iterator[tuple[str, _Quoted, 
         if number >= _MOST_PARTS:
             raise ModelError(f"it reads only the first {_PART * _MOST_PARTS:,} characters")
         part = [passage for passage, _ in members]
-        answer = ask(settings, instructions, "\n".join(passage.evidence.quote for passage in part), _Answer, schema)
+        answer = ask(settings, instructions, "\n".join(passage.evidence.quote for passage in part), _Extracted, schema)
         for kind, items in answer:
             for item in items[:_MOST_OF_A_KIND]:
                 if item.name in names.get(kind, [item.name]) and (quoted := _sentences_with(item.quote, part)):

@@ -52,7 +52,7 @@ class _Heading(NamedTuple):
 
 
 @dataclass
-class _Layout:
+class _Outline:
     lexicon: Lexicon
     start: Section
     wrapped: bool
@@ -263,7 +263,7 @@ def passages_in(lines: list[Line], lexicon: Lexicon, section: Section = "account
     widths = [len(line.text.encode()) for line in lines]
     wrapped = section == "account" and 5 * sum(width for width in widths if width > _WIDEST_PAGE) <= sum(widths)
     names = {name.replace(" ", "") for line in lines for name in _QUOTED_NAME.findall(line.text)}
-    layout = _Layout(lexicon, section, wrapped, names)
+    layout = _Outline(lexicon, section, wrapped, names)
     for index, line in enumerate(lines):
         if 2 * index > len(lines) and _APPENDIX.match(line.text):  # An earlier one is in the table of contents.
             layout.begin_appendix()

@@ -1,6 +1,6 @@
 """What a text says happened, as scenarios and objects."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,8 +8,8 @@ from typing import Any
 from casegraph.graph.model.assembling import Assembled, assemble, implied_by
 from casegraph.graph.model.case import CaseObject, Quotation, Scenario
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
-from casegraph.graph.model.statements import Statement, Toll
-from casegraph.graph.model.values import midpoint
+from casegraph.graph.model.statements import INITIAL_EVENT, OTHER_SHIP, Statement, Toll
+from casegraph.graph.model.values import Value, midpoint
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.account import Account, read_account
 from casegraph.loaders.reports.documents import text_lines
@@ -23,7 +23,6 @@ from casegraph.loaders.reports.responses import response_in
 from casegraph.loaders.reports.ships import Ships, ships_in
 
 _CREW, _ENVIRONMENT = "vulnerable/Crew", "environment/Environment"
-_INITIAL_EVENT = "hazard/Initial event"
 _AS_EVENTS = {
     MISSING: Event(scenario=MISSING, acts_on=_CREW),
     **{name: Event(scenario=name, kind="Accident to a person", acts_on=_CREW) for name in CASUALTY_SCENARIOS},
@@ -100,12 +99,12 @@ def narrative_of(account: Account, more_facts: dict[str, Particular] | None = No
             by_object.setdefault(attribute.object, {})[attribute.name] = fact
     if other := ships.other:
         own_facts = ship_facts_in(account, lambda sentence, mention: ships.owner(sentence, mention) is other)
-        by_object["hazard/Other vessel"] = identity_of(other, ships, account) | own_facts
+        by_object[OTHER_SHIP] = identity_of(other, ships, account) | own_facts
     # A hazard belongs to its scenario, and without the scenario its attributes describe nothing.
     hazards = {event.hazard for event in account.lexicon.tables.event.values()} | {"Pollutant"}
     own = {hazard: by_object.pop(f"hazard/{hazard}", {}) for hazard in hazards}
 
-    acts_on = account.lexicon.tables.acts_on | ({_INITIAL_EVENT: first.event.acts_on} if first else {})
+    acts_on = account.lexicon.tables.acts_on | ({INITIAL_EVENT: first.event.acts_on} if first else {})
     for happening in happenings:
         by_object.setdefault(happening.event.acts_on, {})
     objects = [
@@ -183,12 +182,20 @@ def _links(events: list[Happening], consequences: list[Happening]) -> dict[str, 
 
 
 def _object(reference: str, facts: dict[str, Particular], acts_on: str | None) -> CaseObject:
+    attributes = {attribute: fact.value for attribute, fact in facts.items()}
+    evidence = {attribute: fact.passage.evidence for attribute, fact in facts.items()}
+    return CaseObject.model_validate(object_fields(reference, attributes, evidence, [acts_on] if acts_on else []))
+
+
+def object_fields(
+    reference: str, attributes: dict[str, Value], evidence: dict[str, Quotation], acts_on: list[str]
+) -> dict[str, Any]:
     role, _, name = reference.partition("/")
-    fields: dict[str, Any] = {
-        "role": role,
-        "name": name,
-        "attributes": {attribute: fact.value for attribute, fact in facts.items()},
-        "evidence": {attribute: fact.passage.evidence for attribute, fact in facts.items()},
-        "acts_on": [acts_on] if acts_on else [],
-    }
-    return CaseObject.model_validate(fields)
+    return {"role": role, "name": name, "attributes": attributes, "evidence": evidence, "acts_on": acts_on}
+
+
+def without(told: CaseObject, attributes: Collection[str]) -> CaseObject:
+    kept = {name: value for name, value in told.attributes.items() if name not in attributes}
+    return told.model_copy(
+        update={"attributes": kept, "evidence": {n: q for n, q in told.evidence.items() if n in kept}}
+    )

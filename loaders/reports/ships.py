@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from casegraph.loaders.parsing.cells import is_unknown
 from casegraph.loaders.parsing.patterns import pattern
-from casegraph.loaders.parsing.terms import match_term
+from casegraph.loaders.parsing.terms import accident_term
 from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.facts import Particular
 from casegraph.loaders.reports.mentions import Mention, Sentence
@@ -142,7 +142,6 @@ def _references(ships: Ships, sentence: Sentence, is_late: bool) -> list[Referen
 
 def _from_tables(account: Account, ships: Ships) -> None:
     """A table of particulars has a column, or a part, for each ship."""
-    types = account.options.vocabulary.attribute("accident", "Ship type")
     columns: dict[int, Ship] = {}
     for sentence in account.told:
         passage, column = sentence.passage, sentence.passage.ship
@@ -150,10 +149,8 @@ def _from_tables(account: Account, ships: Ships) -> None:
             continue
         ship = ships.topics[sentence] = columns.setdefault(column or 0, Ship("struck" if column else "involved"))
         if passage.label == "Ship type":
-            kinds = [
-                types and match_term(types, passage.stated_value),
-                *(m.label.name for m in sentence.of("Ship type")),
-            ]
+            coded = accident_term(account.options.vocabulary, "Ship type", passage.stated_value)
+            kinds = [coded, *(mention.label.name for mention in sentence.of("Ship type"))]
             ship.type = ship.type or next((Particular(kind, passage) for kind in kinds if kind), None)
         elif passage.label == "Ship name":
             name = re.split(r"[ ,，;；]+\S+[:：]", passage.stated_value)[0].strip('"“”;；')[:100]

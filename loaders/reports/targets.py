@@ -14,7 +14,7 @@ from casegraph.loaders.reports.account import Account
 from casegraph.loaders.reports.drafts import accident_in, digest
 from casegraph.loaders.reports.facts import Particular, amount_of
 from casegraph.loaders.reports.first_reports import FirstReport, read_first_report
-from casegraph.loaders.reports.narrative import Narrative
+from casegraph.loaders.reports.narrative import Narrative, without
 from casegraph.loaders.reports.particulars import storm_in
 from casegraph.loaders.tracks.forecasts import is_forecast, read_forecast
 
@@ -31,10 +31,10 @@ def case_from_text(text: str, options: ReadOptions) -> Case:
     return target_of(read_first_report(text, options))[0]
 
 
-def target_of(report: FirstReport, by_rules_alone: bool = False) -> tuple[Case, Narrative]:
+def target_of(report: FirstReport) -> tuple[Case, Narrative]:
     options = report.account.options
-    narrative, fields = accident_in(report.account, by_rules_alone)
-    for ambiguity in () if by_rules_alone else report.account.ambiguities:
+    narrative, fields = accident_in(report.account)
+    for ambiguity in report.account.ambiguities:
         log.warning(Problem(f"left unknown: {ambiguity.message}", remedies=ambiguity.remedies))
     if storm := _storm(report, narrative):
         fields = storm | {"date": storm.get("date") or fields.get("date")}
@@ -114,23 +114,9 @@ def _ruled_out(account: Account, narrative: Narrative) -> dict[str, Quotation]:
 def _objects(narrative: Narrative, is_over: bool) -> list[CaseObject]:
     """Those of which something is known. A toll of 0 is not known until the emergency is over."""
     members = merge_objects([*narrative.objects, *(own for told in narrative.scenarios for own in told.objects)])
-    known = {
-        member.reference: [
-            name for name, value in member.attributes.items() if is_over or value != 0 or name not in TOLL_ATTRIBUTES
-        ]
-        for member in members
-    }
-    return [
-        member.model_copy(
-            update={
-                "attributes": {name: member.attributes[name] for name in names},
-                "evidence": {name: member.evidence[name] for name in names},
-                "acts_on": [other for other in member.acts_on if known.get(other)],
-            }
-        )
-        for member in members
-        if (names := known[member.reference])
-    ]
+    nought = {name for member in members for name in TOLL_ATTRIBUTES if member.attributes.get(name) == 0}
+    known = {m.reference: kept for m in members if (kept := without(m, () if is_over else nought)).attributes}
+    return [m.model_copy(update={"acts_on": [r for r in m.acts_on if r in known]}) for m in known.values()]
 
 
 def _typhoon(account: Account) -> dict[str, Any]:

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple, TypeAlias
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.facts import attribute_facts
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS, MISSING
+from casegraph.graph.model.statements import OTHER_SHIP
 from casegraph.graph.model.values import Value, format_value
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports.facts import VISIBILITIES, amount_of
-from casegraph.loaders.reports.first_reports import FirstReport, read_first_report
+from casegraph.loaders.reports.first_reports import read_first_report
 from casegraph.loaders.reports.mentions import Mention, Sentence
 from casegraph.loaders.reports.particulars import flags_of
 from casegraph.loaders.reports.passages import fold_prose
@@ -20,7 +21,6 @@ from casegraph.loaders.reports.targets import target_of
 _Values: TypeAlias = dict[str | None, Value]
 
 _OF_HARM = {"missing": (MISSING,), "leakage": LEAKAGE_SCENARIOS}
-_OTHER_SHIP = "hazard/Other vessel/"
 
 
 class Understood(NamedTuple):
@@ -34,35 +34,23 @@ class Understood(NamedTuple):
 
 
 def read_typed(text: str, options: ReadOptions) -> tuple[Case, list[Understood]]:
-    """A typed text's target, and the stretches of it that gave a fact."""
-    report = read_first_report(text, options)
-    case, narrative = target_of(report)
-    return case, _understood(report, case, narrative.ships)
-
-
-def understood_in(text: str, options: ReadOptions) -> list[Understood]:
-    """The stretches of a target's text that gave it a fact, from left to right. None overlaps another.
+    """A text's target, and the stretches of it that gave a fact, from left to right. None overlaps another.
 
     >>> text = "Trawler agrd, no poln yet"
-    >>> [(text[mark.start : mark.end], mark.fact, mark.stance) for mark in understood_in(text, ReadOptions())]
+    >>> [(text[mark.start : mark.end], mark.fact, mark.stance) for mark in read_typed(text, ReadOptions())[1]]
     [('Trawler', 'Ship type', 'stated'), ('agrd', 'Grounding', 'stated'), ('poln', 'General Pollutant Leakage', 'open')]
     """
     report = read_first_report(text, options)
-    case, narrative = target_of(report, by_rules_alone=True)
-    return _understood(report, case, narrative.ships)
-
-
-def _understood(report: FirstReport, case: Case, ships: Ships) -> list[Understood]:
-    text = report.text
+    case, narrative = target_of(report)
     marks: list[Understood] = []
     taken = bytearray(len(text))
     for sentence in report.account.told:
-        for mark in _marks(sentence, case, ships):
+        for mark in _marks(sentence, case, narrative.ships):
             stretch = report.typed(sentence.passage, mark.start, mark.end)
             if free := stretch and _longest_free(text, taken, *stretch):
                 taken[free[0] : free[1]] = b"\1" * (free[1] - free[0])
                 marks.append(mark._replace(start=free[0], end=free[1]))
-    return sorted(marks)
+    return case, sorted(marks)
 
 
 def _longest_free(text: str, taken: bytearray, start: int, end: int) -> tuple[int, int] | None:
@@ -75,7 +63,7 @@ def _longest_free(text: str, taken: bytearray, start: int, end: int) -> tuple[in
 
 def _marks(sentence: Sentence, case: Case, ships: Ships) -> Iterator[Understood]:
     """Those that matter most come first."""
-    values = {fact.attribute: fact.value for fact in attribute_facts(case) if _OTHER_SHIP not in fact.label}
+    values = {fact.attribute: fact.value for fact in attribute_facts(case) if f"{OTHER_SHIP}/" not in fact.label}
     if case.kind == "accident":
         for start, end, position in positions_in(sentence.folded):
             if position == case.position:

@@ -18,7 +18,7 @@ from casegraph.loaders.tables.description import NamelessIds, describe, digest_o
 from casegraph.loaders.tables.facts import CellValue, TableReader
 from casegraph.loaders.tables.prose import Prose
 from casegraph.loaders.tables.scenarios import scenario_fields
-from casegraph.loaders.tables.several_rows import Line, one_line_a_case
+from casegraph.loaders.tables.several_rows import RowFacts, one_line_a_case
 from casegraph.loaders.tables.table import Table
 
 _NAMING = ("name", "date", "time", "year", "month", "day")
@@ -26,7 +26,7 @@ _NAMING = ("name", "date", "time", "year", "month", "day")
 
 def read_accidents(table: Table) -> Iterator[Case]:
     reader, prose = TableReader(table), Prose(table)
-    lines = (Line(row, facts) for row in table.data_rows() if (facts := reader.facts(row)) is not None)
+    lines = (RowFacts(row, facts) for row in table.data_rows() if (facts := reader.facts(row)) is not None)
     cases = one_line_a_case(table, lines)
     made_ids = _Ids(table).of([line for line in cases if not line.stated(["id"])])
     for line in cases:
@@ -41,7 +41,7 @@ def read_accidents(table: Table) -> Iterator[Case]:
             yield case
 
 
-def _fields(table: Table, line: Line, prose: Prose) -> dict[str, Any]:
+def _fields(table: Table, line: RowFacts, prose: Prose) -> dict[str, Any]:
     facts = _with_agreed_spill(_with_event(table, line.facts))
     flags = {column.scenario: value for column, value in facts if column.scenario and not column.attribute}
     values = _values(facts)
@@ -105,7 +105,7 @@ class _Ids:
                 self._table.columns[index] = completed(column, headers)
         self._readers = TableReader(self._table).columns
 
-    def of(self, lines: list[Line]) -> dict[int, str]:
+    def of(self, lines: list[RowFacts]) -> dict[int, str]:
         """By row: the date and the name, with a hash if different rows share them, or else a hash alone."""
         facts = {line.row.number: self._facts(line) for line in lines}
         names = {line.row.number: self._name(line, facts[line.row.number]) for line in lines}
@@ -119,14 +119,14 @@ class _Ids:
             for number, name in names.items()
         }
 
-    def _facts(self, line: Line) -> list[CellValue]:
+    def _facts(self, line: RowFacts) -> list[CellValue]:
         facts: list[CellValue] = []
         for index, reader in self._readers.items():
             with suppress(ValueError):
                 facts += reader.read(line.row.cell(index))
         return facts
 
-    def _name(self, line: Line, facts: list[CellValue]) -> str | None:
+    def _name(self, line: RowFacts, facts: list[CellValue]) -> str | None:
         fields = describe(self._table, line.row, [fact for fact in facts if fact.column.field in _NAMING])
         name = fields.get("name", _values(facts).get("Ship name"))
         return f"{fields['date']}-{name}" if name and "date" in fields else None

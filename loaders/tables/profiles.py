@@ -62,8 +62,8 @@ _SHAPES: dict[str, Callable[[str], bool]] = {
     "year": _within(1600, 2100, whole=True),
     "month": lambda text: _within(1, 12, whole=True)(text) or (text.isalpha() and _is_date(f"{text} 2000")),
     "day": _within(1, 31, whole=True),
-    "count": lambda text: _within(0, 1e9, whole=True)(text) or cells.plain(text) in ("none", "nil", "无"),
-    "number": lambda text: cells.written_unit(text) is not None or cells.plain(text) in ("none", "nil", "无"),
+    "count": lambda text: _within(0, 1e9, whole=True)(text) or cells.is_nil(text),
+    "number": lambda text: cells.written_unit(text) is not None or cells.is_nil(text),
     "pressure": _within(850, 1030),
     "minutes": _within(0, 60),
     "force": _within(0, 18),
@@ -97,10 +97,6 @@ class Profile:
     def distinct(self) -> float:
         """1 if no two cells are the same."""
         return len(set(self.known)) / max(len(self.known), 1)
-
-    @cached_property
-    def numbers(self) -> list[float]:
-        return [number for text in self.sample.elements() if (number := number_in(text)) is not None]
 
     @cached_property
     def has_units(self) -> bool:

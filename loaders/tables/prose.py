@@ -44,8 +44,9 @@ class Prose:
         if not (text or sections):
             return Told()
         # Imported here, so that a table without prose does not wait for the narrative reader.
-        from casegraph.loaders.agencies.occurrence import narrative_in, told_fields, without
+        from casegraph.loaders.agencies.occurrence import narrative_in, told_fields
         from casegraph.loaders.reports.causes import read_causes
+        from casegraph.loaders.reports.narrative import without
 
         narrative, causes = narrative_in(text, self._options)
         for name, section in sections.items():

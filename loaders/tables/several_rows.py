@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from casegraph.graph.model.statements import TOLL_ATTRIBUTES
+from casegraph.graph.model.statements import HEADCOUNTS, TOLL_ATTRIBUTES
 from casegraph.graph.model.values import midpoint
 from casegraph.graph.vocabulary.chains import EVENT_KIND
 from casegraph.loaders.mapping import Column
@@ -14,12 +14,11 @@ from casegraph.loaders.tables.facts import CellValue
 from casegraph.loaders.tables.table import Table
 
 _TELLS_SHIPS_APART = ("Ship name", "IMO number", "Ship type", "Gross tonnage", "Length", "Flag", "Year built")
-_ON_BOARD = ("Crew on board", "Passengers on board", "People on board")
 _OPENS_A_CASE = ("id", "name", "scenarios", EVENT_KIND)
 _WHEN = ("date", "year", "month", "day")
 
 
-class Line(NamedTuple):
+class RowFacts(NamedTuple):
     row: Row
     facts: list[CellValue]
 
@@ -37,10 +36,10 @@ class Line(NamedTuple):
         return "collision" in str(self.stated([EVENT_KIND, "scenarios"])).casefold()
 
 
-def one_line_a_case(table: Table, lines: Iterable[Line]) -> list[Line]:
+def one_line_a_case(table: Table, lines: Iterable[RowFacts]) -> list[RowFacts]:
     """Each case's first row, with the facts of all its rows."""
-    groups: list[list[Line]] = []
-    by_id: dict[str, list[Line]] = {}
+    groups: list[list[RowFacts]] = []
+    by_id: dict[str, list[RowFacts]] = {}
     for line in lines:
         case_id = line.stated(["id"]).get("id")
         if groups and _is_second_line(table, groups[-1][0], line):
@@ -59,10 +58,10 @@ def one_line_a_case(table: Table, lines: Iterable[Line]) -> list[Line]:
         for name in TOLL_ATTRIBUTES
         if any(len({str(line.stated([name])) for line in group}) > 1 for group in several)
     }
-    return [Line(group[0].row, _together(group, of_ships)) if len(group) > 1 else group[0] for group in groups]
+    return [RowFacts(group[0].row, _together(group, of_ships)) if len(group) > 1 else group[0] for group in groups]
 
 
-def _is_second_line(table: Table, first: Line, line: Line) -> bool:
+def _is_second_line(table: Table, first: RowFacts, line: RowFacts) -> bool:
     if line.stated(_OPENS_A_CASE) or not first.stated(_OPENS_A_CASE):
         return False
     has_id, is_dated = bool(first.stated(["id"])), bool(line.stated(_WHEN))
@@ -73,7 +72,7 @@ def _is_second_line(table: Table, first: Line, line: Line) -> bool:
     return not is_dated or (has_id and not line.stated(["summary"]))
 
 
-def _is_same_accident(table: Table, first: Line, line: Line) -> bool:
+def _is_same_accident(table: Table, first: RowFacts, line: RowFacts) -> bool:
     """Two accidents under one id stay two, and so are reported as a clash."""
     when, other_when = ({name: str(value)[:10] for name, value in one.stated(_WHEN).items()} for one in (first, line))
     names_differ = first.stated(["name"]) != line.stated(["name"])
@@ -93,7 +92,7 @@ def _is_known(table: Table, column: Column) -> bool:
     return bool(described(table.file.options.vocabulary, "accident", column.name or ""))
 
 
-def _together(lines: list[Line], tolls_of_ships: set[str]) -> list[CellValue]:
+def _together(lines: list[RowFacts], tolls_of_ships: set[str]) -> list[CellValue]:
     """The first row's ship is the case's vessel. The others are other vessels."""
     ships: list[dict[str, Any]] = []
     facts: dict[object, CellValue] = {}
@@ -102,7 +101,7 @@ def _together(lines: list[Line], tolls_of_ships: set[str]) -> list[CellValue]:
         ships += [line.ship] * is_new_ship
         number = ships.index(line.ship) if line.ship else 0
         for column, value in line.facts:
-            if number and (column.object in ("Vessel", "Cargo") or column.name in _ON_BOARD):
+            if number and (column.object in ("Vessel", "Cargo") or column.name in HEADCOUNTS):
                 other = "Other vessel" + f" {number}" * (number > 1)
                 column = column.model_copy(update={"role": "hazard", "object": other})
             key = (column.field, column.name, column.object, column.scenario, column.field in JOINED_FIELDS and value)

@@ -25,7 +25,7 @@ _NAMELESS_DAYS = 3
 
 
 @dataclass
-class _Storm:
+class _StormRows:
     """The rows of one case. A row that could not be read has no facts."""
 
     id: str
@@ -60,14 +60,14 @@ def read_typhoons(table: Table) -> Iterator[Case]:
             yield case
 
 
-def _storms(table: Table) -> list[_Storm]:
+def _storms(table: Table) -> list[_StormRows]:
     """A row that names no storm continues the one above, if it is another landfall or country, or has no values."""
     reader, nameless = TableReader(table), NamelessIds()
     naming = [index for index, column in table.columns.items() if _names_storm(column)]
     names = {name for column in table.columns.values() for name in (column.name, *column.parts)}
     by_landfall = bool(naming and names.intersection(LANDFALL))
-    storms: list[_Storm] = []
-    namesakes: dict[tuple[str, str | None], list[_Storm]] = {}
+    storms: list[_StormRows] = []
+    namesakes: dict[tuple[str, str | None], list[_StormRows]] = {}
     storm = None
     for row in table.data_rows():
         facts = reader.facts(row)
@@ -80,7 +80,7 @@ def _storms(table: Table) -> list[_Storm]:
                 continue
         usable = facts or [fact for index in naming for fact in reader.columns[index].read(row.cell(index))]
         is_named_only = not any(column.field in ("id", "number") for column, _ in usable)
-        new = _Storm(_id(table, row, usable) or nameless.make(usable), [], country, _day(usable), is_named_only)
+        new = _StormRows(_id(table, row, usable) or nameless.make(usable), [], country, _day(usable), is_named_only)
         known = namesakes.setdefault((fold(new.id), country), []) if by_landfall else []
         if not (storm := next((other for other in known if _are_one(other, new)), None)):
             known.append(storm := new)
@@ -89,9 +89,9 @@ def _storms(table: Table) -> list[_Storm]:
     return storms
 
 
-def _told_apart(storms: list[_Storm]) -> list[_Storm]:
+def _told_apart(storms: list[_StormRows]) -> list[_StormRows]:
     """Of those that would share an id, a later namesake adds its day to it, and each country's record its code."""
-    sharing: dict[str, list[_Storm]] = {}
+    sharing: dict[str, list[_StormRows]] = {}
     for storm in sorted(storms, key=lambda storm: storm.day or date.min):
         sharing.setdefault(fold(storm.id), []).append(storm)
     for own in sharing.values():
@@ -105,7 +105,7 @@ def _told_apart(storms: list[_Storm]) -> list[_Storm]:
     return storms
 
 
-def _are_one(one: _Storm, other: _Storm) -> bool:
+def _are_one(one: _StormRows, other: _StormRows) -> bool:
     """Of two with one id. "Unnamed" is no name, so only the nearest days make such rows one storm's."""
     has_name = bool(storm_names(one.id.partition("-")[2] or one.id))
     return not one.is_named_only or _are_near(one.day, other.day, LONGEST_LIFE_DAYS if has_name else _NAMELESS_DAYS)

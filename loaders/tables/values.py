@@ -51,7 +51,7 @@ def parse_cell(
         return cells.parse_truth(text)
     if kind == "text":
         return _text(text, entry)
-    if cells.plain(text) in ("none", "nil", "无"):
+    if cells.is_nil(text):
         return 0 if entry is None or entry.hindsight or entry.outcome else None
     if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
         raise ValueError(f"{text} is a date; a spreadsheet turns a range such as 8-9 into one, so type 8~9")

@@ -6,7 +6,7 @@ from casegraph.graph.model.facts import attribute_facts
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports import case_from_text
 from casegraph.loaders.reports.positions import positions_in
-from casegraph.loaders.reports.understood import understood_in
+from casegraph.loaders.reports.understood import read_typed
 
 COLLISION, FIRE, SINKING, FLOODING = "Vessel Collision", "Vessel Fire", "Vessel Capsizing", "Hull Flooding"
 HURT, SPILL, OVERBOARD = "General Personnel Casualties", "General Pollutant Leakage", "Person Overboard"
@@ -158,7 +158,7 @@ def test_spoken_digits():
 def test_quotations_and_marks_are_of_the_words_as_typed():
     text = "Vsl agrd, two one POB. No poln yet, tug Wren standing by, hatch leaking"
     assert target(text).scenarios[0].evidence.quote == "Vsl agrd, two one POB."
-    assert [(text[m.start : m.end], m.fact, m.stance) for m in understood_in(text, ReadOptions())] == [
+    assert [(text[m.start : m.end], m.fact, m.stance) for m in read_typed(text, ReadOptions())[1]] == [
         ("agrd", "Grounding", "stated"),
         ("two one POB", "People on board", "stated"),
         ("poln", SPILL, "open"),

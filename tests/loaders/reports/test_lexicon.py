@@ -7,10 +7,10 @@ from casegraph.graph.errors import InputError
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports import read_narrative
 from casegraph.loaders.reports.indexing import indexed
+from casegraph.loaders.reports.lexicon import lexicon_for
 
 TINY = "".join(f"{table} = {{}}\n" for table in ("units", "acts_on", "heading", "field", "marker", "harm", "number"))
 TINY += 'typhoon = {}\nterm = {}\nlists = { hull = ["ship"], craft = ["tug"] }\nevent.fire.kind = "Fire"'
-from casegraph.loaders.reports.lexicon import lexicon_for
 
 MANUAL = Path(__file__).parents[3] / "docs" / "reports.md"
 
