@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
 from typing import Any
 
 _SETS_OF_NAMES = ("unrecorded", "ruled_out", "leads_to", "acts_on")
@@ -16,22 +15,23 @@ def content_digest(content: dict[str, Any]) -> str:
     True
     """
     source = content.get("source") or {}
-    facts = dict(_facts(content | {"source": {name: source.get(name) for name in ("publisher", "url")}}, ""))
+    facts: dict[str, Any] = {}
+    _add_facts(facts, content | {"source": {name: source.get(name) for name in ("publisher", "url")}}, "")
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:32]
 
 
-def _facts(part: dict[str, Any], place: str) -> Iterator[tuple[str, Any]]:
+def _add_facts(facts: dict[str, Any], part: dict[str, Any], place: str) -> None:
     """What a case, a scenario or an object says, each fact under a path of names."""
     for field, value in part.items():
         if field == "objects":
             for member in value:
-                yield from _facts(member, f"{place}{member['role']}/{member['name']}\0")
+                _add_facts(facts, member, f"{place}{member['role']}/{member['name']}\0")
         elif field == "scenarios":
             for order, scenario in enumerate(value):
-                yield from _facts(scenario | {"order": order}, f"{place}{scenario['type']}\0")
+                _add_facts(facts, scenario | {"order": order}, f"{place}{scenario['type']}\0")
         elif field in _SETS_OF_NAMES:
-            yield from ((f"{place}{field}\0{name}", True) for name in value)
+            facts |= {f"{place}{field}\0{name}": True for name in value}
         elif isinstance(value, dict):
-            yield from ((f"{place}{field}\0{name}", fact) for name, fact in value.items() if fact is not None)
+            facts |= {f"{place}{field}\0{name}": fact for name, fact in value.items() if fact is not None}
         elif value not in (None, "", []):
-            yield place + field, value
+            facts[place + field] = value

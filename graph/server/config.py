@@ -1,5 +1,6 @@
 """Neo4j's settings: ours, sized to the machine, with the user's own on top."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,8 @@ MEBIBYTE = 1 << 20
 HEAP = "server.memory.heap.max_size"
 INITIAL_HEAP = "server.memory.heap.initial_size"
 JAVA_OPTION = "server.jvm.additional"
+# Beside G1, a load takes less processor time and memory. A small young generation is reused while it is still warm.
+_COLLECTOR = ("-XX:+UseParallelGC", "-XX:NewRatio=7")
 
 # These keep the server private, and its data where we look for it.
 RESERVED = (
@@ -44,13 +47,14 @@ def configure(config_file: Path, extra_file: Path, ports: Ports) -> list[str]:
     config_file.write_text(
         f"# Rewritten at every start. Put your own settings in {extra_file.name}.\n{''.join(lines)}", encoding="utf-8"
     )
+    own = [value for name, value in extra if name == JAVA_OPTION]
     return [
         f"-Xmx{settings[HEAP]}",
         *([f"-Xms{settings[INITIAL_HEAP]}"] if INITIAL_HEAP in settings else []),
-        "-XX:+UseG1GC",
+        *([] if any(re.fullmatch(r"-XX:\+Use\w+GC", option) for option in own) else _COLLECTOR),
         "-XX:+ExitOnOutOfMemoryError",
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
-        *(value for name, value in extra if name == JAVA_OPTION),
+        *own,
     ]
 
 

@@ -82,6 +82,11 @@ class Transaction:
             raise DatabaseError(*_HALF_RESTORED)
         self.locked = True
 
+    def require_lock(self) -> None:
+        """For work that has met what it did not make itself."""
+        if not self.locked:
+            raise ContendedError
+
     def run(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         return list(self.stream(name, **parameters))
 

@@ -8,7 +8,7 @@ from typing import Any
 from casegraph.graph.model.case import Source
 from casegraph.graph.store.cases.encoding import Edge, Properties, Subgraph, child_key
 from casegraph.graph.store.cases.sharing import link_shared, unlink_shared
-from casegraph.graph.store.gateway import ContendedError, Transaction
+from casegraph.graph.store.gateway import Transaction
 from casegraph.graph.store.schema import LAYER_LABELS, LAYER_TYPES, PROPERTIES, QUOTING_LABELS, TWINS_LABEL, TYPES
 
 _OWN_LABELS = frozenset([*LAYER_LABELS, *QUOTING_LABELS, "Removed"])
@@ -76,8 +76,8 @@ def write_subgraphs(transaction: Transaction, graphs: Sequence[Subgraph], source
         "cases/read_skeletons", keys=[graph.key for graph in graphs], layer_types=LAYER_TYPES, own_types=TYPES
     )
     skeletons = {key: [_Node(*node) for node in nodes] for key, nodes in found}
-    if skeletons and not transaction.locked:
-        raise ContendedError
+    if skeletons:
+        transaction.require_lock()
     plan, new, replaced = _Plan(), _New(), []
     for graph in graphs:
         if graph.key in skeletons:

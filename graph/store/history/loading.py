@@ -21,7 +21,7 @@ from casegraph.graph.support.batching import batches
 from casegraph.graph.support.progress import Progress
 from casegraph.graph.vocabulary import Vocabulary
 
-NODES_IN_A_BATCH = 15_000
+NODES_IN_A_BATCH = 5_000
 _CHARACTERS_A_NODE = 500
 _FIXES_A_NODE = 5
 _CHANGES_SHOWN = 50
@@ -102,9 +102,7 @@ def _store(gateway: Gateway, batch: Sequence[Reconciler], operation: Operation) 
     keys = [reconciler.arrival.case.key for reconciler in batch]
 
     def commit(transaction: Transaction) -> list[Decision]:
-        holders = read_holders(transaction, keys)
-        if holders and not transaction.locked:
-            raise ContendedError
+        holders = read_holders(transaction, keys) if transaction.locked else {}
         decisions = [reconciler.decide(holders.get(key)) for reconciler, key in zip(batch, keys, strict=True)]
         displaced = [decision.displaced for decision in decisions if decision.displaced]
         apply_changes(transaction, [Change(h.key, None, h.stored, hash="") for h in displaced if h.stored], operation)

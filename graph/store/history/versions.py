@@ -1,6 +1,5 @@
 """Changing stored cases. Every change is recorded as a version, so that it can be shown and undone."""
 
-import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,6 +7,8 @@ from datetime import UTC, datetime
 from functools import cached_property
 from operator import itemgetter
 from typing import Any
+
+from pydantic_core import to_json
 
 from casegraph.graph.formats import FORMAT, decode
 from casegraph.graph.model.case import Case
@@ -79,7 +80,7 @@ class Content:
 
     @cached_property
     def json(self) -> str:
-        return json.dumps(self._dict, ensure_ascii=False, separators=(",", ":"))
+        return to_json(self._dict).decode()
 
     @cached_property
     def subgraph(self) -> Subgraph:
@@ -152,6 +153,8 @@ def apply_changes(transaction: Transaction, changes: Sequence[Change], operation
     if not changes:
         return
     history = read_versions(transaction, [change.key for change in changes])
+    if history:
+        transaction.require_lock()
     now, versions, graphs = datetime.now(UTC), [], []
     for change in changes:
         earlier = history.get(change.key, [])

@@ -63,7 +63,7 @@ def load(path: Path) -> Snapshot:
     """The snapshot on disk, or an empty one. The archive's checksums reveal damage."""
     try:
         with path.open("rb") as file, np.load(file) as arrays:
-            described = from_json(arrays["described"].tobytes())
+            described = from_json(arrays["described"].tobytes(), cache_strings=False)
             columns = {}
             for kind in KINDS:
                 fields, items, distinct, twins = described["columns"][kind]
