@@ -121,7 +121,7 @@ def join(gateway: Gateway, rows: Sequence[Case], replace: bool, dry_run: bool) -
         raise InputError([Problem("the base holds no storms to join; load the best tracks first")])
     joined = join_storms(rows, list(storms.values()), replace=replace)
     with nullcontext() if dry_run else changing(gateway):
-        vocabulary, _ = gateway.reading(terms.read_vocabulary)
+        vocabulary, _ = terms.stored_vocabulary(gateway)
         report = load_cases(gateway, vocabulary, joined.added, {}, _joiner(vocabulary), replace, dry_run)
         report.kept += len(rows) - joined.matched
         report.notices += joined.problems

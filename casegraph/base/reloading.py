@@ -41,7 +41,7 @@ def load_files(
     **keywords: Unpack[ReadKeywords],
 ) -> tuple[LoadReport, Cases]:
     """What the load did, and the cases that it had to read. `progress` counts the files, and then the cases."""
-    known = gateway.reading(terms.read_vocabulary)[0]
+    known = terms.stored_vocabulary(gateway)[0]
     options = read_options(**keywords | {"vocabulary": known})
     problems: list[Problem] = []
     notices: list[Problem] = []
@@ -63,7 +63,7 @@ def load_files(
     cases = Cases(read.cases, read.vocabulary, read.notices, read.exported)
     report = loading.load(gateway, known, cases, replace, dry_run, progress) if cases or not skipped else LoadReport()
     if read.keys and not (dry_run or report.kept):
-        receipts.write(read.keys, gateway.reading(terms.read_vocabulary)[0])
+        receipts.write(read.keys, terms.stored_vocabulary(gateway)[0])
     report.unchanged += len(skipped_keys)
     return report, cases
 

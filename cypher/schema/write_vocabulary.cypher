@@ -31,4 +31,4 @@ CALL () {
   CREATE (narrower)-[:IS_A]->(broader)
 }
 MATCH (base:CaseBase)
-SET base.builtin = coalesce($builtin, base.builtin)
+SET base.builtin = coalesce($builtin, base.builtin), base.terms = randomUUID()

@@ -18,7 +18,7 @@ from casegraph.graph.identity.sameness import twin_reason
 from casegraph.graph.identity.storms import records_of_storms
 from casegraph.graph.identity.traits import COLLISION, IMO_NUMBER, SHIP_NAME, Traits, bare_names, imo_numbers, texts_in
 from casegraph.graph.model.case import Case
-from casegraph.graph.model.columns import Codes, Columns
+from casegraph.graph.model.columns import Codes, Columns, Mask
 from casegraph.graph.model.values import Value
 
 _NEIGHBOURS = 20  # A mark that more records of one day share is a placeholder, or else one pair of each is enough.
@@ -55,7 +55,8 @@ def find_twins(columns: Columns) -> list[Twins]:
         """One country's records first, as only they can be merged. The order of storing plays no part."""
         return countries[twins.one] != countries[twins.other], sorted((keys[twins.one], keys[twins.other]))
 
-    for twins in sorted(_alike(columns), key=precedence):
+    alike = _alike(columns) if columns.alike is None else (Twins(*pair) for pair in columns.alike)
+    for twins in sorted(alike, key=precedence):
         small, large = sorted((events.setdefault(keys[row], {keys[row]}) for row in twins[:2]), key=len)
         is_real = {not columns.fields["invented"][row] for row in twins[:2]}
         if small is not large and len(is_real) == 1 and all(large.isdisjoint(apart.get(key, ())) for key in small):
@@ -65,13 +66,28 @@ def find_twins(columns: Columns) -> list[Twins]:
     return found
 
 
-def with_twins(columns: Columns) -> Columns:
-    return columns if columns.twins is not None else replace(columns, twins=[pair[:2] for pair in find_twins(columns)])
+def with_alike(columns: Columns, earlier: Columns, kept: Mask) -> Columns:
+    """The columns with `alike` filled in. They start with the rows of `earlier` that `kept` marks.
+
+    Twin accidents are at most a month apart, so new ones are compared only with those of the years around them.
+    """
+    if columns.alike is not None:
+        return columns
+    start, years = int(kept.sum()), [int((date or "0")[:4]) for date in columns.fields["date"]]
+    if earlier.alike is None or columns.kind == "typhoon" or 0 in years[start:] or not start:
+        return replace(columns, alike=list(_alike(columns)))
+    places = (np.cumsum(kept) - 1).tolist()
+    alike = [(places[one], places[other], why) for one, other, why in earlier.alike if kept[one] and kept[other]]
+    near = np.isin(years, [0, *{year + step for year in years[start:] for step in (-1, 0, 1)}])
+    rows = np.flatnonzero(near).tolist()
+    found = ((rows[one], rows[other], why) for one, other, why in _alike(columns.select(near)))
+    return replace(columns, alike=alike + [pair for pair in found if max(pair[:2]) >= start])
 
 
 def event_labels(columns: Columns, order: Codes) -> Codes:
     """For each case, the least of the numbers that `order` gives to the records of its event."""
-    labels, pairs = order.copy(), np.array(with_twins(columns).twins, dtype=np.intp).reshape(-1, 2).T
+    labels = order.copy()
+    pairs = np.array([twins[:2] for twins in find_twins(columns)], dtype=np.intp).reshape(-1, 2).T
     while (labels[pairs[0]] != labels[pairs[1]]).any():
         np.minimum.at(labels, pairs, labels[pairs[::-1]])
     return labels

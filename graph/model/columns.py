@@ -67,7 +67,9 @@ class Dictionary(Generic[_T]):
         return code
 
     def copy(self) -> "Dictionary[_T]":
-        return Dictionary(self._identity, self.items)
+        other = Dictionary(self._identity, self.items)
+        other._codes = self._codes.copy()
+        return other
 
 
 def _value_identity(value: Value) -> Hashable:
@@ -97,8 +99,8 @@ class Columns:
     """May hold items that no case uses any longer."""
     distinct: frozenset[frozenset[str]] = frozenset()
     """Pairs of keys that a person has marked as different events."""
-    twins: Sequence[Sequence[int]] | None = None
-    """The pairs of rows that are of one event, if they have been found already."""
+    alike: Sequence[Sequence[Any]] | None = None
+    """Each two rows that seem to be of one event, with the reason, if they have been sought already."""
 
     def __len__(self) -> int:
         return len(self.fields["key"])
@@ -124,7 +126,7 @@ class Columns:
             table[0] = new_rows[table[0]]
         rows = np.flatnonzero(keep).tolist()
         fields = {name: [column[row] for row in rows] for name, column in self.fields.items()}
-        return replace(self, fields=fields, tables=tables, twins=None)
+        return replace(self, fields=fields, tables=tables, alike=None)
 
     def extended(self, others: Sequence["Columns"]) -> "Columns":
         """These cases followed by the others'."""
@@ -147,7 +149,7 @@ class Columns:
             for name, column in other.fields.items():
                 fields[name] += column
         tables = {name: np.hstack(part) for name, part in parts.items()}
-        return replace(self, fields=fields, tables=tables, dictionaries=dictionaries, twins=None)
+        return replace(self, fields=fields, tables=tables, dictionaries=dictionaries, alike=None)
 
 
 class _Builder:

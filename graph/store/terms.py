@@ -10,7 +10,7 @@ from casegraph.cypher import query
 from casegraph.graph.errors import Problem
 from casegraph.graph.model.case import problems_in
 from casegraph.graph.model.values import fold
-from casegraph.graph.store.gateway import Transaction
+from casegraph.graph.store.gateway import Gateway, Transaction
 from casegraph.graph.vocabulary import (
     AttributeType,
     Entry,
@@ -28,11 +28,23 @@ _PARTS: dict[str, type[Entry]] = {
     "attributes": AttributeType,
     "factors": FactorType,
 }
+_last_read: dict[object, tuple[Vocabulary, list[Problem]]] = {}
 
 
 def builtin_digest() -> str:
     """Changes with the built-in vocabulary and the indexes, which a base then takes over."""
     return _digest("".join([*builtin_texts(), query("schema/indexes")]))
+
+
+def stored_vocabulary(gateway: Gateway) -> tuple[Vocabulary, list[Problem]]:
+    """`read_vocabulary`, which is read again only after it was extended or someone wrote in Cypher."""
+    state = gateway.state()
+    edition = state.followed, state.base and state.base.get("terms")
+    if not (state.followed and (known := _last_read.get(edition))):
+        known = gateway.reading(read_vocabulary)
+        _last_read.clear()
+        _last_read[edition] = known
+    return known[0], list(known[1])
 
 
 def read_vocabulary(transaction: Transaction) -> tuple[Vocabulary, list[Problem]]:

@@ -278,11 +278,24 @@ def test_twins_count_once_in_saved_queries(base):
     base.mark_distinct("A", "report")
     assert counts() == (2, 3)
     base.mark_distinct("A", "report", distinct=False)
-    base._mirror.view().settle(base.gateway)
     assert counts() == (2, 2)
     base.cypher("MATCH (c:Accident {id: 'report'}) SET c.date = left(c.date, 5) + '12-31'", write=True)
-    base._mirror.view().settle(base.gateway)
     assert counts() == (2, 3)
+
+
+def test_the_twins_that_are_kept_through_changes_are_those_found_afresh(base):
+    def twins():
+        columns = base.retriever().precedents("accident").columns
+        assert find_twins(columns) == find_twins(replace(columns, alike=None))
+        return ["".join(sorted(columns.fields["id"][row] for row in pair[:2])) for pair in find_twins(columns)]
+
+    dates = {"A": "2019-12-31", "B": "2005-05-05", "C": "2005-05-05", "D": "2010-01-01"}
+    base.load([accident(id_, name="Lark", date=date, waves=ord(id_) / 10) for id_, date in dates.items()])
+    assert twins() == ["BC"]
+    base.correct("D", {"date": "2020-01-01"})
+    assert twins() == ["AD", "BC"]
+    base.delete("A")
+    assert twins() == ["BC"]
 
 
 def test_a_mark_of_difference_holds_against_a_third_record_and_invented_cases_have_no_real_twin():

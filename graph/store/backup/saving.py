@@ -19,7 +19,7 @@ from casegraph.graph.support.progress import Progress
 
 _ROWS_IN_A_PAGE = 5_000
 _LOCKED_PASSES = 5
-_OF_THE_DATABASE = ("commits", "stamp", "followed")
+_OF_THE_DATABASE = ("commits", "stamp", "followed", "terms")
 
 
 @dataclass

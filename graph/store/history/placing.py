@@ -57,21 +57,21 @@ def place(
     }
     settled = {} if replace else dict(_as_loaded_before(cases, claims, hashes, exported))
     rows = [case for case in cases if case.key not in settled]
-    search = _Search(gateway, rows, claims, settled, join)
-    search.by_origin(exported)
-    search.matching.by_id(lambda _: Sameness.SAME)
-    search.among_renumbered()
-    least = _trust(cases, search.kept(), search.holders)
-    search.matching.by_id(least)
-    search.matching.by_mending(lambda row: bool(file_of(row)) and least(row) is Sameness.POSSIBLE)
-    search.among_dropped(cases)
-    search.among_other_exports()
-    search.among_documents()
-    arrivals = list(search.arrivals(rows, exported))
+    finder = _Finder(gateway, rows, claims, settled, join)
+    finder.by_origin(exported)
+    finder.matching.by_id(lambda _: Sameness.SAME)
+    finder.among_renumbered()
+    least = _trust(cases, finder.kept(), finder.holders)
+    finder.matching.by_id(least)
+    finder.matching.by_mending(lambda row: bool(file_of(row)) and least(row) is Sameness.POSSIBLE)
+    finder.among_dropped(cases)
+    finder.among_other_exports()
+    finder.among_documents()
+    arrivals = list(finder.arrivals(rows, exported))
     return Placement(arrivals, len(settled), list(_moves(arrivals)))
 
 
-class _Search:
+class _Finder:
     """The ways to find a row's stored case. Each reads only the cases that it could need."""
 
     def __init__(

@@ -36,7 +36,7 @@ def revise_cases(gateway: Gateway, revisions: Sequence[tuple[Case, Case | None]]
     return operation.id
 
 
-def delete_cases(gateway: Gateway, keys: Sequence[str], _: None = None) -> str:
+def delete_cases(gateway: Gateway, keys: Sequence[str]) -> str:
     """Delete cases as they stand, even broken ones, all or none. Returns the operation's id."""
     operation = Operation("deleted")
 

@@ -73,7 +73,7 @@ class UndoReport:
     operation: str | None = None
 
 
-def read_history(transaction: Transaction, key: str, _: None = None) -> list[Entry]:
+def read_history(transaction: Transaction, key: str) -> list[Entry]:
     stored, versions = _held(transaction, key)
     edit = unrecorded_edit(key, stored, versions)
     entries, before = [], None
@@ -100,7 +100,7 @@ def recent_operations(gateway: Gateway, limit: int) -> list[PastOperation]:
     ]
 
 
-def restore_version(transaction: Transaction, key: str, _: None = None, version: int | None = None) -> Case:
+def restore_version(transaction: Transaction, key: str, version: int | None) -> Case:
     """With no number, a deleted, broken or Cypher-edited case goes back to its last recorded content."""
     stored, versions = _held(transaction, key)
     whole = {step.revision: step for step in versions if step.content}

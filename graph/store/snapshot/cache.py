@@ -20,7 +20,7 @@ from casegraph.graph.store.snapshot.refreshing import Snapshot
 from casegraph.graph.support.new_files import new_file
 from casegraph.graph.vocabulary import Vocabulary
 
-_LAYOUT = 3
+_LAYOUT = 4
 
 
 def cache_path(home: Path, address: Address) -> Path:
@@ -37,7 +37,7 @@ def save(snapshot: Snapshot, path: Path) -> None:
                 columns.fields,
                 {name: dictionary.items for name, dictionary in columns.dictionaries.items()},
                 columns.distinct,
-                columns.twins,
+                columns.alike,
             ]
             for kind, columns in snapshot.columns.items()
         },
@@ -66,11 +66,11 @@ def load(path: Path) -> Snapshot:
             described = from_json(arrays["described"].tobytes(), cache_strings=False)
             columns = {}
             for kind in KINDS:
-                fields, items, distinct, twins = described["columns"][kind]
+                fields, items, distinct, alike = described["columns"][kind]
                 items["value"] = [parse_value(item) if type(item) is dict else item for item in items["value"]]
                 tables = {key.partition(".")[2]: arrays[key] for key in arrays.files if key.startswith(f"{kind}.")}
                 columns[kind] = Columns(
-                    kind, fields, tables, new_dictionaries(items), frozenset(map(frozenset, distinct)), twins
+                    kind, fields, tables, new_dictionaries(items), frozenset(map(frozenset, distinct)), alike
                 )
         decoded = {
             "columns": columns,

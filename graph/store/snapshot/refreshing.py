@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from casegraph.graph.errors import Problem
-from casegraph.graph.identity.twins import with_twins
+from casegraph.graph.identity.twins import with_alike
 from casegraph.graph.model.case import KINDS, Kind
 from casegraph.graph.model.columns import Columns
 from casegraph.graph.store.cases.pulling import Listed, distinct_pairs, list_changed, pull_columns
 from casegraph.graph.store.gateway import Gateway, State
-from casegraph.graph.store.terms import read_vocabulary
+from casegraph.graph.store.terms import stored_vocabulary
 from casegraph.graph.support.progress import Progress
 from casegraph.graph.vocabulary import Vocabulary
 
@@ -54,8 +54,8 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
     if follows and earlier.stamp == state.stamp:
         return earlier if earlier.followed == state.followed else replace(earlier, followed=state.followed)
     started = gateway.started()
-    vocabulary, problems = gateway.reading(read_vocabulary)
-    if follows and vocabulary.model_dump() == earlier.vocabulary.model_dump():
+    vocabulary, problems = stored_vocabulary(gateway)
+    if follows and (vocabulary is earlier.vocabulary or vocabulary.model_dump() == earlier.vocabulary.model_dump()):
         vocabulary = earlier.vocabulary
     else:
         earlier = Snapshot()
@@ -72,10 +72,7 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
         if (listed[key].stamp == stamp if key in listed else stamp in steady)
     }
     wanted = [case.node for key, case in listed.items() if key not in stamps]
-    kept = {
-        kind: columns.select(np.array([key in stamps for key in columns.fields["key"]], dtype=bool))
-        for kind, columns in earlier.columns.items()
-    }
+    kept = {kind: np.array([key in stamps for key in own.fields["key"]], bool) for kind, own in earlier.columns.items()}
 
     pulled: list[Columns] = []
     done = 0
@@ -86,11 +83,10 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
         if progress:
             progress(done := done + batch.asked, len(wanted))
 
-    columns = {kind: kept[kind].extended([part for part in pulled if part.kind == kind]) for kind in KINDS}
-    distinct = distinct_pairs(gateway)
-    columns |= {
-        kind: replace(c, distinct=distinct, twins=None) for kind, c in columns.items() if c.distinct != distinct
-    }
+    columns, distinct = {}, distinct_pairs(gateway)
+    for kind, old in earlier.columns.items():
+        new = with_alike(old.select(kept[kind]).extended([p for p in pulled if p.kind == kind]), old, kept[kind])
+        columns[kind] = new if new.distinct == distinct else replace(new, distinct=distinct)
     return Snapshot(
         database=state.database,
         outside_commits=state.outside_commits,
@@ -98,7 +94,7 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
         followed=state.followed,
         stamp=state.stamp,
         vocabulary=vocabulary,
-        columns={kind: with_twins(own) for kind, own in columns.items()},
+        columns=columns,
         stamps=stamps,
         models=[content for (content,) in gateway.read("runs/read_models")],
         problems=problems,
