@@ -16,7 +16,7 @@ from casegraph.loaders.reports.facts import Particular, amount_of
 from casegraph.loaders.reports.first_reports import FirstReport, read_first_report
 from casegraph.loaders.reports.narrative import Narrative, without
 from casegraph.loaders.reports.particulars import storm_in
-from casegraph.loaders.tracks.forecasts import is_forecast, read_forecast
+from casegraph.loaders.tracks.forecasts import is_forecast, read_forecast, require_wind_unit
 
 log = logging.getLogger("casegraph")
 
@@ -60,11 +60,12 @@ def _storm(report: FirstReport, narrative: Narrative) -> dict[str, Any]:
         return warning
     if not kind and _is_an_accident(account, narrative):
         return {}
-    told = _typhoon(account)
+    if told := _typhoon(account):
+        require_wind_unit(report.text)
     try:
         forecast = read_forecast(report.text) or {}
-    except InputError:
-        if told or kind:
+    except InputError as error:
+        if told or kind or error.problems[0].field == "wind":  # That is raised only for a storm's landfall.
             raise
         return {}  # Nothing else says that the bad position is a storm's.
     if not (told and forecast):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from casegraph.graph.errors import InputError
 from casegraph.graph.model.facts import attribute_facts
 from casegraph.loaders.context import ReadOptions
 from casegraph.loaders.reports import case_from_text
@@ -261,6 +262,9 @@ def test_the_help_that_a_sitrep_asks_for_is_not_the_casualty():
         ("her stern took out a mooring dolphin", {"Contact"}),
         ("engine will not fire, 2 pob", {"Machinery Failure"}),
         ("bulk carrier lost her rudder", {"Machinery Failure"}),
+        ("Third engineer scalded when he opened up a steam valve", {"Occupational Accident", HURT}),
+        ("Our masts hit the road bridge going under it", {"Contact"}),
+        ("Ship at anchor was hit by another", {COLLISION}),
         ("main engine stopped due to fuel contamination", {"Machinery Failure"}),
         ("a coaster has just gone down his port side", {COLLISION}),
         ("渔船螺旋桨被渔网缠住，动不了", {"Machinery Failure"}),
@@ -270,3 +274,9 @@ def test_the_help_that_a_sitrep_asks_for_is_not_the_casualty():
 )
 def test_events_in_everyday_words(text, happened):
     assert set(types(target(text))) == happened
+
+
+@pytest.mark.parametrize("text", ["landfall near Zhuhai tomorrow at 45", "Typhoon with winds of 120, 930 hPa"])
+def test_a_storms_wind_needs_a_unit(text):
+    with pytest.raises(InputError, match="has no unit"):
+        target(text)
