@@ -4,9 +4,9 @@ import threading
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from casegraph.graph.store.cases.sharing import follow_edits
 from casegraph.graph.store.cases.twinning import relabel_twins
 from casegraph.graph.store.gateway import Gateway
+from casegraph.graph.store.history.following import follow_edits
 from casegraph.graph.store.runs.models import Models
 from casegraph.graph.store.snapshot import cache
 from casegraph.graph.store.snapshot.refreshing import Snapshot, refresh

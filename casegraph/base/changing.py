@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from casegraph.graph.model.case import Case
 from casegraph.graph.store.cases.during import link_accidents_to_storms
-from casegraph.graph.store.cases.sharing import follow_edits
 from casegraph.graph.store.gateway import Gateway
+from casegraph.graph.store.history.following import follow_edits
 from casegraph.graph.store.history.revising import revise_cases
 
 

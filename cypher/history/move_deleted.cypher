@@ -1,4 +1,4 @@
-// A deleted case takes another key. `was` remembers the one under which its source gives it.
+// A case's history goes under another key. `was` remembers the one under which its source gives it.
 UNWIND $moves AS move
 WITH move[0] AS old, move[1] AS new
 CALL (old, new) {

@@ -64,12 +64,6 @@ def distinct_pairs(gateway: Gateway) -> frozenset[frozenset[str]]:
     return frozenset(map(frozenset, gateway.read("history/distinct_pairs")))
 
 
-def rekey(gateway: Gateway, misfiled: Sequence[Listed]) -> None:
-    rows = list({case.key: {"node": case.node, "key": case.key} for case in misfiled}.values())
-    if rows:
-        gateway.write("cases/rekey_cases", cases=rows)
-
-
 def pull(gateway: Gateway, nodes: Sequence[str]) -> Iterator[list[Stored]]:
     """The cases in batches, in order, each as it stood between two commits. One deleted meanwhile is left out."""
     return _reading_ahead(partial(_read_whole, gateway), nodes, CASES_IN_A_BATCH)

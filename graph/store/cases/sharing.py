@@ -5,22 +5,16 @@ The product's nodes have a `key` such as "ship/9074729"; a user's own with the s
 """
 
 import re
-import secrets
 from collections.abc import Container, Iterator, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 from casegraph.graph.model.case import QUOTATION_PARTS, Factor
 from casegraph.graph.store.cases.encoding import Properties, Subgraph, child_key
-from casegraph.graph.store.cases.pulling import list_cases, rekey
-from casegraph.graph.store.gateway import Gateway, Transaction
-from casegraph.graph.support.batching import batches
+from casegraph.graph.store.gateway import Transaction
 
 _ATTRIBUTES = {"ship_name": "Ship name", "imo_number": "IMO number", "landfall_country": "Landfall country"}
 _IMO_NUMBER = re.compile(r"(?<!\d)[1-9]\d{6}(?!\d)")
 _COUNTRY_CODE = re.compile("[A-Z]{3}")
-_CASES_IN_A_BATCH = 2_000
-_MISFILED = " misfiled"  # Ends the mark if a case waits for a key that another holds, which any change may free.
 
 
 class _Link(NamedTuple):
@@ -54,22 +48,8 @@ def infer_shared(transaction: Transaction, keys: Sequence[str]) -> None:
     _inferred(keys, transaction).write(transaction)
 
 
-def follow_edits(gateway: Gateway) -> None:
-    """If anyone has written in Cypher since the last time, bring all keys, ships and countries up to date."""
-    state = gateway.state()
-    if state.followed and not state.followed.endswith(_MISFILED):
-        return
-    misfiled = [case for case in list_cases(gateway) if case.is_misfiled]
-    rekey(gateway, misfiled)
-    if state.followed:
-        return
-    for keys in batches(gateway.read("shared/all_keys")[0]["keys"], _CASES_IN_A_BATCH):
-        if gateway.reading(partial(_inferred, keys)):
-            gateway.writing(partial(infer_shared, keys=keys), alters_base=False)
-    mark = f"{state.outside_commits} {secrets.token_hex(8)}"
-    if misfiled and any(case.is_misfiled for case in list_cases(gateway)):
-        mark += _MISFILED
-    gateway.write("shared/finish_following", mark=mark, alters_base=False)
+def has_stale_links(transaction: Transaction, keys: Sequence[str]) -> bool:
+    return bool(_inferred(keys, transaction))
 
 
 def _shares(graph: Subgraph) -> bool:

@@ -100,7 +100,7 @@ def free_keys(transaction: Transaction, keys: Sequence[str], reserved: Iterable[
 
 
 def move_history(transaction: Transaction, moves: dict[str, str]) -> None:
-    """Give deleted cases other keys, with their versions and all that users had attached to them."""
+    """Put versions under other keys, with the removed nodes to which users had attached anything."""
     transaction.run("history/move_deleted", moves=list(moves.items()))
 
 

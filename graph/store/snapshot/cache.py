@@ -15,7 +15,6 @@ from casegraph.graph.model.case import KINDS
 from casegraph.graph.model.columns import FIELDS, Columns, new_dictionaries
 from casegraph.graph.model.values import parse_value
 from casegraph.graph.server import Address
-from casegraph.graph.store.cases.pulling import Listed
 from casegraph.graph.store.snapshot.refreshing import Snapshot
 from casegraph.graph.support.new_files import new_file
 from casegraph.graph.vocabulary import Vocabulary
@@ -76,7 +75,6 @@ def load(path: Path) -> Snapshot:
             "columns": columns,
             "vocabulary": Vocabulary.model_validate(described["vocabulary"]),
             "problems": [Problem(*problem) for problem in described["problems"]],
-            "misfiled": [Listed(*case) for case in described["misfiled"]],
         }
         return Snapshot(**described | decoded)
     except Exception:  # Damage can surface as almost any error of the zip, array or JSON readers.

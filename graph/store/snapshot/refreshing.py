@@ -31,7 +31,7 @@ class Snapshot:
     """The current fitted models, as JSON."""
     problems: list[Problem] = field(default_factory=list)
     """Why cases or vocabulary entries were left out."""
-    misfiled: list[Listed] = field(default_factory=list)
+    has_misfiled: bool = False
 
     def follows(self, gateway: Gateway, state: State) -> bool:
         """Whether only the product has written to the database since this was taken.
@@ -60,7 +60,7 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
     else:
         earlier = Snapshot()
 
-    has_every_case = not (earlier.problems or earlier.misfiled)
+    has_every_case = not (earlier.problems or earlier.has_misfiled)
     steady, others = list_changed(gateway, Counter(earlier.stamps.values() if has_every_case else ()))
     listed: dict[str, Listed] = {}
     for case in others:
@@ -98,5 +98,5 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
         stamps=stamps,
         models=[content for (content,) in gateway.read("runs/read_models")],
         problems=problems,
-        misfiled=[case for case in listed.values() if case.is_misfiled],
+        has_misfiled=any(case.is_misfiled for case in others),
     )
