@@ -1,7 +1,7 @@
 """What is asked of a base."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypedDict
 
@@ -93,6 +93,13 @@ class Query:
     def left_out(self) -> Codes:
         """The rows that are not allowed."""
         return np.arange(0) if self.allowed is self.precedents.everyone else np.flatnonzero(~self.allowed)
+
+    def without_twins(self) -> "Query":
+        """Another record of an event that is left out would give the answer away."""
+        precedents = self.precedents
+        if len(self.left_out) and (precedents.event_sizes[events := precedents.events[self.left_out]] > 1).any():
+            return replace(self, allowed=~np.isin(precedents.events, events, kind="table"))
+        return self
 
     def result(self, matches: list[Match], **answer: Any) -> Result:
         target = self.target

@@ -82,10 +82,7 @@ class Neighbourhood:
     """A target's nearest cases. Arrays are by `rows`, nearest first, and by the base's scenarios or outcomes."""
 
     def __init__(self, query: Query) -> None:
-        precedents = query.precedents
-        if len(query.left_out) and (precedents.event_sizes[left_out := precedents.events[query.left_out]] > 1).any():
-            # Another record of an event that is left out would give the answer away.
-            query = replace(query, allowed=~np.isin(precedents.events, left_out, kind="table"))
+        query, precedents = query.without_twins(), query.precedents
         if len(query.left_out) == len(precedents):
             raise query.refusal("nothing to compare: the base holds only records of this same event")
         similarity = Similarity(query)
