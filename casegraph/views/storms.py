@@ -56,8 +56,8 @@ def storm_title(storm: Match | CloseTrack) -> str:
 
 
 def _exposure(answer: CountryAnswer) -> str:
-    people = f"{amount(answer.people_near, 'person')} people within 100 km"
-    return people + (f"; winds up to {answer.wind:.0f} m/s" if answer.wind else "")
+    people = f"{amount(answer.people_near, 'person')} people" if answer.people_near else "no town"
+    return f"{people} within 100 km of the centre" + (f"; winds up to {answer.wind:.0f} m/s" if answer.wind else "")
 
 
 def _estimate(outcome: Estimate | None) -> str:

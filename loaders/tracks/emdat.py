@@ -21,7 +21,7 @@ PUBLISHER = "EM-DAT, CRED / UCLouvain"
 LOSS = "Direct economic loss (USD)"
 PRICE_YEAR = 2024
 _SIGNATURE = ("DisNo.", "Disaster Type", "ISO", "Start Year")
-_DIGITS = re.compile(r"\d[\d.,' ]{0,30}", re.ASCII)
+_NUMBER = re.compile(r"(\d[\d.,' ]{0,30})(?:e([-+]?\d\d?))?", re.ASCII)
 _COUNTS = {"Deaths": "Total Deaths", "Injured people": "No. Injured", "Affected people": "Total Affected"}
 _DAMAGE = ("Total Damage ('000 US$)", "Total Damages ('000 US$)")
 _MAGNITUDE = {"Magnitude": "Magnitude Scale", "Dis Mag Value": "Dis Mag Scale"}
@@ -92,9 +92,9 @@ class _Reader:
 
     def _value(self, row: Row, column: str, check: Callable[[float], bool], defect: str) -> float | None:
         def parse(text: str) -> float:
-            if not _DIGITS.fullmatch(digits := plain(text)) or not check(
-                number := float(parse_decimal(digits, self._decimal))
-            ):
+            if not (found := _NUMBER.fullmatch(plain(text))):
+                raise ValueError
+            if not check(number := float(parse_decimal(found[1], self._decimal).scaleb(int(found[2] or 0)))):
                 raise ValueError
             return number
 
@@ -127,7 +127,8 @@ class _Reader:
         thousands = next((sum_ for column in _DAMAGE if (sum_ := self._number(row, column)) is not None), None)
         if thousands is None:
             return None, {}
-        if not (index := self._number(row, "CPI")):
+        known = _PRICES.get(self._year(row), 0) / _PRICES[PRICE_YEAR] * self._price_level
+        if not (index := self._number(row, "CPI") or known):
             self.unadjusted += 1
             return round(1000 * thousands), {}
         quote = f"US$ {1000 * thousands:,.0f} in {self._year(row)}, at the prices of {PRICE_YEAR}"

@@ -83,7 +83,7 @@ class _FixTable:
         self._units_row = (
             rows[0] if rows and not re.search(r"\d", "".join(map(rows[0].cell, columns.values()))) else Row(0, [])
         )
-        self._rows = [row for row in rows if row is not self._units_row]
+        self._rows = [row for row in rows if row is not self._units_row and row.cell(0) != "```"]
         dates = (self._text(row, "date") or self._text(row, "time") for row in self._rows)
         self._order = settled_order(dates, file.options.date_order)
         self._storms: dict[str, list[Row]] = {}
@@ -147,7 +147,9 @@ class _FixTable:
 
     def _observation(self, row: Row, unit: float) -> Observation | None:
         try:
-            latitude, longitude = (parse_coordinate(self._text(row, role)) for role in ("latitude", "longitude"))
+            if not all(position := [self._text(row, role) for role in ("latitude", "longitude")]):
+                raise ValueError("the fix has no latitude or no longitude")
+            latitude, longitude = map(parse_coordinate, position)
             wind, tropical = self._amount(row, "wind"), self._text(row, "status").upper() not in NOT_TROPICAL
             pressure = self._amount(row, "pressure")
             return Observation(self._time(row), latitude, longitude, wind and wind * unit, pressure, tropical=tropical)

@@ -13,7 +13,7 @@ from casegraph.graph.model.case import Case
 from casegraph.graph.model.values import Interval
 from casegraph.loaders.agencies.export import Export
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.parsing.cells import is_unknown, shown
+from casegraph.loaders.parsing.cells import header_key, is_unknown, shown
 from casegraph.loaders.parsing.dates import DateOrder, parse_date, settled_order
 from casegraph.loaders.parsing.sheet import Row, Sheet
 from casegraph.loaders.parsing.units import KNOT
@@ -134,7 +134,7 @@ class _Rows:
             return None
         provisional = any("provisional" in track_type for track_type in track_types)
         summary = "Provisional track, not yet reanalysed." if provisional else None
-        basin = BASINS.get(code := self["BASIN"][0].strip().upper())
+        basin = BASINS.get(code := header_key(self["BASIN"][0].strip()).upper())
         if code and not basin:
             self._export.defect(first, "not a basin's code, so it is left unknown", "BASIN")
         all_marked = not any(marks) or (observations[0].time or datetime.min).year >= ALL_MARKED_FROM

@@ -72,6 +72,11 @@ def test_a_fix_with_no_latitude_is_named(tmp_path):
     assert [problem.place for problem in problems(write(tmp_path, "lat,lon\n,116\n21,115\n22,114\n"))] == ["row 2"]
 
 
+def test_a_table_copied_with_its_code_fence(tmp_path):
+    (storm,) = read(write(tmp_path, "```csv\nlat,lon,wind_kt\n18,130,90\n19,128,95\n```\n")).cases
+    assert [fix.latitude for fix in storm.track] == [18, 19]
+
+
 def test_bare_points_are_a_forecast(tmp_path):
     (storm,) = read(write(tmp_path, "lat,lon\n20,116\n21,115\n")).cases
     assert (storm.collection, storm.track) == ("forecasts", [Fix(20, 116), Fix(21, 115)])
@@ -119,7 +124,11 @@ def test_a_cell_of_emdat_that_is_no_number_is_unknown(tmp_path):
     assert "Total Deaths" in [notice.field for notice in reading.notices]
 
 
-@pytest.mark.parametrize("export", [EMDAT_2020, EMDAT_2026])
+@pytest.mark.parametrize(
+    "export",
+    [EMDAT_2020, EMDAT_2026, EMDAT_2020.replace("91.12", ""), EMDAT_2020.replace("7426,91.12", "7.426E+03,9.112e1")],
+    ids=["2020", "2026", "no CPI", "exponents"],
+)
 def test_both_layouts_give_losses_at_one_years_prices(tmp_path, export):
     loss = read(write(tmp_path, export)).cases[0].outcomes["Direct economic loss (USD)"]
     assert loss == pytest.approx(10_000_000, rel=0.001)
