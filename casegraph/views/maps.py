@@ -41,7 +41,7 @@ class Spot(NamedTuple):
         return len(self.members)
 
 
-class Line(NamedTuple):
+class DrawnTrack(NamedTuple):
     steps: str
     """SVG path data."""
     title: str
@@ -114,7 +114,7 @@ class TrackMap(Map):
     def __init__(self, track: Sequence[Fix], title: str, landfalls: Sequence[Landfall] | None = None) -> None:
         path = [(fix.latitude, fix.longitude) for fix in track]
         super().__init__([fix.latitude for fix in track], [fix.longitude for fix in track], _TRACK_MARGIN)
-        self.lines = [Line(self.steps(path), title, "target")]
+        self.lines = [DrawnTrack(self.steps(path), title, "target")]
         self.start = self.at(*path[0])
         ashore = Passage(track).landfalls if landfalls is None else landfalls
         self.landfalls = [(*self.at(each.latitude, each.longitude), landfall_words(each)) for each in ashore]
@@ -127,8 +127,8 @@ class TrackMap(Map):
         view, paths = cls(result.track, result.name or "The target", result.landfalls), result.paths or {}
         voters = [match for match in result.matches if match.share and match.key in paths][:_VOTERS_DRAWN]
         view.lines[:0] = [
-            *(Line(view.steps(paths[c.key]), storm_title(c), "close") for c in result.closest_tracks or ()),
-            *(Line(view.steps(paths[match.key]), storm_title(match), "voter") for match in voters),
+            *(DrawnTrack(view.steps(paths[c.key]), storm_title(c), "close") for c in result.closest_tracks or ()),
+            *(DrawnTrack(view.steps(paths[match.key]), storm_title(match), "voter") for match in voters),
         ]
         return view
 

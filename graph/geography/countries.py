@@ -92,6 +92,11 @@ def country_code(text: str) -> str | None:
     return next((code for form in forms if (code := _codes().get(name_key(form.replace("&", "and"))))), None)
 
 
+def country_number(code: str | None) -> int | None:
+    """`None` for no country, or one that is not on the map."""
+    return known.number if code and (known := countries().get(code)) else None
+
+
 def country_name(code: str) -> str:
     """A code that is not known stands for itself."""
     return known.name if (known := countries().get(code)) else code

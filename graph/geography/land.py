@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from casegraph.graph.geography.countries import countries
+from casegraph.graph.geography.countries import countries, country_number
 from casegraph.graph.geography.sphere import EARTH_RADIUS_KM, Numbers, Points, degrees_of, km_of, points_at
 
 SEA = 0
@@ -90,10 +90,10 @@ def settlements_near(path: Points, km: float) -> tuple[Settlements, NDArray[np.i
     return Settlements(cells.countries[rows], cells.people[rows]), nearest[within], distances[within]
 
 
-def km_to_people(path: Points, country: int | None = None) -> float:
-    """From any of some points to the nearest settlement, or the nearest of the country with this number."""
+def km_to_people(path: Points, country: str | None = None) -> float:
+    """From any of some points to the nearest settlement, or the nearest of a country that is on the map."""
     cells, points, _, _ = _settlements()
-    own = points[cells.countries == country] if country else points
+    own = points[cells.countries == number] if (number := country_number(country)) else points
     return float(km_of((own @ path.T.astype(np.float32)).max(initial=-1)))
 
 

@@ -126,7 +126,7 @@ def precedence(storm: Storm) -> tuple[bool, bool, str]:
     return not storm.last_day, not storm.number, storm.key
 
 
-class _Record(NamedTuple):
+class _Listing(NamedTuple):
     name: str
     number: str | None
     months: range
@@ -139,12 +139,12 @@ class _Events:
     """The labels given so far."""
 
     def __init__(self) -> None:
-        self._by_month: defaultdict[tuple[int, str], list[tuple[_Record, int]]] = defaultdict(list)
+        self._by_month: defaultdict[tuple[int, str], list[tuple[_Listing, int]]] = defaultdict(list)
         """By month and name."""
-        self._by_number: defaultdict[str, dict[str, tuple[_Record, int]]] = defaultdict(dict)
+        self._by_number: defaultdict[str, dict[str, tuple[_Listing, int]]] = defaultdict(dict)
         """By number and name."""
 
-    def label(self, record: _Record, fresh: int) -> int:
+    def label(self, record: _Listing, fresh: int) -> int:
         name, number, months, ocean, storm = record
         namesakes = [
             (known.storm, label)
@@ -184,7 +184,7 @@ def _are_listed_apart(one: Storm, other: Storm) -> bool:
     return bool(one.last_day and other.last_day) and one.date != other.date and len(collections) == 1
 
 
-def _agree(one: _Record, other: _Record) -> bool:
+def _agree(one: _Listing, other: _Listing) -> bool:
     """Whether two records of one number are of one storm."""
     dated = one.months and other.months
     if dated and (one.months.start > other.months.stop or other.months.start > one.months.stop):
@@ -195,11 +195,11 @@ def _agree(one: _Record, other: _Record) -> bool:
     return not dated or one.months.start >= 2005 * 12
 
 
-def _record(storm: Storm) -> _Record:
+def _record(storm: Storm) -> _Listing:
     ocean, names = _ocean(storm.basin), storm_names(storm.name)
     number = storm_number(storm.number) if ocean in (None, _NORTH_PACIFIC) else None
     months = _months((storm.date or "")[:7])
-    return _Record(names[0] if names else "", number, months, _NORTH_PACIFIC if number else ocean, storm)
+    return _Listing(names[0] if names else "", number, months, _NORTH_PACIFIC if number else ocean, storm)
 
 
 @lru_cache(maxsize=64)

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from casegraph.graph.geography.countries import countries
+from casegraph.graph.geography.countries import countries, country_number
 from casegraph.graph.geography.land import CELL_KM2, SEA, land_at, settlements_near
 from casegraph.graph.geography.sphere import Numbers, Points, bearing, degrees_of, fill_in, km_of, legs, points_at
 from casegraph.graph.geography.towns import town_near
@@ -31,6 +31,10 @@ _USUAL_KM_AN_HOUR = 20
 _SHORTEST_LIFE_ASHORE = 3  # In hours.
 _NOTABLE_PEOPLE = 20_000
 _NOTABLE_SHARE = 0.05
+
+
+def points_of(track: Sequence[Fix]) -> Points:
+    return points_at([fix.latitude for fix in track], [fix.longitude for fix in track])
 
 
 def wind_at(km: Numbers, wind: Numbers) -> Numbers:
@@ -70,7 +74,7 @@ class Passage:
 
     def __init__(self, track: Sequence[Fix], wind: float | None = None) -> None:
         self.track = track
-        points = points_at([fix.latitude for fix in track], [fix.longitude for fix in track])
+        points = points_of(track)
         length = km_of(np.vecdot(points[1:], points[:-1])).sum()
         self._places, self.path = fill_in(points, max(_STEP_KM, length / _MOST_STEPS))
         steps = np.append(np.arange(0, len(self.path) - 1, _STEPS_APART), len(self.path) - 1)
@@ -96,7 +100,8 @@ class Passage:
         return list(self.ashore.values())
 
     def exposure(self, country: str | None = None) -> Exposure:
-        own = np.flatnonzero(self._cells.countries == countries()[country].number) if country else slice(None)
+        """Of all land, unless the country is on the map."""
+        own = np.flatnonzero(self._cells.countries == number) if (number := country_number(country)) else slice(None)
         people, harm, km = self._cells.people[own], self._harm[own], self._km[own]
         if not len(people):
             return Exposure(0, 0)
@@ -104,7 +109,7 @@ class Passage:
         return Exposure(
             people_near=_rounded(people[km <= NEAR_KM].sum()),
             people_exposed=_rounded(harm.sum() / _TYPHOON_WIND**3) if self._has_wind else None,
-            crowding=_rounded(np.average(people, weights=people * np.exp(-km / NEAR_KM)) / CELL_KM2),
+            crowding=_rounded(np.average(people, weights=people * np.exp(-km / NEAR_KM)).item() / CELL_KM2),
             wind=round(float(self._winds[own].max()), 1) if self._has_wind else None,
             step=int(self._steps[own][worst]),
             country=_codes()[self._cells.countries[own][worst] - 1],
@@ -112,7 +117,7 @@ class Passage:
 
     def hours_over(self, country: str | None = None) -> int | None:
         """That its centre spends over that land or any. It is unknown if the track stops as the storm strikes."""
-        over = self._owners == countries()[country].number if country else self._owners != SEA
+        over = self._owners == number if (number := country_number(country)) else self._owners != SEA
         hours, last = self._hours_of_steps()[over].sum(), self.track[-1]
         is_raging = last.wind >= _GALE if last.wind else hours < _SHORTEST_LIFE_ASHORE
         return None if len(self.track) == 1 or (over[-_STEPS_AT_SEA:].any() and is_raging) else round(hours)
@@ -122,11 +127,8 @@ class Passage:
 
         If there is none, the one that it misses most narrowly, if any is within reach.
         """
-        return self._countries((self._km <= NEAR_KM) | (self._winds >= _HARMFUL_WIND)) or self.within_reach()[:1]
-
-    def within_reach(self) -> list[str]:
-        """The countries that have more than an outpost within 500 km of the path, most exposed first."""
-        return self._countries(slice(None))
+        harmed = (self._km <= NEAR_KM) | (self._winds >= _HARMFUL_WIND)
+        return self._countries(harmed) or self._countries(slice(None))[:1]
 
     def heading(self, step: int) -> int | None:
         """Over the 300 km before that step or, at the start, after it."""
@@ -135,7 +137,7 @@ class Passage:
 
     def crosses(self, country: str) -> bool:
         """Whether the centre passes over its land or all but over one of its towns."""
-        number = countries()[country].number
+        number = country_number(country)
         return bool((self._owners == number).any() or (self._km[self._cells.countries == number] < _OVER_KM).any())
 
     def km_from(self, point: Points) -> float:
@@ -151,9 +153,10 @@ class Passage:
         if not all(fix.time for fix in self.track):
             return legs(self.path) / _USUAL_KM_AN_HOUR
         hours = np.array([fix.time for fix in self.track], dtype="datetime64[m]").astype(float) / 60
-        return np.diff(np.interp(self._places, np.arange(len(hours)), hours), append=hours[-1])
+        return np.asarray(np.diff(np.interp(self._places, np.arange(len(hours)), hours), append=hours[-1]))
 
     def _countries(self, among: Mask | slice) -> list[str]:
+        """Those that have more than an outpost among these cells, most exposed first."""
         people = np.bincount(self._cells.countries[among], self._cells.people[among])
         harm = np.bincount(self._cells.countries, self._harm)
         found = (countries()[_codes()[number - 1]] for number in np.flatnonzero(people))

@@ -7,12 +7,12 @@ from datetime import date, timedelta
 from casegraph.graph.errors import Problem
 from casegraph.graph.geography.countries import countries
 from casegraph.graph.geography.land import km_to_people
-from casegraph.graph.geography.sphere import points_at
 from casegraph.graph.identity.storm_names import is_official, is_spelling_of, reported_names, storm_names
 from casegraph.graph.identity.storms import BASIN, BASINS, BEST_TRACK, LAST_DAY, Storm, events_of, precedence
 from casegraph.graph.model.case import BY_RULES, Case, Quotation
 from casegraph.graph.model.track import Fix
 from casegraph.graph.tracks.derived import derived_names, with_derived
+from casegraph.graph.tracks.passage import points_of
 
 REPORTED_NAME = "Reported name"
 _MARGIN_DAYS = 10  # A record is dated by its first or its worst day, and sometimes by a flood that follows.
@@ -152,7 +152,4 @@ def _names(record: Case) -> list[str]:
 
 def _km(fixes: Sequence[Fix], record: Case) -> float:
     """From the record's country; 0 if that is not on the map."""
-    known = countries().get(record.country or "")
-    return (
-        km_to_people(points_at([f.latitude for f in fixes], [f.longitude for f in fixes]), known.number) if known else 0
-    )
+    return km_to_people(points_of(fixes), record.country) if record.country in countries() else 0

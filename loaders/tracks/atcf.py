@@ -31,7 +31,7 @@ _UNNAMED = re.compile(
 )
 
 
-class _Line(NamedTuple):
+class _DeckLine(NamedTuple):
     number: int
     cells: list[str]
     storm: str
@@ -44,11 +44,11 @@ def read_atcf(file: InputFile, text: str) -> list[Case] | None:
     """Each storm's best track or else its latest official forecast; `None` if the text is no deck."""
     if not _START.search(text[:2000].replace("\xa0", " ")):
         return None
-    storms: dict[str, list[_Line]] = {}
+    storms: dict[str, list[_DeckLine]] = {}
     for number, written in enumerate(text.upper().replace("\xa0", " ").splitlines(), 1):
         cells = [cell.strip(' \t"') for cell in written.split(",")]
         if _START.match(written) and len(cells) >= 8:
-            line = _Line(number, cells + [""] * _NAME, cells[0] + cells[1].zfill(2), cells[2], cells[4])
+            line = _DeckLine(number, cells + [""] * _NAME, cells[0] + cells[1].zfill(2), cells[2], cells[4])
             storms.setdefault(line.storm, []).append(line)
         elif any(cells) and (storms or len(cells) >= 8):  # A title may stand above it.
             file.error(f"{written[:60]!r} is not a line of an ATCF deck", f"line {number}")
@@ -60,9 +60,9 @@ def read_atcf(file: InputFile, text: str) -> list[Case] | None:
     return cases
 
 
-def _seasons(lines: list[_Line]) -> list[list[_Line]]:
+def _seasons(lines: list[_DeckLine]) -> list[list[_DeckLine]]:
     """Numbers start again each year, and several years' decks may have been joined."""
-    seasons: list[list[_Line]] = []
+    seasons: list[list[_DeckLine]] = []
     latest = -2
     for line in sorted(lines, key=lambda line: line.issued):
         if (month := 12 * int(line.issued[:4]) + int(line.issued[4:6])) > latest + 1:
@@ -72,7 +72,7 @@ def _seasons(lines: list[_Line]) -> list[list[_Line]]:
     return seasons
 
 
-def _latest_forecast(file: InputFile, lines: list[_Line]) -> list[_Line]:
+def _latest_forecast(file: InputFile, lines: list[_DeckLine]) -> list[_DeckLine]:
     techniques = {line.technique for line in lines}
     technique = next((name for name in _OFFICIAL if name in techniques), None)
     if not technique and len(techniques) > 1:
@@ -87,7 +87,7 @@ def _latest_forecast(file: InputFile, lines: list[_Line]) -> list[_Line]:
     return latest
 
 
-def _storm(file: InputFile, lines: list[_Line], year: str) -> ObservedStorm | None:
+def _storm(file: InputFile, lines: list[_DeckLine], year: str) -> ObservedStorm | None:
     by_time: dict[datetime | None, Observation] = {}
     first, errors = lines[0], len(file.errors)
     for line in lines:
@@ -111,7 +111,7 @@ def _storm(file: InputFile, lines: list[_Line], year: str) -> ObservedStorm | No
     return ObservedStorm(storm_id, name, None, basin, first.number, observations, forecast=forecast)
 
 
-def _observation(line: _Line) -> Observation:
+def _observation(line: _DeckLine) -> Observation:
     minutes, _, hours, latitude, longitude, wind, pressure, status, knots, shape, *radii = line.cells[3:17]
     later = timedelta(minutes=_integer(minutes)) if line.technique == _BEST else timedelta(hours=_integer(hours))
     miles = [_integer(cell) for cell in (radii[:1] if shape == "AAA" else radii)]

@@ -218,7 +218,7 @@ def _time(text: str, order: DateOrder | None) -> datetime:
         time = datetime.fromisoformat(text)
     except ValueError:
         time = datetime.fromisoformat(parse_date(text, order))
-    return time.replace(tzinfo=None) if time.tzinfo else time
+    return time.replace(tzinfo=None)
 
 
 @lru_cache(maxsize=64)

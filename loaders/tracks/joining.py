@@ -31,7 +31,7 @@ class Joined:
     """How many rows found their storm."""
 
 
-class _Fact(NamedTuple):
+class _Stated(NamedTuple):
     part: Literal["attributes", "outcomes", "fields"]
     name: str
     value: Value
@@ -117,13 +117,13 @@ def _join(row: Case, storm: Case, others: list[Case]) -> tuple[Case, list[str]]:
     return storm, [f"joined, but {key} keeps its own values: {'; '.join(found)}" for key, found in kept.items()]
 
 
-def _facts(case: Case) -> Iterator[_Fact]:
-    yield from (_Fact("attributes", name, value) for name, value in case.attributes.items() if name != LAST_DAY)
-    yield from (_Fact("outcomes", name, value) for name, value in case.outcomes.items())
-    yield from (_Fact("fields", name, value) for name in _PROSE if (value := getattr(case, name)))
+def _facts(case: Case) -> Iterator[_Stated]:
+    yield from (_Stated("attributes", name, value) for name, value in case.attributes.items() if name != LAST_DAY)
+    yield from (_Stated("outcomes", name, value) for name, value in case.outcomes.items())
+    yield from (_Stated("fields", name, value) for name in _PROSE if (value := getattr(case, name)))
 
 
-def _with_fact(storm: Case, fact: _Fact, mark: Quotation) -> Case:
+def _with_fact(storm: Case, fact: _Stated, mark: Quotation) -> Case:
     if fact.part == "fields":
         update: dict[str, object] = {fact.name: fact.value}
     else:
@@ -142,7 +142,7 @@ def _without_joined(storm: Case, names: set[str]) -> Case:
     return storm.model_copy(update=parts | dict.fromkeys(old.intersection(_PROSE)))
 
 
-def _agree(fact: _Fact, stored: Value) -> bool:
+def _agree(fact: _Stated, stored: Value) -> bool:
     """Equal, one spelling of the other, or a range that holds the stored number."""
     if isinstance(fact.value, Interval) and isinstance(stored, int | float):
         low, high = fact.value.low, fact.value.high

@@ -24,24 +24,10 @@ _LONGEST_NAME = 4  # In words.
 _CYCLONE_LATITUDES = 46
 # Coasts that share their name with a town elsewhere, and words that are a town's name by chance.
 _NOT_TOWNS = {
-    *("florida", "georgia", "virginia", "carolina", "texas", "louisiana", "queensland", "hainan", "luzon", "samar"),
-    *(
-        "leyte",
-        "victoria",
-        "海南",
-        "福建",
-        "广东",
-        "广西",
-        "浙江",
-        "山东",
-        "江苏",
-        "沿海",
-        "东部",
-        "西部",
-        "南部",
-        "北部",
-    ),
-    *("of", "the", "a", "time", "date", "along", "much", "most", "same", "central", "north", "south"),
+    *("florida", "georgia", "virginia", "carolina", "texas", "louisiana", "queensland", "victoria"),
+    *("hainan", "luzon", "samar", "leyte", "海南", "福建", "广东", "广西", "浙江", "山东", "江苏"),
+    *("of", "the", "a", "time", "date", "along", "much", "most", "same"),
+    *("central", "north", "south", "沿海", "东部", "西部", "南部", "北部"),
 }
 
 

@@ -11,6 +11,7 @@ from casegraph.graph.model.case import Case
 from casegraph.graph.tracks.strength import GRADES
 from casegraph.loaders.context import InputFile
 from casegraph.loaders.parsing.units import KNOT
+from casegraph.loaders.tracks.points import pattern_of
 from casegraph.loaders.tracks.track import (
     ALL_MARKED_FROM,
     NOT_TROPICAL,
@@ -170,21 +171,17 @@ def _hurdat_track(header: re.Match[str], line: int, fixes: list[Observation]) ->
     return ObservedStorm(storm_id, header["name"] or "", None, BASINS[storm_id[:2]], line, fixes, None, all_marked)
 
 
-def _pattern(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.ASCII | re.IGNORECASE)
-
-
 _NAME = r"(?: (?P<name>\D.*?))?"
 _CENTRE = r"(?P<grade>\d) (?P<latitude>-?\d{1,3}) (?P<longitude>\d{1,4}) (?P<pressure>\d{1,4})"
 _FORMATS = (
     _Format(
         "CMA",
         Agency("cma", "China Meteorological Administration"),
-        _pattern(
+        pattern_of(
             r"66666 (?P<international>\d{4})(?: \d{4})? (?P<count>\d{1,3}) (?P<serial>\d{4}) (?P<national>\d{4})"
             rf"(?: \d{{4}})* \d \d{_NAME}(?: \d{{8}})?"
         ),
-        _pattern(rf"(?P<year>\d{{4}})(?P<time>\d{{6}}) {_CENTRE} (?P<wind>\d{{1,3}})(?: \d{{1,3}})?"),
+        pattern_of(rf"(?P<year>\d{{4}})(?P<time>\d{{6}}) {_CENTRE} (?P<wind>\d{{1,3}})(?: \d{{1,3}})?"),
         _cma_fix,
         _cma_track,
     ),
@@ -192,8 +189,8 @@ _FORMATS = (
         "JMA",
         Agency("jma", "Japan Meteorological Agency"),
         # Older storms lack the serial number and the repeated international one.
-        _pattern(rf"66666 (?P<international>\d{{4}}) (?P<count>\d{{1,3}})(?: \d{{1,4}}){{0,4}}{_NAME}(?: \d{{8}})?"),
-        _pattern(
+        pattern_of(rf"66666 (?P<international>\d{{4}}) (?P<count>\d{{1,3}})(?: \d{{1,4}}){{0,4}}{_NAME}(?: \d{{8}})?"),
+        pattern_of(
             rf"(?P<year>\d\d)(?P<time>\d{{6}}) 002 {_CENTRE}"
             r"(?: (?P<wind>\d{1,3}))?(?P<radii>(?: \d{5} \d{4}){2})?(?P<landfall> #)?"
         ),
@@ -203,8 +200,8 @@ _FORMATS = (
     _Format(
         "HURDAT2",
         Agency("hurdat2", "NOAA National Hurricane Center"),
-        _pattern(rf"(?P<id>(?:AL|EP|CP)\d{{6}}){_NAME} (?P<count>\d{{1,3}})"),
-        _pattern(
+        pattern_of(rf"(?P<id>(?:AL|EP|CP)\d{{6}}){_NAME} (?P<count>\d{{1,3}})"),
+        pattern_of(
             r"(?P<year>\d{4})(?P<day>\d{4}) (?P<time>\d{1,4})(?: (?P<record>[A-Z]))? (?P<status>[A-Z]{2})"
             r" (?P<latitude>\d{1,2}(?:\.\d+)?)(?P<north>[NS]) (?P<longitude>-?\d{1,3}(?:\.\d+)?)(?P<east>[EW])"
             r" (?P<wind>-?\d{1,3}) (?P<pressure>-?\d{1,4})(?P<radii>(?: -?\d{1,4}){0,13})"

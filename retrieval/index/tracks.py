@@ -7,6 +7,7 @@ import numpy as np
 from casegraph.graph.geography.sphere import EARTH_RADIUS_KM, Points, fill_in, km_of, km_to_legs, legs, points_at
 from casegraph.graph.model.columns import Codes, Floats, Mask
 from casegraph.graph.model.track import Fix
+from casegraph.graph.tracks.passage import points_of
 from casegraph.retrieval.index.precedents import Precedents
 
 _DEGREE = 10_000  # As the columns hold it.
@@ -52,7 +53,7 @@ class TrackIndex:
 
         It is measured one way only, since a forecast is but a part of a storm's life.
         """
-        path = fill_in(points_at([fix.latitude for fix in track], [fix.longitude for fix in track]), 25)[1]
+        path = fill_in(points_of(track), 25)[1]
         probes = path[np.unique(np.linspace(0, len(path) - 1, _PROBES).round().astype(np.intp))]
         allowed = among[self._rows]
         bounds = self._bounds(probes)[allowed]

@@ -78,9 +78,8 @@ def _within_population(found: Result, country: str) -> list[str]:
     capped = [name for name, outcome in over.items() if outcome.estimate > people]
     for outcome in over.values():
         outcome.estimate, outcome.low, outcome.high = min(outcome.estimate, people), min(outcome.low, people), people
-    return (
-        [f"The vote on {', '.join(capped)} exceeds the country's population, which is given instead."] if capped else []
-    )
+    caution = f"The vote on {', '.join(capped)} exceeds the country's population, which is given instead."
+    return [caution] if capped else []
 
 
 def _voting(query: Query, target: Case, among: Mask | None = None) -> Neighbourhood:
@@ -146,7 +145,7 @@ def _plain_vote(nearby: Neighbourhood) -> Result:
 
 def _summary(found: Result, own_share: float, passage: Passage) -> CountryAnswer:
     country = found.country or ""
-    exposure = passage.exposure(country if country in countries() else None)
+    exposure = passage.exposure(country)
     return CountryAnswer(
         country=country,
         name=country_name(country),
@@ -177,9 +176,8 @@ def _add_tracks(found: Result, query: Query) -> None:
 
 def _copies(precedents: Precedents) -> Mask:
     sources = precedents.attribute("attributes", BEST_TRACK).values.items
-    return np.array([source in precedents.rows for source in map(str, sources)])[
-        precedents.column("attributes", BEST_TRACK)
-    ]
+    is_stored = np.array([str(source) in precedents.rows for source in sources])
+    return is_stored.take(precedents.column("attributes", BEST_TRACK))
 
 
 def _trackless(query: Query) -> Iterator[str]:

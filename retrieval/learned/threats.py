@@ -49,17 +49,16 @@ class Threat:
     def why_none(self) -> str:
         """Why it threatens no country."""
         named = self._target.country
-        km = km_to_people(self.passage.path[::10], countries()[named].number if named else None)
+        km = km_to_people(self.passage.path[::10], named)
         if km <= REACH_KM:
             found = f"no more than an outpost lies within {REACH_KM} km of it"
         else:
-            found = f"it stays {round(km, -1):,.0f} km from the nearest town" + (
-                f" of {country_name(named)}" if named else ""
-            )
+            whose = f" of {country_name(named)}" if named and named in countries() else ""
+            found = f"it stays {round(km, -1):,.0f} km from the nearest town{whose}"
         return f"As far as the track goes, {found}, so the losses of storms that struck land do not apply."
 
     def _reaches(self, country: str) -> bool:
-        return self.passage.exposure(country if country in countries() else None).step is not None
+        return self.passage.exposure(country).step is not None
 
     def _at_its_peak(self, target: Case) -> Case:
         """A warning states the present strength, but stored storms are known by their greatest."""
