@@ -185,7 +185,16 @@ class TestAnswers:
         assert [track.key[:12] for track in result.closest_tracks] == ["typhoon/cma/"] * 10
         assert [line.role for line in TrackMap.of(result).lines] == ["close"] * 10 + ["voter"] * 5 + ["target"]
 
-    @pytest.mark.parametrize("fields", [{"track": AT_SEA}, {"track": LUZON_AND_CHINA, "country": "JPN"}])
+    def test_a_wind_beyond_every_voters_is_warned_of(self, retriever):
+        for wind, is_warned in ((78, True), (40, False)):
+            result = retriever.retrieve(
+                storm(track=[Fix(17.5, 125, wind=wind), Fix(18, 120, wind=wind)], country="PHL")
+            )
+            assert any("No storm that votes" in warning for warning in result.warnings) == is_warned
+
+    @pytest.mark.parametrize(
+        "fields", [{"track": AT_SEA}, {"track": AT_SEA, "country": "YUG"}, {"track": LUZON_AND_CHINA, "country": "JPN"}]
+    )
     def test_a_storm_that_stays_away_gets_no_landfalls_losses(self, retriever, fields):
         result = retriever.retrieve(storm(**fields))
         assert (result.outcomes, result.countries) == ({}, [])

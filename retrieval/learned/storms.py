@@ -15,7 +15,7 @@ from casegraph.graph.model.case import Case
 from casegraph.graph.model.columns import Mask
 from casegraph.graph.model.values import fold, format_value, midpoint
 from casegraph.graph.results.answers import CloseTrack, CountryAnswer, Estimate, Result
-from casegraph.graph.tracks.derived import APPROACH, PEOPLE_NEAR, derived_names, without_attributes
+from casegraph.graph.tracks.derived import APPROACH, PEOPLE_NEAR, WIND_ON_LAND, derived_names, without_attributes
 from casegraph.graph.tracks.landfalls import LANDFALL
 from casegraph.graph.tracks.passage import Passage
 from casegraph.retrieval.index.features import features_of
@@ -66,9 +66,20 @@ def _for_country(query: Query, target: Case, threat: Threat | None = None) -> tu
     if foreign:
         what = "The estimates rest" if len(foreign) == len(asked) else f"For {', '.join(foreign)}, the estimate rests"
         cautions.insert(0, f"{what} on no record of {name}: only on other countries', or on those that name none.")
-    cautions += _within_population(found, country)
+    cautions += [*_beyond_the_voters(nearby), *_within_population(found, country)]
     found.country, found.warnings = country, cautions + (found.warnings or [])
     return found, float(nearby.overall_shares[own].sum())
+
+
+def _beyond_the_voters(nearby: Neighbourhood) -> Iterator[str]:
+    """Values are compared by rank, so a record wind counts for little more than the last record."""
+    if piece := nearby.similarity.attributes.get(fold(WIND_ON_LAND)):
+        theirs = piece.feature.values.midpoints[piece.feature.codes[nearby.rows]]
+        if 0 < (strongest := np.nanmax(theirs, initial=0)) < (wind := midpoint(piece.value) or 0):
+            yield (
+                f"No storm that votes brought such a wind to land: {wind:.0f} m/s, against at most {strongest:.0f}. "
+                "Its losses may lie far above these ranges."
+            )
 
 
 def _within_population(found: Result, country: str) -> list[str]:
