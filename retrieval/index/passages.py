@@ -1,5 +1,6 @@
 """The part of an account that matched a text."""
 
+import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -12,6 +13,7 @@ from casegraph.graph.model.words import SENTENCE_END, words_in
 from casegraph.retrieval.index.accounts import Accounts
 from casegraph.retrieval.index.terms import Phrase, thesaurus
 
+_ABBREVIATED = re.compile(r"(?<=\b[Nn]o\.)\s|(?<=[A-Za-z]\.) [a-z]")
 _LONGEST = 400
 _SHORTEST = 80
 _LONGEST_WORD = 25
@@ -52,10 +54,15 @@ def _best_run(sentences: Mapping[int, dict[str, float]]) -> tuple[int, int]:
 
 
 def _sentences(account: str, first: int, last: int) -> str:
-    """With what follows if they are short, since a full stop may only mark an abbreviation."""
+    """With what follows if they are short. They neither begin nor end at the full stop of an abbreviation.
+
+    >>> _sentences("She sailed. Water entered No. 1 hold.", first=2, last=2)
+    'Water entered No. 1 hold.'
+    """
     ends = (found.end() for found in SENTENCE_END.finditer(account))
-    start = next(islice(ends, first - 1, None)) if first else 0
-    stop = next((end for end in islice(ends, last - first, None) if end - start >= _SHORTEST), len(account))
+    start = next((end for end in reversed(list(islice(ends, first))) if not _ABBREVIATED.match(account, end)), 0)
+    later = (end for end in islice(ends, last - first, None) if not _ABBREVIATED.match(account, end))
+    stop = next((end for end in later if end - start >= _SHORTEST), len(account))
     return " ".join(account[start:stop].split())
 
 
