@@ -205,6 +205,11 @@ class TestAnswers:
         deadly = [storm(n, track=LUZON_AND_CHINA, outcomes={"Deaths": 500}) for n in range(5, 9)]
         assert Retriever(quiet + deadly).retrieve(storm(track=AT_SEA)).outcomes["Deaths"].estimate < 1
 
+    def test_a_lone_landfall_is_not_compared_by_the_people_along_a_path(self, retriever):
+        result = retriever.retrieve(storm(track=[Fix(22.28, 113.57, wind=45)]))
+        compared = {attribute.name for attribute in result.matches[0].attributes}
+        assert "Wind on land" in compared and not compared & {"People exposed", "People within 100 km"}
+
     def test_a_near_miss_does_harm(self, retriever):
         result = retriever.retrieve(storm(track=[Fix(14, 127, wind=60), Fix(18, 124, wind=60), Fix(21, 126, wind=50)]))
         assert (result.landfalls, result.country) == ([], "PHL")

@@ -33,9 +33,7 @@ _WIND_PERIOD = "Wind averaging period"
 
 
 def answer(query: Query) -> Result:
-    precedents, target = query.precedents, query.target
-    if len(query.left_out):  # Another country's record of the same storm would give the answer away.
-        query = replace(query, allowed=~np.isin(precedents.events, precedents.events[query.left_out]))
+    query, target = query.without_twins(), query.target  # Before each country's record becomes an event of its own.
     if not target.track:
         found = _for_country(query, target)[0]
         found.warnings = [*(found.warnings or ()), *_trackless(query)]

@@ -5,12 +5,21 @@ from collections.abc import Iterator
 from casegraph.graph.geography.countries import countries, country_name
 from casegraph.graph.geography.land import km_to_people
 from casegraph.graph.model.case import Case
-from casegraph.graph.tracks.derived import passage_of, with_derived, without_attributes, without_derived
+from casegraph.graph.tracks.derived import (
+    PEOPLE_EXPOSED,
+    PEOPLE_NEAR,
+    derived_names,
+    passage_of,
+    with_derived,
+    without_attributes,
+    without_derived,
+)
 from casegraph.graph.tracks.landfalls import LANDFALL
 from casegraph.graph.tracks.passage import REACH_KM
 from casegraph.graph.tracks.strength import PEAK_PRESSURE, PEAK_WIND
 
 _STRENGTH = (PEAK_WIND, PEAK_PRESSURE, "Grade", "Wind force")
+_ALONG_THE_PATH = {PEOPLE_NEAR, PEOPLE_EXPOSED}
 
 
 class Threat:
@@ -35,7 +44,10 @@ class Threat:
         # A stated landfall is the strongest of all, and may be another country's.
         if not target.country and {landfall.country for landfall in self.passage.landfalls} - {country}:
             target = without_attributes(target, LANDFALL)
-        return with_derived(target.model_copy(update={"country": country}), self.passage)
+        target = with_derived(target.model_copy(update={"country": country}), self.passage)
+        # Fewer people live round the point of a landfall than along a whole path, so their numbers would mislead.
+        is_lone_landfall = len(target.track) == 1 and self.passage.landfalls
+        return without_attributes(target, derived_names(target) & _ALONG_THE_PATH) if is_lone_landfall else target
 
     def cautions(self, country: str) -> Iterator[str]:
         if country not in countries():
