@@ -106,7 +106,7 @@ class Base:
 
     @property
     def vocabulary(self) -> Vocabulary:
-        return self.gateway.reading(terms.read_vocabulary)[0]
+        return terms.stored_vocabulary(self.gateway)[0]
 
     def resolve(self, name: str, collection: str | None = None, *, targets_first: bool = False) -> naming.Resolved:
         """Which case a name means. Where a precedent and a target share it, the precedent, unless `targets_first`."""

@@ -1,6 +1,7 @@
 """What the routes of the HTTP API share: the forms of requests, responses and failures."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 from fastapi.encoders import jsonable_encoder
@@ -31,6 +32,6 @@ def api_router() -> APIRouter:
     return APIRouter(prefix="/api", responses={422: {"model": Failure}, "default": {"model": Failure}})
 
 
-def as_json(thing: object) -> Response:
+def as_json(thing: object, other: Callable[[Any], Any] = jsonable_encoder) -> Response:
     """With cases and results in the same form as on the command line."""
-    return Response(json_text(thing, jsonable_encoder), media_type="application/json")
+    return Response(json_text(thing, other), media_type="application/json")

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import Query, Response
 from pydantic import Field
+from pydantic_core import to_jsonable_python
 
 from casegraph.base import Deletion, PastOperation, TrackRecord, UndoReport
 from casegraph.graph.editing.findings import Checkup
@@ -46,7 +47,7 @@ def me() -> Person:
 @router.get("/history/{name:path}")
 def history(base: TheBase, name: str) -> Response:
     """A case's versions, oldest first, each with who changed what."""
-    return as_json(base.history(name))
+    return as_json(base.history(name), to_jsonable_python)  # Its times end in Z, as they do on the command line.
 
 
 @router.get("/operations")

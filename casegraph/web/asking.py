@@ -219,6 +219,6 @@ def _target_page(
 @router.get("/briefing")
 def download_briefing(base: TheBase, key: str, run: str | None = None) -> Response:
     shown = _runs(base, key, run)[0]
-    content = briefing([(shown.target, shown.result)], base.retriever().vocabulary, shown.at)
+    content = briefing([(shown.target, shown.result)], base.vocabulary, shown.at)
     name = f"briefing-{shown.at:%Y%m%d-%H%M%S}.html"
     return HTMLResponse(content, headers={"Content-Disposition": f'attachment; filename="{name}"'})

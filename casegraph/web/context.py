@@ -61,12 +61,12 @@ def original_case(typed: dict[str, str]) -> Case:
 
 
 def page(name: str, /, status: int = 200, **context: Any) -> HTMLResponse:
-    """The engine takes in any change after the start page, or one that tells of a change, while a person reads."""
+    """The engine takes in any change while a person reads of it, or types a question."""
     request = current_request.get()
     news = request.app.state.news.get(request.query_params.get("news", ""))
     context |= {"person": visitor(), "news": news, "drawn": secrets.token_hex(8)}
     content = templates().get_template(f"workbench/{name}.html").render(context)
-    afterwards = BackgroundTask(catch_up, request.app.state.base) if news or name == "home" else None
+    afterwards = BackgroundTask(catch_up, request.app.state.base) if news or name in ("home", "describe") else None
     return HTMLResponse(content, status, background=afterwards)
 
 

@@ -4,9 +4,10 @@ from contextlib import suppress
 from weakref import WeakSet
 
 from casegraph.base import Base, Search
+from casegraph.corrections import corrected
 from casegraph.files import read_told
 from casegraph.graph.errors import CasegraphError, DatabaseError
-from casegraph.graph.model.case import KINDS
+from casegraph.graph.model.case import KINDS, Case
 from casegraph.graph.support.progress import Progress
 from casegraph.retrieval.retriever import Retriever
 from casegraph.views.briefing import briefing
@@ -43,6 +44,7 @@ def warm_up(base: Base, progress: Progress | None = None) -> None:
     for name in templates().list_templates():
         templates().get_template(name)
     catch_up(base)
+    corrected(Case(id="sample", kind="accident"), {"Wave height": "10 ft"}, base.vocabulary)  # Loads the units.
     _ = Map([0], [0]).land, base.targets(1), base.drafts(1), base.operations(1)
     for query in ("factors", "factors-by-scenario", "findings"):
         base.cypher(query)

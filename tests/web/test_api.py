@@ -87,6 +87,7 @@ def test_keeping_the_base(client, base):
     (case,) = base.cases()
     assert (case.place, case.status, case.collection) == ("Off Marram Point", "confirmed", "a/b")
     assert client.get(f"/api/cases/{kept}").json() == case.to_dict()
+    assert client.get(f"/api/history/{kept}").json()[0]["at"].endswith("Z")
     assert [entry["action"] for entry in client.get(f"/api/history/{kept}").json()] == [
         "loaded",
         "corrected",
