@@ -10,11 +10,10 @@ import py2neo
 from casegraph import Case
 from casegraph.graph.server import Address
 from casegraph.graph.store.cases.encoding import encode
-from casegraph.graph.store.history.loading import weight
+from casegraph.graph.store.history.loading import NODES_IN_A_BATCH, weight
 from casegraph.graph.support.batching import batches
 from casegraph.graph.support.garbage import collecting_rarely
 
-NODES_IN_A_BATCH = 15_000
 LAYERS = ("Case", "Scenario", "Object", "Attribute")
 
 ONE_RECORD_AN_ATTRIBUTE = """
