@@ -26,7 +26,7 @@ def new_twins(gateway: Gateway, vocabulary: Vocabulary, cases: Sequence[Case]) -
     near = gateway.read("history/near_in_time", **_times_and_names(cases))[0]["cases"]
     nodes = [node for node, key in near if key not in keys]
     stored = [columns for batch in pull_columns(gateway, nodes, vocabulary) for columns in batch.columns]
-    pairs, labels, distinct = [], {}, distinct_pairs(gateway)
+    pairs, labels, distinct = [], dict[str, str](), distinct_pairs(gateway)
     for kind in KINDS:
         if columns := Columns.from_cases(kind, (case for case in cases if case.kind == kind), with_words=False):
             columns = replace(columns.extended([part for part in stored if part.kind == kind]), distinct=distinct)
@@ -50,7 +50,7 @@ def label_twins(gateway: Gateway, labels: Mapping[str, str | None]) -> None:
 
 def relabel_twins(gateway: Gateway, accidents: Columns) -> None:
     """Make the labels agree with all of the base's accidents."""
-    held, wanted = dict(gateway.read("shared/twin_labels")), first_records(accidents)
+    held, wanted = dict[str, object](gateway.read("shared/twin_labels")), first_records(accidents)
     label_twins(gateway, {key: wanted.get(key) for key in {*held, *wanted} if held.get(key) != wanted.get(key)})
 
 
