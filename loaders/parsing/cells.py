@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from casegraph.graph.errors import CasegraphError, Remedy
@@ -61,6 +62,7 @@ class AmbiguityError(CasegraphError, ValueError):
     """A cell with two readings. Its remedy is the option that settles it."""
 
 
+@lru_cache(maxsize=10_000)  # A column repeats its cells, and each is judged several times before it is read.
 def _match_quantity(text: str) -> re.Match[str] | None:
     if len(text) > _LONGEST_QUANTITY:
         return None

@@ -12,6 +12,7 @@ from casegraph.graph.model.values import Value
 from casegraph.graph.vocabulary.chains import EVENT_KIND
 from casegraph.loaders.agencies.events import is_total_loss
 from casegraph.loaders.mapping import Column
+from casegraph.loaders.parsing.sheet import Row
 from casegraph.loaders.parsing.terms import match_term
 from casegraph.loaders.tables.columns import Headers, completed
 from casegraph.loaders.tables.description import NamelessIds, describe, digest_of
@@ -54,8 +55,9 @@ def _fields(table: Table, line: RowFacts, prose: Prose) -> dict[str, Any]:
 
     scenarios = {scenario.type: dict(scenario) for scenario in fields["scenarios"]}
     shared = objects_of(fact for fact in facts if fact.column.scenario not in scenarios)
-    for name, scenario in scenarios.items():
-        scenario["objects"] = _over(scenario["objects"], objects_of(f for f in facts if f.column.scenario == name))
+    for name in scenarios.keys() & {column.scenario for column, _ in facts}:
+        own = objects_of(fact for fact in facts if fact.column.scenario == name)
+        scenarios[name]["objects"] = _over(scenarios[name]["objects"], own)
     fields |= told.fields | {"scenarios": list(scenarios.values()), "objects": _over(told.objects, shared)}
     quotes = fields.get("evidence", {})
     return fields | {"evidence": {name: quotes[name] for name in quotes if name in (*fields, *fields["ruled_out"])}}
@@ -107,27 +109,26 @@ class _Ids:
 
     def of(self, lines: list[RowFacts]) -> dict[int, str]:
         """By row: the date and the name, with a hash if different rows share them, or else a hash alone."""
-        facts = {line.row.number: self._facts(line) for line in lines}
-        names = {line.row.number: self._name(line, facts[line.row.number]) for line in lines}
-        contents: dict[str | None, set[str]] = {}
-        for number, name in names.items():
-            contents.setdefault(name, set()).add(digest_of(facts[number]))
-        return {
-            number: self._nameless.make(facts[number])
-            if name is None
-            else name + f"-{digest_of(facts[number])[:6]}" * (len(contents[name]) > 1)
-            for number, name in names.items()
-        }
+        naming = [i for i, c in self._table.columns.items() if c.field in _NAMING or c.attribute == "Ship name"]
+        by_name: dict[str | None, list[Row]] = {}
+        for row in (line.row for line in lines):
+            by_name.setdefault(self._name(row, self._facts(row, naming)), []).append(row)
+        ids = {row.number: self._nameless.make(self._facts(row, self._readers)) for row in by_name.pop(None, [])}
+        for name, rows in by_name.items():
+            digests = {row.number: digest_of(self._facts(row, self._readers)) if rows[1:] else "" for row in rows}
+            differ = len(set(digests.values())) > 1
+            ids |= {number: f"{name}-{digest[:6]}" if differ else f"{name}" for number, digest in digests.items()}
+        return ids
 
-    def _facts(self, line: RowFacts) -> list[CellValue]:
+    def _facts(self, row: Row, indexes: Iterable[int]) -> list[CellValue]:
         facts: list[CellValue] = []
-        for index, reader in self._readers.items():
+        for index in filter(self._readers.__contains__, indexes):
             with suppress(ValueError):
-                facts += reader.read(line.row.cell(index))
+                facts += self._readers[index].read(row.cell(index))
         return facts
 
-    def _name(self, line: RowFacts, facts: list[CellValue]) -> str | None:
-        fields = describe(self._table, line.row, [fact for fact in facts if fact.column.field in _NAMING])
+    def _name(self, row: Row, facts: list[CellValue]) -> str | None:
+        fields = describe(self._table, row, [fact for fact in facts if fact.column.field in _NAMING])
         name = fields.get("name", _values(facts).get("Ship name"))
         return f"{fields['date']}-{name}" if name and "date" in fields else None
 

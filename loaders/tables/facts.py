@@ -91,7 +91,7 @@ class ColumnReader:
         return described(self.table.file.options.vocabulary, self.table.kind or "accident", name)
 
     def _replaced(self, text: str) -> str:
-        return self._replacements.get(fold(text), text)
+        return self._replacements.get(fold(text), text) if self._replacements else text
 
     def read(self, text: str) -> list[CellValue]:
         """Raises `ValueError`."""

@@ -1,7 +1,8 @@
 """Accidents that take several rows: one a ship, one a person, or a second line under the first."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from casegraph.graph.model.statements import HEADCOUNTS, TOLL_ATTRIBUTES
 from casegraph.graph.model.values import midpoint
@@ -18,14 +19,17 @@ _OPENS_A_CASE = ("id", "name", "scenarios", EVENT_KIND)
 _WHEN = ("date", "year", "month", "day")
 
 
-class RowFacts(NamedTuple):
+@dataclass
+class RowFacts:
     row: Row
     facts: list[CellValue]
 
+    def __post_init__(self) -> None:
+        self._own = {c.field or c.name: value for c, value in self.facts if c.object != "Other vessel"}
+
     def stated(self, names: Iterable[str]) -> dict[str, Any]:
         """Its fields and attributes of these names, the other vessel's aside."""
-        own = {c.field or c.name: value for c, value in self.facts if c.object != "Other vessel"}
-        return {name: own[name] for name in names if name in own}
+        return {name: self._own[name] for name in names if name in self._own}
 
     @property
     def ship(self) -> dict[str, Any]:

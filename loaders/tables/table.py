@@ -37,6 +37,7 @@ class Table:
     by_header: dict[Kind, dict[int, Column]] = field(default_factory=dict)
     """For each kind of case, the columns as the mapping and the headers alone explain them."""
     stated_kind: Kind | None = None
+    _texts: dict[int, list[str]] = field(default_factory=dict)
 
     @cached_property
     def body(self) -> list[Row]:
@@ -45,7 +46,9 @@ class Table:
         return [row for row in rows if self.layers or not _TOTAL.fullmatch(plain(next(filter(None, row.cells))))]
 
     def texts(self, index: int) -> list[str]:
-        return [text for row in self.body if (text := row.cell(index))]
+        if index not in self._texts:
+            self._texts[index] = [text for row in self.body if (text := row.cell(index))]
+        return self._texts[index]
 
     def error(self, cause: str | ValueError, row: Row, index: int | None = None) -> None:
         error = ValueError(cause) if isinstance(cause, str) else cause
