@@ -6,19 +6,29 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar
 
 from casegraph.graph.model.case import Case
 from casegraph.graph.model.values import LONGEST_TEXT
 from casegraph.loaders.agencies.gisis_cells import parse_count
 from casegraph.loaders.context import InputFile
-from casegraph.loaders.parsing.cells import AmbiguityError, header_key, header_with, is_unknown, parse_coordinate, plain
+from casegraph.loaders.parsing.cells import (
+    AmbiguityError,
+    DecimalMark,
+    decimal_marks,
+    header_key,
+    header_with,
+    is_unknown,
+    parse_coordinate,
+    plain,
+)
 from casegraph.loaders.parsing.dates import DateOrder, settled_order
 from casegraph.loaders.parsing.sheet import Row, Sheet, name_rows
 from casegraph.loaders.parsing.terms import accident_term
 
 _T = TypeVar("_T")
+_WITH_DECIMALS = ("lat", "lon", "Latitude", "Longitude", "LOA_Length_Overall_in_Metres")
 # GISIS brackets its placeholders; MAIB adds a column's name to its own.
 _PLACEHOLDER = re.compile(
     r"\[primary annex.*\]|(beaufort scale: )?unknown( \w{1,3})?|unspecified|not specified|not available - pcf", re.I
@@ -120,6 +130,12 @@ class Export:
             return True
         self.file.error(f"the row has {len(row.cells)} cells, the header {self.width}", self.sheet.place(row))
         return False
+
+    @cached_property
+    def decimal(self) -> DecimalMark:
+        """The publishers write points, but a spreadsheet may have saved the file again with commas."""
+        texts = {self.written(row, column) for row in self.rows for column in _WITH_DECIMALS}
+        return self.file.options.decimal or ("comma" if decimal_marks(texts) == {"comma"} else "point")
 
     def date_order(self, column: str) -> DateOrder | None:
         return settled_order((self.written(row, column) for row in self.rows), self.file.options.date_order)

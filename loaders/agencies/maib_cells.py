@@ -81,7 +81,7 @@ def _distinct(export: Export, rows: list[Row], column: str) -> list[Row]:
 
 def _ship(export: Export, row: Row) -> Facts:
     def size(column: str) -> Value | None:
-        return export.value(row, column, lambda text: parse_quantity(text, "point"), "not a number") or None
+        return export.value(row, column, lambda text: parse_quantity(text, export.decimal), "not a number") or None
 
     flag, pollution = export.text(row, "Flag_State"), export.text(row, "Pollution_Result").casefold()
     return {

@@ -48,7 +48,7 @@ _OPENING = 400  # Characters, within which a description names the source. Later
 def read_rows(export: Export) -> Iterator[tuple[Row, dict[str, Any]]]:
     """Each row that tells of a vessel's accident, with its case's fields."""
     day = partial(parse_date, order=export.date_order("open_date"))
-    volume = partial(parse_quantity, decimal="point", unit=Unit("gallon"), target="m3")
+    volume = partial(parse_quantity, decimal=export.decimal, unit=Unit("gallon"), target="m3")
     rows, left_out = list(filter(export.is_whole, export.rows)), 0
     for row in rows:
         name, tags = " ".join(export.text(row, "name").split()), export.text(row, "tags").split("|")

@@ -192,7 +192,7 @@ def parse_coordinate(text: str) -> float:
     -10.06
     """
     if re.fullmatch(r"-?\d\.?\d*e[-+]?\d\d?", text, re.IGNORECASE):
-        return float(text)
+        return round(float(text), 7)
     match = _COORDINATE.fullmatch(plain(text.replace("º", "°")))
     degrees, minutes, seconds = (float((match[i] or "0").replace(",", ".")) if match else 0 for i in (2, 3, 4))
     if not match or minutes >= 60 or seconds >= 60:

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import casegraph
 from casegraph.graph.model.values import Interval
 from casegraph.graph.vocabulary import builtin_vocabulary
 from casegraph.loaders.agencies import read_export
@@ -305,3 +306,13 @@ def test_any_cells_give_a_case_or_a_reason(base, data):
 )
 def test_every_published_row_is_read_with_default_settings(shared, name, count):
     assert len(read_paths([shared / "data" / name], ReadOptions()).cases) == count
+
+
+@pytest.mark.parametrize(("latitude", "gallons"), [("58.25", "1,200"), ("58,25", "1.200")])
+def test_an_export_saved_with_decimal_commas_keeps_its_thousands(tmp_path, latitude, gallons):
+    path = tmp_path / "incidents.csv"
+    header = "id;open_date;name;lat;lon;max_ptl_release_gallons"
+    path.write_text(f"{header}\n1;2020-03-14;F/V Wren aground;{latitude};-135;{gallons}\n")
+    (case,) = casegraph.read(path)
+    volumes = [member.attributes.get("Potential spill volume") for _, member in case.all_objects()]
+    assert list(filter(None, volumes)) == [pytest.approx(4.5425, abs=1e-4)]
