@@ -10,6 +10,7 @@ CREATE INDEX casegraph_case_id IF NOT EXISTS FOR (n:Case) ON (n.id);
 CREATE INDEX casegraph_during IF NOT EXISTS FOR (n:Accident) ON (n.during);
 CREATE INDEX casegraph_same_event IF NOT EXISTS FOR (n:Accident) ON (n.same_event);
 CREATE INDEX casegraph_version_case IF NOT EXISTS FOR (n:Version) ON (n.case);
+CREATE INDEX casegraph_version_operation IF NOT EXISTS FOR (n:Version) ON (n.operation);
 CREATE INDEX casegraph_removed_case IF NOT EXISTS FOR (n:Removed) ON (n.removed_from);
 CREATE INDEX casegraph_ship_key IF NOT EXISTS FOR (n:Ship) ON (n.key);
 CREATE INDEX casegraph_factor_key IF NOT EXISTS FOR (n:Factor) ON (n.key);
