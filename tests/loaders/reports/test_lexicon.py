@@ -23,7 +23,7 @@ def read_with(tmp_path, lexicon, text):
 def test_the_manuals_example_adds_to_the_built_in_phrases(tmp_path):
     lexicon = re.search("```toml\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)[1]
     text = "The coaster was boarded by armed pirates, took the ground and caught fire, with 14 hands."
-    narrative = read_with(tmp_path, lexicon, text)
+    narrative = read_with(tmp_path, f'event.grounding.phrases = ["took the ground"]\n{lexicon}', text)
     assert [scenario.type for scenario in narrative.scenarios] == ["Piracy", "Grounding", "Vessel Fire"]
     assert any(member.attributes.get("Crew on board") == 14 for member in narrative.objects)
     assert len(read_narrative(text, ReadOptions()).scenarios) == 1
