@@ -110,7 +110,8 @@ class Retriever:
     def fit(self, kind: Kind, scope: Scope = Scope()) -> Fit:  # noqa: B008
         """The fit for the cases within a scope, made now if there is none or it is stale.
 
-        A scope that has not been tuned uses the whole base's, unless it withholds the other cases.
+        A scope of accidents that has not been tuned uses the whole base's, unless it withholds the other cases.
+        Storms are quick to fit, and do a little better with their own.
         """
         precedents, pins = self.precedents(kind, scope), self._pins(kind)
 
@@ -120,7 +121,7 @@ class Retriever:
 
         if fit := current():
             return fit
-        if str(scope) and not scope.withholds:
+        if kind == "accident" and str(scope) and not scope.withholds:
             whole, everything = self.fit(kind), self.precedents(kind)
             narrowing = partial(narrowed_fit, whole, everything, precedents, str(scope))
             return precedents.kept((narrowed_fit, whole.id), narrowing)

@@ -367,10 +367,11 @@ class TestFitting:
 
     @pytest.mark.parametrize("scope", [{"before": "2000"}, {"where": "collection=old"}])
     def test_nothing_is_learned_from_withheld_cases(self, scope):
-        old = [changed(case, date="1990", collection="old") for case in storms(60)]
-        later = [changed(case, date="2010", outcomes={"toll": 0}) for case in storms(60, 1, "later")]
-        alone, withheld = (Retriever(cases).retrieve(MIDDLING, **scope) for cases in (old, old + later))
-        assert withheld.outcomes == alone.outcomes
+        old = [changed(case, date="1990", collection="old") for case in accidents(60)]
+        later = [changed(case, date="2010") for case in accidents(60, 1)]
+        target = accident("new", "Fire", {"Ship type": "Oil tanker"})
+        alone, withheld = (Retriever(cases).retrieve(target, **scope) for cases in (old, old + later))
+        assert withheld.scenarios == pytest.approx(alone.scenarios)
 
     def test_a_pin_holds_in_every_scope_until_it_is_removed(self):
         retriever = Retriever(storms(100))
