@@ -44,7 +44,7 @@ class Checker:
 
     def add(self, cases: Sequence[Case]) -> None:
         for kind, parts in self._columns.items():
-            parts.append(Columns.from_cases(kind, (case for case in cases if case.kind == kind)))
+            parts.append(Columns.from_cases(kind, (case for case in cases if case.kind == kind), with_words=False))
         for case in cases:
             self._count(case)
 

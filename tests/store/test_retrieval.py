@@ -198,3 +198,13 @@ def test_a_pin_outlasts_growth_and_a_slower_fit_by_someone_else(base, tmp_path):
     base.load(typhoons)
     result = base.retrieve(TARGET)
     assert result.model != pinned.id and result.matches[0].attributes[0].weight == 0.25
+
+
+@pytest.mark.parametrize("edit", ["SET c.stamp = [1]", "REMOVE c.stamp", "SET c.date = 'no date'", "SET c.id = 'c'"])
+def test_a_case_that_was_meddled_with_hides_no_later_deletion(base, edit):
+    base.load([Case(id=id_, kind="typhoon", attributes={"Central pressure": 950}) for id_ in "abcd"])
+    base.cypher(f"MATCH (c:Case {{id: 'a'}}) {edit}", write=True)
+    for id_ in "bd":
+        before = base.count("typhoon")
+        base.delete(id_)
+        assert base.count("typhoon") == before - 1

@@ -78,7 +78,7 @@ def refresh(gateway: Gateway, earlier: Snapshot, progress: Progress | None = Non
     done = 0
     for batch in pull_columns(gateway, wanted, vocabulary):
         pulled += batch.columns
-        stamps |= batch.stamps
+        stamps |= {key: stamp if isinstance(stamp, str) else None for key, stamp in batch.stamps.items()}
         problems += batch.problems
         if progress:
             progress(done := done + batch.asked, len(wanted))
