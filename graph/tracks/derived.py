@@ -16,6 +16,7 @@ from casegraph.graph.tracks.strength import (
     grade_of,
     wind_force,
     wind_of_force,
+    wind_of_grade,
     wind_of_pressure,
 )
 
@@ -50,7 +51,7 @@ def passage_of(case: Case) -> Passage:
 
     pressure = amount("Landfall pressure", PEAK_PRESSURE) or min(fix.pressure or math.inf for fix in case.track)
     wind = amount("Landfall wind speed", PEAK_WIND) or wind_of_force(amount("Landfall wind force", "Wind force") or 0)
-    return Passage(case.track, wind or wind_of_pressure(pressure))
+    return Passage(case.track, wind or wind_of_pressure(pressure) or wind_of_grade(case.attributes.get("Grade")))
 
 
 def with_derived(case: Case, passage: Passage | None = None) -> Case:

@@ -33,6 +33,16 @@ def wind_of_force(force: float) -> float:
     return (ends[band] + ends[band + 1]) / 2 if band > 0 else 0
 
 
+def wind_of_grade(grade: object) -> float:
+    """The middle of its band, in m/s; 0 for anything that is no grade.
+
+    >>> wind_of_grade("Severe Typhoon"), wind_of_grade(None)
+    (46.25, 0)
+    """
+    ends = (*_GRADE_WINDS, _TOP_OF_FORCE_17)
+    return next(((ends[rank] + ends[rank + 1]) / 2 for rank, name in enumerate(GRADES) if name == grade), 0)
+
+
 def wind_of_pressure(pressure: float) -> float:
     """The usual wind, in m/s, at a central pressure in hPa, by Atkinson and Holliday's relation.
 

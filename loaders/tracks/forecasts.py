@@ -18,6 +18,7 @@ from casegraph.loaders.tracks.landing import landing_in
 from casegraph.loaders.tracks.points import (
     POSITION,
     PRESSURE,
+    category_wind,
     is_only_points,
     observations_in,
     pattern_of,
@@ -180,7 +181,9 @@ def _landing(text: str, present: list[Observation], today: date) -> dict[str, An
     fields: dict[str, Any] = {"kind": "typhoon", "date": landing.day, "country": landing.country}
     fields["attributes"] = {name: value for name, value in stated.items() if value}
     if town := landing.town:
-        ashore = Observation(None, town.latitude, town.longitude, wind or wind_in(text), pressure or pressure_in(text))
+        wind = wind or category_wind(text[landing.start :], town.latitude)
+        wind = wind or wind_in(text) or category_wind(text, town.latitude)
+        ashore = Observation(None, town.latitude, town.longitude, wind, pressure or pressure_in(text))
         fields["track"] = [seen.fix() for seen in (*present, ashore)]
     return {name: value for name, value in fields.items() if value is not None}
 

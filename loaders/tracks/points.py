@@ -22,6 +22,8 @@ _GREATEST_WIND = pattern_of(rf"(?:max(?:imum)?\s+(?:sustained\s+)?winds?|mxwd|�
 _NOT_THE_WIND = pattern_of(
     rf"(?:mov(?:e|ing|ement)|gust|radius|阵风|移动|时速)[^,;\n]{{0,40}}?{_SPEED}|{_SPEED}\s?的速度"
 )
+_CATEGORY = pattern_of(r"\bcat(?:egory|\.)?[\s-]*(?:(1|one)|(2|two)|(3|three)|(4|four)|(5|five))\b")
+_SAFFIR_SIMPSON, _AUSTRALIAN = (37.5, 46.0, 53.5, 64.0, 75.0), (21.0, 28.5, 38.5, 49.5, 60.0)
 PRESSURE = pattern_of(r"(?<![\d.])(\d{3,4}(?:\.\d+)?)\s?(?:hpa|mb|mbar|millibars?|百帕)(?![a-z])")
 _DEGREES = rf"{_NUMBER}(?:\s?[°度](?:\s?\d\d?(?:\.\d{{1,4}})?['′分]?)?|-\d\d(?:\.\d{{1,4}})?)?"
 POSITION = pattern_of(
@@ -95,6 +97,18 @@ def wind_in(text: str) -> float | None:
     if not (found := _GREATEST_WIND.search(text) or _WIND.search(first_line) or _NAMED_WIND.search(text)):
         return None
     return float(found[1]) * WIND_UNITS[found[2].lower()] or None
+
+
+def category_wind(text: str, latitude: float) -> float | None:
+    """The middle of a category's band, in m/s. South of the equator a cyclone's is on the Australian scale.
+
+    >>> category_wind("Cat 4 hurricane", latitude=28), category_wind("category four cyclone", latitude=-19)
+    (64.0, 49.5)
+    """
+    if not (found := _CATEGORY.search(text)):
+        return None
+    is_australian = latitude < 0 and not re.search("hurricane|saffir", text, re.IGNORECASE)
+    return (_AUSTRALIAN if is_australian else _SAFFIR_SIMPSON)[(found.lastindex or 1) - 1]
 
 
 def unitless_wind(text: str) -> str | None:

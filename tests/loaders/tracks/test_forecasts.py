@@ -138,6 +138,9 @@ def test_times_the_south_and_the_date_line(text):
         ("Super typhoon, 64 m/s, will make landfall on Friday close to da nang at 90 kt", "Da Nang", 46.3, None),
         ("Typhoon, 45 m/s, expected to hit Hong Kong tonight", "Hong Kong", 45, "2031-07-18"),
         ("Hurricane to come ashore near St. Petersburg, 100 mph", "St. Petersburg", 44.7, None),
+        ("Category 4 hurricane, landfall near Tampa", "Tampa", 64, None),
+        ("Hurricane, now 160 mph, will make landfall near Tampa as a Cat 3", "Tampa", 53.5, None),
+        ("Category 3 cyclone to come ashore near Townsville", "Townsville", 38.5, None),
         ("landfall near Miami, Florida, at 45 m/s", "Miami", 45, None),
         ("landfall near San Fernando, Philippines at 45 m/s", "San Fernando", 45, None),
         ("landfall near Bombay at 150 kilometres per hour", "Mumbai", 41.7, None),
@@ -148,7 +151,7 @@ def test_times_the_south_and_the_date_line(text):
 def test_a_landfall_near_a_town(text, place, wind, day):
     fields = read_forecast(text, TODAY)
     assert (fields["attributes"]["Landfall place"], fields["track"][0].wind, fields.get("date")) == (place, wind, day)
-    assert 10 < fields["track"][0].latitude < 30
+    assert 10 < fields["track"][0].latitude * (-1 if place == "Townsville" else 1) < 30
 
 
 def test_a_country_or_a_coast_gives_no_track():
