@@ -38,8 +38,10 @@ class ReadKeywords(TypedDict, total=False):
     vocabulary: Vocabulary
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ReadOptions:
+    """Those of one reading, for which what is worked out from them may be remembered."""
+
     collection: str | None = None
     kind: Kind | None = None
     encoding: str | None = None

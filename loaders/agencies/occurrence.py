@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from casegraph.graph.model.assembling import assemble, implied_by
@@ -29,21 +30,15 @@ _ALWAYS = (INITIAL_EVENT, "vulnerable/Vessel", "vulnerable/Crew", "environment/E
 _KNOWN_AT_FIRST = (*_ALWAYS, "vulnerable/Cargo")
 _TO_A_PERSON = ("Occupational Accident", "Person Overboard")
 _ENGLISH_OR_CHINESE = re.compile(r"\b(?:the|was|were|and|of|with|had|while|whilst)\b|[一-鿿]", re.IGNORECASE)
-_MOST_REMEMBERED = 20_000
-_remembered: dict[str, tuple[ReadOptions, Narrative, dict[str, Any]]] = {}
 
 
+@lru_cache(maxsize=20_000)
 def narrative_in(text: str, options: ReadOptions) -> tuple[Narrative, dict[str, Any]]:
     """What happened, and why. Each text is read once, though the MAIB repeats it in three tables."""
     if not text:
         return Narrative(), {}
-    if len(_remembered) > _MOST_REMEMBERED:
-        _remembered.clear()
-    if text not in _remembered or _remembered[text][0] is not options:
-        account = read_account(text_lines(text), options)
-        # Its ships hold every sentence, and are not needed.
-        _remembered[text] = options, replace(narrative_of(account), ships=Ships()), causes_in(account)
-    return _remembered[text][1:]
+    account = read_account(text_lines(text), options)
+    return replace(narrative_of(account), ships=Ships()), causes_in(account)  # Its ships would keep every sentence.
 
 
 def told_fields(narrative: Narrative, causes: dict[str, Any], ruled_out: Collection[str]) -> dict[str, Any]:

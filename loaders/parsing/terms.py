@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from itertools import accumulate, takewhile
 
 from casegraph.graph.model.values import Value
@@ -15,7 +16,6 @@ _IES, _PLURAL = pattern(r"ies\b"), pattern(r"s\b(?<=[a-z]{2}[a-rt-z]s)")
 _DENIALS = frozenset({"no", "not", "non", "without", "无", "未", "非"})
 _IMPLIED = frozenset({"at", "ship", "vessel", "water", "cargo"})  # By a column's header: "Sea" is "At sea".
 _LONGEST_TEXT = 1_000
-_MOST_REMEMBERED = 5_000
 _SLIP_FROM_LETTERS = 8  # Shorter words are too often one letter from another word.
 
 
@@ -28,14 +28,7 @@ def match_term(attribute: AttributeType, text: str) -> str | None:
     >>> match_term(builtin_vocabulary().attribute("accident", "Ship type"), "Chemical/Products Tanker")
     'Chemical tanker'
     """
-    if term := attribute.term(text):
-        return term.name
-    matches = _index(attribute).matches
-    if text not in matches:
-        if len(matches) > _MOST_REMEMBERED:
-            matches.clear()
-        matches[text] = _match(attribute, text)
-    return matches[text]
+    return term.name if (term := attribute.term(text)) else _index(attribute).match(text)
 
 
 def accident_term(vocabulary: Vocabulary, attribute: str, text: str) -> str | None:
@@ -90,8 +83,9 @@ class _Index:
     words: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By their first two letters."""
     longest: int = 0
-    matches: dict[str, str | None] = field(default_factory=dict)
-    """An export repeats a few spellings thousands of times."""
+
+    def __post_init__(self) -> None:
+        self.match = lru_cache(maxsize=5_000)(partial(_match, self.attribute))  # An export repeats a few spellings.
 
     def spelling(self, word: str) -> str:
         """The known word of which this is a misspelling, or the word itself."""
