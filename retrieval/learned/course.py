@@ -15,7 +15,6 @@ from casegraph.retrieval.learned.neighbourhood import Neighbourhood
 
 AFTERMATH = (MISSING, *CASUALTY_SCENARIOS, *LEAKAGE_SCENARIOS, "Total Loss")
 """The scenarios that sum up an accident."""
-_USUAL_STEP = 0.1  # Of the vote.
 _ENDINGS = {"Vessel Capsizing": (*AFTERMATH, "Person Overboard"), "Total Loss": ()}
 """What ends a ship's story, with all that can still follow. Vessel Capsizing includes sinking."""
 
@@ -51,7 +50,7 @@ def steps(nearby: Neighbourhood, scenarios: Sequence[str]) -> list[Step]:
 
 
 def likely_order(scenarios: Sequence[str], chain: Sequence[Step], target: Case) -> list[str]:
-    """What has happened, with what usually leads to it; then those that some step links and that can still follow."""
+    """What has happened, and then those that some step links and that can still follow."""
     spellings = {fold(name): name for name in scenarios}
     known = [spellings[fold(scenario.type)] for scenario in target.scenarios if fold(scenario.type) in spellings]
     told = [
@@ -62,13 +61,7 @@ def likely_order(scenarios: Sequence[str], chain: Sequence[Step], target: Case) 
     ]
     linked = {name for step in chain for name in (step.first, step.then)}.difference(known)
     ahead = [name for name in scenarios if name in linked and all(can_follow(past, name) for past in known)]
-    shares = {(step.first, step.then): step.share for step in chain}
-    leading = [
-        name
-        for name in ahead
-        if any(shares.get((name, past), 0) > max(2 * shares.get((past, name), 0), _USUAL_STEP) for past in known)
-    ]
-    return _in_order(known + leading, [*told, *chain]) + _in_order([n for n in ahead if n not in leading], chain)
+    return _in_order(known, [*told, *chain]) + _in_order(ahead, chain)
 
 
 def _in_order(scenarios: Sequence[str], chain: Sequence[Step]) -> list[str]:

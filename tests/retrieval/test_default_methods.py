@@ -294,13 +294,6 @@ class TestCautions:
         warnings = Retriever(cases).retrieve(storm("new", {"Maximum wind speed": 35})).warnings
         assert any("1 and 10 minutes" in warning for warning in warnings)
 
-    def test_what_usually_leads_to_a_known_scenario_stands_before_it(self):
-        chain = ["Grounding", "Hull Rupture", "Hull Flooding", LOSS]
-        scenarios = [{"type": name, "leads_to": chain[place + 1 : place + 2]} for place, name in enumerate(chain)]
-        retriever = Retriever(accident(f"a{n}", "Grounding", scenarios=scenarios) for n in range(9))
-        target = accident("new", "Grounding", scenarios=[{"type": "Grounding"}, {"type": "Hull Flooding"}])
-        assert retriever.retrieve(target).order == chain
-
     def test_the_population(self):
         cases = [changed(c, collection="ab"[n % 2], date=str(1950 + n)) for n, c in enumerate(storms(60))]
         population = Retriever(cases).retrieve(MIDDLING, before="1990").population
