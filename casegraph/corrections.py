@@ -25,7 +25,7 @@ from casegraph.graph.model.case import (
 from casegraph.graph.model.facts import attribute_facts, checked, without_steps
 from casegraph.graph.model.limits import is_count
 from casegraph.graph.model.severity import CASUALTY_SCENARIOS, LEAKAGE_SCENARIOS
-from casegraph.graph.model.statements import in_chain, said
+from casegraph.graph.model.statements import OTHER_SHIP, in_chain, said
 from casegraph.graph.model.values import fold, format_value, parse_value
 from casegraph.graph.tracks.derived import without_derived
 from casegraph.graph.vocabulary import AttributeType, Vocabulary
@@ -38,7 +38,6 @@ from casegraph.loaders.tables.columns import cell_type, usual_object
 from casegraph.loaders.tables.values import Notation, known_type, parse_cell
 from casegraph.loaders.tracks.forecasts import read_forecast
 
-_OTHER_SHIP = "hazard/Other vessel"
 _OBJECT_PATH = re.compile(rf"(?:(.+?)/)??({'|'.join(ROLES)})/([^/]+)/(.+)", re.IGNORECASE | re.DOTALL)
 
 
@@ -122,7 +121,7 @@ def _with_fact(case: Case, name: str, value: Any, vocabulary: Vocabulary) -> tup
         return checked(dict(case) | {"evidence": evidence} | changes), []
     named = named or [fact for fact in facts if fold(fact.attribute or "") == fold(entry.name if entry else name)]
     if entry and entry.object and "/" not in name:  # Not the other ship's, where there are two.
-        named = [fact for fact in named if f"/{_OTHER_SHIP}/" not in f"/{fact.label}"]
+        named = [fact for fact in named if f"/{OTHER_SHIP}/" not in f"/{fact.label}"]
     if len(named) > 1:
         raise ValueError(f"say which is meant: {', '.join(fact.label for fact in named)}")
     fields: Any = case.model_dump()

@@ -18,6 +18,7 @@ from casegraph.graph.store.history.revising import ChangedMeanwhileError as Chan
 from casegraph.graph.store.history.undoing import Entry as Entry
 from casegraph.graph.store.history.undoing import PastOperation as PastOperation
 from casegraph.graph.store.history.undoing import UndoReport as UndoReport
+from casegraph.graph.store.history.versions import UNDID as UNDID
 from casegraph.graph.store.history.versions import new_id as new_id
 from casegraph.graph.store.rows import Rows as Rows
 from casegraph.graph.store.rows import cell_text as cell_text

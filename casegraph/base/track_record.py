@@ -28,7 +28,7 @@ class Retained:
 
 
 @dataclass(frozen=True)
-class Tally:
+class Scorecard:
     """The sum of one run's assessment for each case."""
 
     cases: int
@@ -43,13 +43,13 @@ class Tally:
 
 @dataclass(frozen=True)
 class TrackRecord:
-    """Each real case counts once in a tally, however often it was asked about. Invented ones, as of drills, do not."""
+    """Each real case is scored once, however often it was asked about. Invented ones, as of drills, do not."""
 
     cases: list[Retained]
     """The latest asked about first."""
-    first: dict[Kind, Tally]
+    first: dict[Kind, Scorecard]
     """Of each case's first advice."""
-    last: dict[Kind, Tally]
+    last: dict[Kind, Scorecard]
 
 
 def track_record(gateway: Gateway, key: str | None) -> TrackRecord:
@@ -62,17 +62,17 @@ def track_record(gateway: Gateway, key: str | None) -> TrackRecord:
     return TrackRecord(latest_first, _by_kind(real, 0), _by_kind(real, -1))
 
 
-def _by_kind(cases: Sequence[Retained], run: int) -> dict[Kind, Tally]:
+def _by_kind(cases: Sequence[Retained], run: int) -> dict[Kind, Scorecard]:
     kinds = sorted({case.kind for case in cases})
-    return {kind: tally([case.runs[run].assessment for case in cases if case.kind == kind]) for kind in kinds}
+    return {kind: scorecard([case.runs[run].assessment for case in cases if case.kind == kind]) for kind in kinds}
 
 
-def tally(assessments: Sequence[Assessment]) -> Tally:
+def scorecard(assessments: Sequence[Assessment]) -> Scorecard:
     """
-    >>> tally([Assessment(run="1", method="cascade", hits=["Listing"], misses=[], brier=0.25)] * 2)
-    Tally(cases=2, hits=2, misses=0, false_alarms=0, within_range=0, outside_range=0, brier=0.25)
+    >>> scorecard([Assessment(run="1", method="cascade", hits=["Listing"], misses=[], brier=0.25)] * 2)
+    Scorecard(cases=2, hits=2, misses=0, false_alarms=0, within_range=0, outside_range=0, brier=0.25)
     """
     counted = ("hits", "misses", "false_alarms", "within_range", "outside_range")
     counts = {name: sum(len(getattr(one, name) or ()) for one in assessments) for name in counted}
     scores = [one.brier for one in assessments if one.brier is not None]
-    return Tally(len(assessments), **counts, brier=fmean(scores) if scores else None)
+    return Scorecard(len(assessments), **counts, brier=fmean(scores) if scores else None)

@@ -1,6 +1,6 @@
 """What a result advises, as a terminal shows it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -80,7 +80,7 @@ def draw_follow_up(result: Result, in_full: bool = False) -> Iterator[Renderable
             yield table([title], ([_cited(advice, citation, in_full)] for citation in shown_citations))
     if result.responses and (in_full or not result.actions):
         shown = len(result.responses) if in_full else _RESPONSES_SHOWN
-        rows = [(response.action, _ranks(result, response.cases)) for response in result.responses[:shown]]
+        rows = [(response.action, _ranks(advice, response.cases)) for response in result.responses[:shown]]
         if rest := result.responses[shown:]:
             rows.append((f"…and {len(rest)} more, with --explain", ""))
         yield table(["What responders did", "In precedents"], rows)
@@ -135,7 +135,7 @@ def _scenarios(advice: Advice, in_full: bool) -> Iterator[RenderableType]:
         rows = [
             (
                 *(part.name, chance(part.probability), part.support and chance(part.support.base)),
-                _voters(part.support) if in_full else _ranks(advice.result, advice.having(part.name)),
+                _voters(part.support) if in_full else _ranks(advice, advice.having(part.name)),
                 part.movers,
             )
             for part in advice.chances[: None if in_full else advice.leading]
@@ -145,8 +145,8 @@ def _scenarios(advice: Advice, in_full: bool) -> Iterator[RenderableType]:
         yield table(headers[:shown], (row[:shown] for row in rows))
 
 
-def _ranks(result: Result, ids: Collection[str]) -> str:
-    return " ".join(f"#{rank}" for rank, match in enumerate(result.matches, 1) if match.id in ids)
+def _ranks(advice: Advice, ids: list[str]) -> str:
+    return " ".join(f"#{rank}" for rank in advice.ranks(ids))
 
 
 def _voters(support: Support | None) -> str:

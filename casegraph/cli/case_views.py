@@ -1,6 +1,6 @@
 """A case as a tree, and as facts beside their quotations."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
 from rich.tree import Tree
@@ -10,18 +10,21 @@ from casegraph.graph.model.case import ALL_OTHERS, DESCRIBING_FIELDS, Case, Case
 from casegraph.graph.model.facts import Fact, facts_of
 from casegraph.graph.model.values import Value
 from casegraph.graph.vocabulary import Vocabulary
+from casegraph.views.facts import FactRow, Facts
 from casegraph.views.wording import measured
 
 
 def draw_tree(case: Case, vocabulary: Vocabulary, is_target: bool = False) -> Tree:
-    def add_values(parent: Tree, values: Mapping[str, Value]) -> None:
-        for name in vocabulary.in_order(case.kind, values):
-            parent.add(text(f"{name}: {_measured(case, name, values[name], vocabulary)}"))
+    facts = Facts(case, vocabulary)
+
+    def add_values(parent: Tree, rows: Sequence[FactRow]) -> None:
+        for row in rows:
+            parent.add(text(f"{row.name}: {_measured(row.value, row.unit)}"))
 
     def add_objects(parent: Tree, objects: Sequence[CaseObject]) -> None:
         for member in objects:
             acting = f" (acts on {', '.join(member.acts_on)})" if member.acts_on else ""
-            add_values(parent.add(text(member.reference + acting, "cyan")), member.attributes)
+            add_values(parent.add(text(member.reference + acting, "cyan")), facts.of(member))
 
     tree = Tree(text(_title(case) + " (target)" * is_target, "bold"))
     for fact in facts_of(case):
@@ -29,7 +32,7 @@ def draw_tree(case: Case, vocabulary: Vocabulary, is_target: bool = False) -> Tr
             tree.add(text(f"{fact.label}: {fact.value}"))
     if origin := _origin(case):
         tree.add(text(f"source: {origin}"))
-    for title, values in (("Attributes", case.attributes), ("Outcomes", case.outcomes)):
+    for title, values in (("Attributes", facts.attributes), ("Outcomes", facts.outcomes)):
         if values:
             add_values(tree.add(text(title, "bold")), values)
     if case.objects:
@@ -45,7 +48,8 @@ def draw_tree(case: Case, vocabulary: Vocabulary, is_target: bool = False) -> Tr
 
 def draw_facts(case: Case, vocabulary: Vocabulary) -> Iterator[RenderableType]:
     def written(fact: Fact) -> str:
-        return _measured(case, fact.attribute or "", fact.value, vocabulary)
+        entry = vocabulary.attribute(case.kind, fact.attribute or "")
+        return _measured(fact.value, entry.unit if entry else None)
 
     yield text(_title(case), "bold underline")
     yield f"From {_origin(case) or 'no recorded source'}"
@@ -64,9 +68,8 @@ def _origin(case: Case) -> str:
     return ", ".join(part for part in parts if part)
 
 
-def _measured(case: Case, name: str, value: Value, vocabulary: Vocabulary) -> str:
-    entry = vocabulary.attribute(case.kind, name)
-    return measured(value, entry.unit if entry and not isinstance(value, str) else None)
+def _measured(value: Value, unit: str | None) -> str:
+    return value if isinstance(value, str) else measured(value, unit)
 
 
 def _quoted(fact: Fact) -> str:

@@ -8,12 +8,11 @@ from typer import Argument, Option
 from casegraph.cli.console import progress_bar, say, write_lines
 from casegraph.cli.fetching import local_paths
 from casegraph.cli.load_reports import prepare_after, report_load
-from casegraph.cli.options import Demo, Json, ReadingOptions, with_groups
+from casegraph.cli.options import AlwaysJson, Demo, Json, ReadingOptions, with_groups
 from casegraph.cli.sources import connect, read_files, require_paths
 from casegraph.graph.errors import CasegraphError
 
 Paths = Annotated[list[str], Argument(metavar="PATH...", help="Files, folders or web addresses.")]
-AlwaysJson = Annotated[bool, Option("--json", hidden=True)]
 
 
 @with_groups

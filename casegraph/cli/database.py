@@ -6,6 +6,7 @@ from typer import Option, Typer
 
 from casegraph.cli.console import say, show, write_json
 from casegraph.cli.options import Demo, Json
+from casegraph.cli.sources import home_of
 
 if TYPE_CHECKING:
     from casegraph.graph.server import Address, ManagedServer
@@ -43,8 +44,7 @@ def _managed(demo: bool) -> "ManagedServer":
     from casegraph.graph.server import ManagedServer
     from casegraph.graph.settings import Settings
 
-    settings = Settings.from_environment()
-    return ManagedServer(settings.demo_home if demo else settings.home, settings)
+    return ManagedServer(home_of(demo), Settings.from_environment())
 
 
 def _title(demo: bool) -> str:

@@ -88,7 +88,7 @@ def _share_out(retriever: "Retriever", kinds: list["Kind"], methods: list[str]) 
     """The kinds that the base holds, each with those of the named methods that serve it."""
     from casegraph.retrieval.methods import METHODS
 
-    if not (held := [kind for kind in kinds if _holds(retriever, kind)]):
+    if not (held := [kind for kind in kinds if kind in retriever.kinds()]):
         raise CasegraphError(f"the base holds no {'s or '.join(kinds)}s; add some with `casegraph load`")
     offered = [name for name, method in METHODS.items() if method.kind in (*held, None)]
     if unknown := [name for name in methods if name not in offered]:
@@ -97,13 +97,6 @@ def _share_out(retriever: "Retriever", kinds: list["Kind"], methods: list[str]) 
     # Beside a method for one kind, base-rates is meant for that kind too.
     meant = {METHODS[name].kind for name in methods} - {None}
     return {kind: own for kind, own in shared.items() if kind in meant or not meant}
-
-
-def _holds(retriever: "Retriever", kind: "Kind") -> bool:
-    try:
-        return bool(retriever.precedents(kind))
-    except CasegraphError:
-        return False
 
 
 def _each_kind(retriever: "Retriever", methods: dict["Kind", list[str]], options: dict[str, Any]) -> list["Evaluation"]:

@@ -8,8 +8,7 @@ from typer import Argument, Option
 
 from casegraph.cli.console import say, show, table, write_json, write_lines
 from casegraph.cli.database import sign_in
-from casegraph.cli.history import Overwrite
-from casegraph.cli.options import Demo, Json
+from casegraph.cli.options import Demo, Json, Overwrite
 from casegraph.cli.sources import connect
 from casegraph.graph.errors import CasegraphError, UsageError
 

@@ -5,10 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from casegraph.cli.cases import AlwaysJson
 from casegraph.cli.console import progress_bar, say, write_lines
-from casegraph.cli.history import Overwrite
-from casegraph.cli.options import Demo
+from casegraph.cli.options import AlwaysJson, Demo, Overwrite
 from casegraph.cli.sources import connect
 from casegraph.graph.errors import InputError, UsageError
 

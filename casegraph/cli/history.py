@@ -9,16 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from casegraph.cli.console import progress_bar, say, show, write_json
-from casegraph.cli.options import Demo, Json
-from casegraph.cli.reviewing import Collection
-from casegraph.cli.sources import connect
+from casegraph.cli.options import Collection, Demo, Json, Overwrite
+from casegraph.cli.sources import connect, home_of
 from casegraph.graph.errors import UsageError
 
 if TYPE_CHECKING:
     from casegraph.base import BackupReport, Entry
     from casegraph.graph.editing.differences import Difference
 
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if there is one.")]
 _OPERATION_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
 
 
@@ -100,10 +98,9 @@ def restore(
         backup = Path(what) if os.path.isfile(what) or what.endswith(".gz") else None  # noqa: PTH113  An id may be long.
     if backup:
         from casegraph.base import restore_backup
-        from casegraph.graph.settings import Settings
 
         with progress_bar("Restoring") as progress:
-            contents = restore_backup(backup, Settings.from_environment().demo_home if demo else None, progress)
+            contents = restore_backup(backup, home_of(demo) if demo else None, progress)
         return _report(contents, f"Restored {_contents(contents)} from {backup}.", json)
     with connect(demo) as base:
         if not operation:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Context, Option, Typer
 
 from casegraph.cli.console import progress_bar, say, show, write_json, write_lines
-from casegraph.cli.options import Demo, Json
+from casegraph.cli.options import Crew, Demo, Json, with_groups
 from casegraph.cli.sources import connect
 from casegraph.graph.errors import UsageError
 
@@ -16,11 +16,6 @@ if TYPE_CHECKING:
     from casegraph.base import RunDetails, RunSummary
     from casegraph.graph.vocabulary import Vocabulary
 
-WorkerCount = Annotated[
-    int | None,
-    Option("--workers", min=1, metavar="N", help="How many processes a long job uses.  [default: all cores]"),
-]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on the Dask cluster at this address.")]
 Job = Annotated[Literal["retrieve", "link"] | None, Option(help="Only the runs of this job.")]
 
 _KEPT_BECAUSE = {
@@ -32,12 +27,13 @@ _KEPT_BECAUSE = {
 runs = Typer(help="List, inspect or prune the runs of retrieve and link.")
 
 
+@with_groups
 def link(
+    *,
     kind: Annotated[Literal["accident", "typhoon"] | None, Option(help="Link only the cases of this kind.")] = None,
     top: Annotated[int, Option(min=1, max=100, help="How many nearest cases each one gets.")] = 10,
     full: Annotated[bool, Option("--full", help="Score every case again, even if nothing has changed.")] = False,
-    workers: WorkerCount = None,
-    scheduler: Scheduler = None,
+    crew: Crew,
     json: Json = False,
     demo: Demo = False,
 ) -> None:
@@ -46,7 +42,7 @@ def link(
         with progress_bar("Pulling cases") as progress:
             base.retriever(progress)
         with progress_bar("Linking") as progress:
-            reports = base.link(kind, top=top, full=full, workers=workers, scheduler=scheduler, progress=progress)
+            reports = base.link(kind, top=top, full=full, progress=progress, **crew.given())
     for notice in dict.fromkeys(notice for report in reports for notice in report.notices):
         say(notice)
     if json:
@@ -111,6 +107,8 @@ def prune(
     demo: Demo = False,
 ) -> None:
     """Remove superseded runs, for good. Those of retained cases always stay."""
+    from casegraph.views.wording import count
+
     with connect(demo) as base, progress_bar("Pruning") as progress:
         report = base.prune_runs(
             *ids or (),
@@ -123,9 +121,8 @@ def prune(
         )
     if json:
         return write_json([report])
-    count = len(report.pruned)
     return show(
-        f"{'Would prune' if dry_run else 'Pruned'} {count:,} run{'' if count == 1 else 's'}.",
+        f"{'Would prune' if dry_run else 'Pruned'} {count(len(report.pruned), 'run')}.",
         *(f"Kept {kept:,} {_KEPT_BECAUSE[reason]}." for reason, kept in report.kept.items()),
     )
 

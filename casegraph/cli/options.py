@@ -10,6 +10,9 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+AlwaysJson = Annotated[bool, Option("--json", hidden=True)]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if there is one.")]
+Collection = Annotated[str | None, Option(metavar="NAME", help="The collection, where an id alone is ambiguous.")]
 CaseFiles = Annotated[
     list[Path] | None,
     Option("--cases", metavar="PATH", help="Use these files as the base, and no database. Repeatable."),
@@ -63,6 +66,14 @@ class Thresholds(Group):
     hazard_threshold: Annotated[float | None, Option(help="hierarchical: α.  [default: 0.08]")] = None
     vulnerable_threshold: Annotated[float | None, Option(help="hierarchical: β.  [default: 0.08]")] = None
     vote_on: Annotated[str | None, Option(metavar="OUTCOME", help="knn: the outcome to vote on.")] = None
+
+
+@dataclass(frozen=True)
+class Crew(Group):
+    workers: Annotated[
+        int | None, Option(min=1, metavar="N", help="How many processes a long job uses.  [default: all cores]")
+    ] = None
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Work on the Dask cluster at this address.")] = None
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

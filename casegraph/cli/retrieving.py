@@ -1,18 +1,15 @@
 """Commands that ask the base."""
 
 import sys
-from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from casegraph.cli.console import complain, progress_bar, say, show, write_lines
-from casegraph.cli.jobs import Scheduler, WorkerCount
-from casegraph.cli.options import CaseFiles, Demo, Json, ReadingOptions, Scope, Thresholds, with_groups
+from casegraph.cli.options import CaseFiles, Crew, Demo, Json, ReadingOptions, Scope, Thresholds, with_groups
 from casegraph.cli.sources import Asked, check_report, is_path, require_paths
-from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Remedy, UsageError
-from casegraph.graph.support.progress import Progress
+from casegraph.graph.errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from casegraph import Result
@@ -48,8 +45,7 @@ def retrieve(
     no_write: Annotated[bool, Option("--no-write", help="Do not store the run or its relationships.")] = False,
     explain: Annotated[bool, Option("--explain", help="Explain every match and every figure.")] = False,
     report: Annotated[Path | None, Option(metavar="FILE.html", help="Also write a briefing to print or send.")] = None,
-    workers: WorkerCount = None,
-    scheduler: Scheduler = None,
+    crew: Crew,
     json: Json = False,
     demo: Demo = False,
     thresholds: Thresholds,
@@ -67,14 +63,14 @@ def retrieve(
     briefed = []
     options = {"method": method, "top": top, **scope.given(), **thresholds.given()}
     with Asked(cases, reading, demo) as asked, progress_bar("Retrieving") as progress:
-        targets = _named(target, asked, reading) if target else [_typed(text or "", target_id, asked, reading)]
+        targets = asked.targets(target) if target else [asked.typed(text or "", target_id)]
         targets = [_in_country(told, country, asked) for told in targets] if country else targets
         if len(targets) == 1:
             _say_understood(targets[0], asked)
-        update = True if target_id else None
+        writing = {"write": not no_write, "update": True if target_id else None}
         # Answers that scroll by on a terminal show the progress themselves, and would be torn by a bar.
         bar = None if sys.stdout.isatty() else progress
-        for result in _answers(asked, targets, not no_write, refusals.append, options, workers, scheduler, bar, update):
+        for result in asked.answers(targets, options, writing, crew, refusals.append, bar):
             if report:
                 briefed.append(result)
             if json:
@@ -93,28 +89,6 @@ def retrieve(
         complain(refusal)
     if refusals:
         raise Exit(1)
-
-
-def _named(target: str, asked: Asked, reading: ReadingOptions) -> list["Told"]:
-    from casegraph.files import Told, as_first_report
-
-    options = {"vocabulary": asked.retriever.vocabulary, **reading.given()}
-    try:
-        cases = asked.cases(target, may_be_none=True)
-    except NotFoundError as error:
-        raise NotFoundError(error.message, Remedy("describe what is happening", "text", ('"..."',))) from None
-    if told := is_path(target) and as_first_report(Path(target), cases, **options):
-        return [told]
-    if not cases:
-        raise CasegraphError(f"{target} holds no case")
-    return list(map(Told, cases))
-
-
-def _typed(text: str, target_id: str | None, asked: Asked, reading: ReadingOptions) -> "Told":
-    from casegraph.files import read_told
-
-    read = asked.base.incident if asked.base else read_told
-    return read(text, target_id, vocabulary=asked.retriever.vocabulary, **reading.given())
 
 
 def _in_country(told: "Told", country: str, asked: Asked) -> "Told":
@@ -142,39 +116,6 @@ def _brief(report: Path, targets: list["Told"], results: list["Result"], asked: 
     answers = [(by_key[str(result.asked)], result) for result in results]
     report.write_text(briefing(answers, asked.retriever.vocabulary), encoding="utf-8")
     say(f"Wrote {report}")
-
-
-def _answers(
-    asked: Asked,
-    targets: list["Told"],
-    write: bool,
-    refused: Callable[[InputError], None],
-    options: dict[str, Any],
-    workers: int | None,
-    scheduler: str | None,
-    progress: Progress | None,
-    update: bool | None,
-) -> Iterator["Result"]:
-    from casegraph.jobs.answering import answer_targets
-    from casegraph.jobs.workers import Workers
-
-    if asked.base:
-        yield from asked.base.retrieve_many(
-            targets,
-            write=write,
-            update=update,
-            on_refusal=refused,
-            workers=workers,
-            scheduler=scheduler,
-            progress=progress,
-            **options,
-        )
-        return
-    cases, understood = [told.target for told in targets], {told.target.key: told.understood for told in targets}
-    crew = Workers(workers, scheduler)
-    for target, result in answer_targets(asked.retriever, cases, options, crew, refused, progress):
-        result.understood = understood[target.key]
-        yield result
 
 
 @with_groups

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from casegraph.cli import console
 from casegraph.cli.console import complain, printable, say, write_json
-from casegraph.cli.options import Demo, Json, ReadingOptions, with_groups
+from casegraph.cli.options import Collection, Demo, Json, ReadingOptions, with_groups
 from casegraph.cli.sources import connect, is_path, read_files, require_paths
 from casegraph.graph.errors import CasegraphError, DatabaseError, UsageError
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from casegraph.graph.results.assessment import Assessment
 
 CaseName = Annotated[str, Argument(metavar="CASE", help="A stored case's id or key.")]
-Collection = Annotated[str | None, Option(metavar="NAME", help="The collection, where an id alone is ambiguous.")]
 Settings = Annotated[
     list[str] | None,
     Option(

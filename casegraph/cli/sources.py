@@ -1,27 +1,35 @@
 """Where a command's cases come from: files, or the base."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from casegraph.cli.console import progress_bar
-from casegraph.cli.options import ReadingOptions
-from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Problem, UsageError
+from casegraph.cli.options import Crew, ReadingOptions
+from casegraph.graph.errors import CasegraphError, InputError, NotFoundError, Problem, Remedy, UsageError
+from casegraph.graph.support.progress import Progress
 
 if TYPE_CHECKING:
-    from casegraph import Base, Case
+    from casegraph import Base, Case, Result
+    from casegraph.files import Told
     from casegraph.graph.model.cases import Cases
 
 _FILE_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xls", ".pdf", ".docx", ".txt", ".md", ".html")
 
 
-def connect(demo: bool = False) -> "Base":
-    from casegraph.base import connect
+def home_of(demo: bool) -> Path:
     from casegraph.graph.settings import Settings
 
-    return connect(Settings.from_environment().demo_home if demo else None)
+    settings = Settings.from_environment()
+    return settings.demo_home if demo else settings.home
+
+
+def connect(demo: bool = False) -> "Base":
+    from casegraph.base import connect
+
+    return connect(home_of(demo) if demo else None)
 
 
 def read_files(paths: Sequence[Path], **options: Any) -> "Cases":
@@ -62,7 +70,6 @@ class Asked(ExitStack):
         from casegraph import Retriever
 
         super().__init__()
-        self._reading = reading
         self.base: Base | None = None
         if files or not use_base:
             self._cases = read_files(files or [], **reading.given() | {"collection": None})
@@ -71,26 +78,72 @@ class Asked(ExitStack):
             self.base = self.enter_context(connect(demo))
             with progress_bar("Pulling cases") as progress:
                 self.retriever = self.base.retriever(progress)
+        self._options = {"vocabulary": self.retriever.vocabulary, **reading.given()}
 
-    def cases(self, argument: str, may_be_none: bool = False) -> list["Case"]:
+    def cases(self, argument: str) -> list["Case"]:
         """The cases in a file, or the stored one with an id."""
+        return _some(self._named(argument), argument)
+
+    def targets(self, argument: str) -> list["Told"]:
+        """The same, but that a short text file is a first report."""
+        from casegraph.files import Told, as_first_report
+
+        try:
+            cases = self._named(argument)
+        except NotFoundError as error:
+            raise NotFoundError(error.message, Remedy("describe what is happening", "text", ('"..."',))) from None
+        if told := is_path(argument) and as_first_report(Path(argument), cases, **self._options):
+            return [told]
+        return list(map(Told, _some(cases, argument)))
+
+    def typed(self, text: str, id: str | None) -> "Told":
+        from casegraph.files import read_told
+
+        return (self.base.incident if self.base else read_told)(text, id, **self._options)
+
+    def answers(
+        self,
+        targets: list["Told"],
+        options: dict[str, Any],
+        writing: dict[str, Any],
+        crew: Crew,
+        refused: Callable[[InputError], None],
+        progress: Progress | None,
+    ) -> Iterator["Result"]:
+        from casegraph.jobs.answering import answer_targets
+        from casegraph.jobs.workers import Workers
+
+        if self.base:
+            keywords = options | writing | crew.given()
+            yield from self.base.retrieve_many(targets, on_refusal=refused, progress=progress, **keywords)
+            return
+        cases, understood = [told.target for told in targets], {told.target.key: told.understood for told in targets}
+        workers = Workers(crew.workers, crew.scheduler)
+        for target, result in answer_targets(self.retriever, cases, options, workers, refused, progress):
+            result.understood = understood[target.key]
+            yield result
+
+    def _named(self, argument: str) -> list["Case"]:
         if not is_path(argument):
-            within = self._reading.collection
+            within = self._options.get("collection")
             try:
                 return [self.base.get(argument, within) if self.base else _pick(self._cases, argument, within)]
             except NotFoundError:
                 if not os.path.isdir(argument):  # noqa: PTH112
                     raise
-        cases = read_files([Path(argument)], vocabulary=self.retriever.vocabulary, **self._reading.given())
-        if not (cases or may_be_none):
-            raise CasegraphError(f"{argument} holds no case")
-        return cases
+        return read_files([Path(argument)], **self._options)
 
     def case(self, argument: str) -> "Case":
         first, *others = self.cases(argument)
         if others:
             raise UsageError(f"{argument} holds {len(others) + 1} cases; pass it as --cases and name one by its id")
         return first
+
+
+def _some(cases: list["Case"], argument: str) -> list["Case"]:
+    if not cases:
+        raise CasegraphError(f"{argument} holds no case")
+    return cases
 
 
 def _pick(cases: Sequence["Case"], name: str, collection: str | None) -> "Case":

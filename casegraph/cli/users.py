@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 
 from casegraph.cli.console import say, show, table, write_json, write_lines
 from casegraph.cli.options import Demo, Json
+from casegraph.cli.sources import home_of
 from casegraph.graph.errors import UsageError
 
 if TYPE_CHECKING:
@@ -21,11 +22,9 @@ users = Typer(help="Add, list or remove the people who may sign in to the workbe
 
 
 def accounts_of(demo: bool) -> "Accounts":
-    from casegraph.graph.settings import Settings
     from casegraph.web.accounts import Accounts
 
-    settings = Settings.from_environment()
-    return Accounts(settings.demo_home if demo else settings.home)
+    return Accounts(home_of(demo))
 
 
 @users.command()

@@ -180,9 +180,11 @@ class Advice:
         kinds: dict[str, list[tuple[str, list[int]]]] = {}
         for response in (self.result.responses or [])[start:stop]:
             kind, _, action = response.action.partition(": ")
-            ranks = [rank for rank, match in enumerate(self.result.matches, 1) if match.id in response.cases]
-            kinds.setdefault(kind, []).append((action, ranks))
+            kinds.setdefault(kind, []).append((action, self.ranks(response.cases)))
         return kinds
+
+    def ranks(self, ids: Sequence[str]) -> list[int]:
+        return [rank for rank, match in enumerate(self.result.matches, 1) if match.id in ids]
 
     def source(self, citation: Citation) -> str:
         """Whose words they are: the precedent's rank and name, and where they stand."""

@@ -14,6 +14,7 @@ from casegraph.retrieval.evaluation.results import (
     ScenarioFigures,
     Section,
 )
+from casegraph.views.wording import count
 
 PAPER_METRICS = ("NRS", "NRTS", "NRSO", "Recall ratio", "Accuracy", "RE", "JPI")
 GRID_METRICS = {"jpi_central": "JPI-central", "re": "RE", "f1": "F1"}
@@ -38,17 +39,17 @@ class Table:
 def headline(evaluation: Evaluation) -> str:
     scheme = {
         "k-fold": f"{evaluation.folds}-fold",
-        "by-date": f"By date, in {_count(evaluation.folds, 'period')}",
+        "by-date": f"By date, in {count(evaluation.folds, 'period')}",
     }.get(evaluation.scheme, evaluation.scheme.capitalize())
-    base = _count(evaluation.cases, evaluation.kind) + (f" with {evaluation.scope}" if evaluation.scope else "")
-    return f"{scheme}: {_count(evaluation.overall.targets, 'target')} on a base of {base}"
+    base = count(evaluation.cases, evaluation.kind) + (f" with {evaluation.scope}" if evaluation.scope else "")
+    return f"{scheme}: {count(evaluation.overall.targets, 'target')} on a base of {base}"
 
 
 def overviews(evaluation: Evaluation) -> Iterator[Table]:
     """The methods side by side: on the whole base, then on each collection's targets."""
     yield from _overview(evaluation.overall, "Methods", "Skill is 0 for base rates and 1 for a perfect answer.")
     for name, section in evaluation.collections.items():
-        title = f"Collection {name}, {_count(section.targets, 'target')}"
+        title = f"Collection {name}, {count(section.targets, 'target')}"
         yield from _overview(section, title, "Skill here is against this collection's own base rates.")
 
 
@@ -151,7 +152,3 @@ def _cell(figure: Figure | None) -> Cell:
     digits = "z.3f" if abs(figure.value) < 0.1 else "z.2f"
     varies = figure.low is not None and figure.high is not None and figure.high - figure.low > 1e-9
     return Cell(f"{figure.value:z.3f}", f"{figure.low:{digits}} to {figure.high:{digits}}" if varies else "")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

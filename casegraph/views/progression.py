@@ -7,7 +7,7 @@ from casegraph.base import Run
 from casegraph.graph.editing.differences import Difference, differences
 from casegraph.graph.results.answers import Result
 from casegraph.views.advice import Advice
-from casegraph.views.wording import amount, chance
+from casegraph.views.wording import amount, chance, option_text
 
 _SCENARIOS_FOLLOWED = 8
 
@@ -50,8 +50,7 @@ class Progression:
 
 
 def _option(run: Run, name: str) -> str | None:
-    value = run.result.method if name == "method" else run.options.get(name)
-    return ("; ".join(map(str, value)) if isinstance(value, list) else str(value or "")) or None
+    return run.result.method if name == "method" else option_text(name, run.options.get(name)) or None
 
 
 def _scenario(result: Result, name: str) -> tuple[float | None, str]:

@@ -10,12 +10,12 @@ _MOST_COMPARED = 3_000  # Comparing takes the square of this.
 _WORD = re.compile(r"[\u3000-\u9fff\uff00-\uffef]\s*|[^\s\u3000-\u9fff\uff00-\uffef]+\s*|\s+")
 
 
-class Stretch(NamedTuple):
+class Change(NamedTuple):
     fate: Literal["kept", "removed", "added"]
     text: str
 
 
-def text_changes(before: str, after: str, whole: bool = False) -> list[Stretch]:
+def text_changes(before: str, after: str, whole: bool = False) -> list[Change]:
     """Both texts in one. Unless it is wanted `whole`, only a few words stand around each change.
 
     >>> [tuple(stretch) for stretch in text_changes("Two tugs came.", "Three tugs came.")]
@@ -23,7 +23,7 @@ def text_changes(before: str, after: str, whole: bool = False) -> list[Stretch]:
     """
     stretches = [(fate, words) for fate, words in _compared(_WORD.findall(before), _WORD.findall(after)) if words]
     return [
-        Stretch(fate, "".join(words if whole or fate != "kept" else _shortened(words, place, len(stretches))))
+        Change(fate, "".join(words if whole or fate != "kept" else _shortened(words, place, len(stretches))))
         for place, (fate, words) in enumerate(stretches)
     ]
 

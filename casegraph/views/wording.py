@@ -146,26 +146,17 @@ def load_counts(report: "LoadReport", joined: bool = False) -> str:
     return f"{report.new:,} new, {report.changed:,} changed, {report.unchanged:,} unchanged{kept}"
 
 
+def option_text(name: str, value: object) -> str:
+    """A run's option, as it is typed in a form."""
+    return ("; " if name == "where" else ",").join(map(str, value)) if isinstance(value, list) else str(value or "")
+
+
 def changed_value(value: Any) -> str:
     """Either side of a `Difference`."""
     return coordinates(value) if isinstance(value, Position) else format_value(value)
 
 
-FILTERS = {"scenario": scenario_title} | {
-    show.__name__: show
-    for show in (
-        *(chance, amount, unit_label, measured, count, percent, share, moment, coordinates, case_name, target_name),
-        *(
-            sentence,
-            action,
-            some,
-            load_counts,
-            provenance,
-            reader,
-            country_name,
-            fact_path,
-            changed_value,
-            text_changes,
-        ),
-    )
-}
+_FIGURES = chance, amount, unit_label, measured, count, percent, share, moment, coordinates, load_counts
+_WORDS = case_name, target_name, country_name, sentence, action, some, provenance, reader
+_CHANGES = fact_path, changed_value, text_changes
+FILTERS = {"scenario": scenario_title} | {show.__name__: show for show in (*_FIGURES, *_WORDS, *_CHANGES)}

@@ -18,9 +18,9 @@ from casegraph.views.advice import Advice
 from casegraph.views.briefing import briefing
 from casegraph.views.facts import Facts
 from casegraph.views.progression import Progression
-from casegraph.views.wording import sentence
+from casegraph.views.wording import option_text, sentence
 from casegraph.web.conflicts import rebased
-from casegraph.web.context import PageNumber, Posted, TheBase, Typed, original_case, page, redirect
+from casegraph.web.context import PageNumber, Posted, TheBase, Typed, original_case, page, paged, redirect
 from casegraph.web.forms import CaseForm, field_id, unknown_field
 from casegraph.web.guard import visitor
 from casegraph.web.remedies import on_a_page, on_upload
@@ -42,18 +42,10 @@ def home(base: TheBase, number: PageNumber = 1) -> Response:
 
 
 def _home(base: Base, text: str = "", errors: dict[str, str] | None = None, number: int = 1) -> Response:
-    runs = base.targets(_TARGETS_A_PAGE + 1, (number - 1) * _TARGETS_A_PAGE)
     collections = base.cypher("overview")
-    return page(
-        "home",
-        422 if errors else 200,
-        text=text,
-        errors=errors or {},
-        sizes={kind: sum(row["cases"] for row in collections if row["kind"] == kind) for kind in KINDS},
-        targets=[(run, Advice(run.result)) for run in runs[:_TARGETS_A_PAGE]],
-        number=number,
-        has_more=len(runs) > _TARGETS_A_PAGE,
-    )
+    sizes = {kind: sum(row["cases"] for row in collections if row["kind"] == kind) for kind in KINDS}
+    asked = paged(number, _TARGETS_A_PAGE, base.targets)
+    return page("home", 422 if errors else 200, text=text, errors=errors or {}, sizes=sizes, advise=Advice, **asked)
 
 
 @router.post("/ask/text")
@@ -192,11 +184,7 @@ def _target_page(
     run, vocabulary = runs[0], base.retriever().vocabulary
     key = run.key or run.target.key
     if form is None:
-        chosen = {name: value for name in ("method", *_NARROWING) if (value := run.options.get(name))}
-        typed = {
-            name: ("; " if name == "where" else ",").join(map(str, value)) if isinstance(value, list) else str(value)
-            for name, value in chosen.items()
-        }
+        typed = {name: option_text(name, run.options.get(name)) for name in ("method", *_NARROWING)}
         form = CaseForm(run.target, vocabulary, "ask", typed, run.result.ask)
     if (ask := run.result.ask) and (field := form.fields.get(unknown_field(ask))) and not field.suggestions:
         form.fields[field.name] = replace(field, suggestions=usual_texts(base.retriever(), run.target.kind, ask.name))

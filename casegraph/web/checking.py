@@ -14,7 +14,7 @@ from casegraph.graph.editing.findings import Checkup
 from casegraph.graph.errors import NotFoundError
 from casegraph.retrieval.retriever import Retriever
 from casegraph.views.facts import Facts
-from casegraph.web.context import News, PageNumber, TheBase, announce, page, redirect
+from casegraph.web.context import News, PageNumber, TheBase, announce, page, paged, redirect
 from casegraph.web.tasks import Task, with_progress
 
 _PAIRS_A_PAGE = 10
@@ -67,14 +67,8 @@ def record(request: Request, base: TheBase, number: PageNumber = 1, again: bool 
     if isinstance(checked := _checked(request, base, again), Response):
         return checked
     summed = base.track_record()
-    listed, has_more = summed.cases[(number - 1) * _RETAINED_A_PAGE :], len(summed.cases) > number * _RETAINED_A_PAGE
-    context: dict[str, Any] = {
-        "record": summed,
-        "listed": listed[:_RETAINED_A_PAGE],
-        "number": number,
-        "has_more": has_more,
-    }
-    return page("record", checked=checked, is_current=checked.is_current(base), **context)
+    listed = paged(number, _RETAINED_A_PAGE, lambda limit, offset: summed.cases[offset:][:limit])
+    return page("record", checked=checked, is_current=checked.is_current(base), record=summed, **listed)
 
 
 @router.get("/check")

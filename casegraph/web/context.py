@@ -1,7 +1,7 @@
 """What every route needs: the base, the posted form, and pages as responses."""
 
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -68,6 +68,12 @@ def page(name: str, /, status: int = 200, **context: Any) -> HTMLResponse:
     content = templates().get_template(f"workbench/{name}.html").render(context)
     afterwards = BackgroundTask(catch_up, request.app.state.base) if news or name in ("home", "describe") else None
     return HTMLResponse(content, status, background=afterwards)
+
+
+def paged(number: int, size: int, fetch: Callable[[int, int], Sequence[object]]) -> dict[str, Any]:
+    """What a template needs for one page of a list. `fetch` takes a limit and an offset."""
+    listed = fetch(size + 1, (number - 1) * size)
+    return {"listed": listed[:size], "number": number, "has_more": len(listed) > size}
 
 
 def redirect(path: str, /, **query: str) -> RedirectResponse:

@@ -1,20 +1,20 @@
 """Pages that show what was done to the base, and take it back."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from casegraph.base import Base, PastOperation
+from casegraph.base import UNDID, Base, PastOperation
 from casegraph.graph.errors import NotFoundError
 from casegraph.views.wording import case_name, count
-from casegraph.web.context import News, PageNumber, TheBase, announce, page
+from casegraph.web.context import News, PageNumber, TheBase, announce, page, paged
 from casegraph.web.remedies import on_a_page
 from casegraph.web.tasks import Task, with_progress
 
 _A_PAGE = 25
 _ALL = 2**31 - 1
-_UNDID = "undid "
 
 router = APIRouter()
 
@@ -31,9 +31,7 @@ def operations(base: TheBase, number: PageNumber = 1) -> Response:
 @router.get("/operation")
 def operation(base: TheBase, id: str, number: PageNumber = 1) -> Response:
     past, undo = operation_by_id(base, id)
-    changes = base.changes(id, _A_PAGE, (number - 1) * _A_PAGE)
-    has_more = past.cases > number * _A_PAGE
-    return page("operation", past=past, changes=changes, undo=undo, number=number, has_more=has_more)
+    return page("operation", past=past, undo=undo, **paged(number, _A_PAGE, partial(base.changes, id)))
 
 
 def operation_by_id(base: Base, id: str) -> tuple[PastOperation, PastOperation | None]:
@@ -48,8 +46,8 @@ def _undone(newest_first: Sequence[PastOperation]) -> dict[str, PastOperation]:
     """The undoing of each operation that stands undone. An undoing can itself be undone."""
     undone: dict[str, PastOperation] = {}
     for past in newest_first:
-        if past.action.startswith(_UNDID) and past.id not in undone:
-            undone.setdefault(past.action.removeprefix(_UNDID), past)
+        if past.action.startswith(UNDID) and past.id not in undone:
+            undone.setdefault(past.action.removeprefix(UNDID), past)
     return undone
 
 
@@ -67,8 +65,7 @@ def undo(request: Request, base: TheBase, operation: str) -> Response:
 
 @router.get("/deleted")
 def deleted(base: TheBase, number: PageNumber = 1) -> Response:
-    listed = base.deleted(_A_PAGE + 1, (number - 1) * _A_PAGE)
-    return page("deleted", listed=listed[:_A_PAGE], number=number, has_more=len(listed) > _A_PAGE)
+    return page("deleted", **paged(number, _A_PAGE, base.deleted))
 
 
 @router.post("/delete")

@@ -8,7 +8,7 @@ from casegraph.graph.errors import CasegraphError, NotFoundError
 from casegraph.graph.model.case import Case, problems_in
 from casegraph.views.wording import case_name
 from casegraph.web.conflicts import rebased
-from casegraph.web.context import News, PageNumber, TheBase, Typed, announce, original_case, page
+from casegraph.web.context import News, PageNumber, TheBase, Typed, announce, original_case, page, paged
 from casegraph.web.forms import CaseForm
 from casegraph.web.remedies import on_a_page
 
@@ -23,8 +23,7 @@ router = APIRouter()
 
 @router.get("/drafts")
 def drafts(base: TheBase, number: PageNumber = 1) -> Response:
-    listed = base.drafts(_DRAFTS_A_PAGE + 1, (number - 1) * _DRAFTS_A_PAGE)
-    return page("drafts", drafts=listed[:_DRAFTS_A_PAGE], number=number, has_more=len(listed) > _DRAFTS_A_PAGE)
+    return page("drafts", **paged(number, _DRAFTS_A_PAGE, base.drafts))
 
 
 @router.get("/edit")

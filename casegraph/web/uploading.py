@@ -17,7 +17,7 @@ from casegraph.views.facts import Facts
 from casegraph.views.wording import load_counts
 from casegraph.web.context import News, Posted, TheBase, Typed, announce, page
 from casegraph.web.layouts import Layout, Layouts
-from casegraph.web.remedies import on_upload
+from casegraph.web.remedies import READING_FIELDS, on_upload
 from casegraph.web.tasks import Task, with_progress
 from casegraph.web.uploads import Choices, File, layout_of, read_files, received
 
@@ -49,7 +49,7 @@ def choose_files() -> Response:
 
 def _page(**context: Any) -> Response:
     blank: dict[str, Any] = {"typed": {}, "errors": {}, "problems": (), "upload": None, "read": None}
-    return page("upload", 422 if context.get("errors") else 200, **blank | context)
+    return page("upload", 422 if context.get("errors") else 200, labels=READING_FIELDS, **blank | context)
 
 
 @router.get("/template")
