@@ -94,7 +94,9 @@ def looking(base: casegraph.Base, http: TestClient) -> Iterator[Feature]:
     yield Feature("List the drafts", ["review", "--json"], base.drafts, partial(http.get, "/api/drafts"))
 
 
-def reading(base: casegraph.Base, http: TestClient, reports: list[Path], tables: list[Path]) -> Iterator[Feature]:
+def reading(
+    base: casegraph.Base, http: TestClient, folder: Path, reports: list[Path], tables: list[Path]
+) -> Iterator[Feature]:
     def upload(route: str, path: Path, **form: object) -> Callable[[], object]:
         return lambda: http.post(route, files={"files": (path.name, path.read_bytes())}, data=form)
 
@@ -107,12 +109,13 @@ def reading(base: casegraph.Base, http: TestClient, reports: list[Path], tables:
     for path in tables:
         suggest = partial(suggest_mapping, path, read_options())
         yield Feature(f"A mapping for {sized(path)}", ["mapping", path], suggest, upload("/api/columns", path))
+        (mapping := folder / "mapping.toml").write_text(suggest(), encoding="utf-8")
         options = {"collection": "trial", "skip_invalid": True}
         yield Feature(
             f"A trial load of {sized(path)}",
-            ["load", path, "--dry-run", "--collection=trial", "--skip-invalid"],
-            partial(base.load_files, path, dry_run=True, **options),
-            upload("/api/load?dry_run=true", path, **options),
+            ["load", path, "--mapping", mapping, "--dry-run", "--collection=trial", "--skip-invalid"],
+            partial(base.load_files, path, mapping=mapping, dry_run=True, **options),
+            upload("/api/load?dry_run=true", path, meanings="{}", **options),
         )
 
 
@@ -133,17 +136,20 @@ def usual_seconds(work: Callable[[], object]) -> float:
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--report", type=Path, action="append", default=[], help="a long investigation report")
-    options.add_argument("--table", type=Path, action="append", default=[], help="a large table")
+    options.add_argument(
+        "--table", type=Path, action="append", default=[], help="a large table, not an export of a known publisher"
+    )
     options.add_argument("--long", action="store_true", help="also time the long jobs, such as link and backup")
     given = options.parse_args()
     reports = [EXAMPLES / "reports/tanker-collision.md", *map(Path.resolve, given.report)]
     tables = [EXAMPLES / "typhoons-2014-2024.csv", *map(Path.resolve, given.table)]
-    with loaded_base(given.paths, given.home) as base, TemporaryDirectory() as folder:
+    with loaded_base(given.paths, given.home) as base, TemporaryDirectory() as temporary:
+        folder = Path(temporary)
         http = TestClient(create_app(base), base_url="http://127.0.0.1")
         http.event_hooks["response"].append(lambda response: response.raise_for_status())
         print("| Work | Command | Python | HTTP |\n|---|---|---|---|")
-        groups = [asking(base, http, Path(folder)), looking(base, http), reading(base, http, reports, tables)]
-        for name, arguments, *calls in chain(*groups, long_jobs(Path(folder)) if given.long else ()):
+        groups = [asking(base, http, folder), looking(base, http), reading(base, http, folder, reports, tables)]
+        for name, arguments, *calls in chain(*groups, long_jobs(folder) if given.long else ()):
             times = [arguments and command(base.home, *arguments)[0], *(call and usual_seconds(call) for call in calls)]
             print(f"| {name} | {' | '.join(duration(taken) if taken else '' for taken in times)} |", flush=True)
 
