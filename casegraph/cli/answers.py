@@ -16,7 +16,7 @@ from casegraph.views.wording import chance, count, scenario_title, unit_label
 _CASES_NAMED = 3
 _RESPONSES_SHOWN = 8
 _TRACKS_SHOWN = 5
-_FACTORS_SHOWN = 4
+_FACTORS_SHOWN = 3
 _CITATIONS_SHOWN = 3
 _LONGEST_QUOTATION = 240
 

@@ -16,6 +16,8 @@ from casegraph.views.advice import Advice
 from casegraph.views.facts import Facts
 from casegraph.views.wording import count, measured, unit_label
 
+_PASSAGES_SHOWN = 5
+
 
 def describe_target(target: Case, vocabulary: Vocabulary) -> str:
     """What was told of it. What follows from a track is left to the answer."""
@@ -35,7 +37,7 @@ def draw_result(result: Result, explained: int = 1, in_full: bool = False) -> It
     yield text(f"{result.name or result.target}, by {result.method}", "bold underline")
     yield from draw_answer(result, in_full)
     if result.matches:
-        yield draw_matches(result)
+        yield draw_matches(result, in_full=in_full)
     yield from draw_follow_up(result, in_full)
     for match in result.matches[:explained]:
         if grounds := Advice.grounds(match):
@@ -72,7 +74,7 @@ def label(match: Match) -> str:
     return name + "".join(f" ({mark})" for mark in marks if f"({mark})" not in name)
 
 
-def draw_matches(result: Result, most: int | None = None) -> RenderableType:
+def draw_matches(result: Result, most: int | None = None, in_full: bool = False) -> RenderableType:
     """What happened stands under each name, so that a narrow terminal has the room for it."""
 
     advice = Advice(result)
@@ -90,8 +92,11 @@ def draw_matches(result: Result, most: int | None = None) -> RenderableType:
             text(details, "dim"),
             "\n" if (what := happened(match)) else ": ",
             text(what or "no outcome recorded"),
-            *(("\n“", draw_marked(Advice.passage(match)), "”") if match.passage else ()),
+            *(("\n“", draw_marked(Advice.passage(match)), "”") if is_quoted(match) else ()),
         )
+
+    def is_quoted(match: Match) -> bool:
+        return bool(match.passage) and (in_full or match in result.matches[:_PASSAGES_SHOWN])
 
     def happened(match: Match) -> str:
         if match.outcomes is None:
