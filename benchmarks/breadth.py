@@ -6,8 +6,11 @@ A command is timed once, from start to exit. The others are the median of up to 
 """
 
 import statistics
+import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +19,7 @@ from typing import NamedTuple
 from database import command
 from fastapi.testclient import TestClient
 from kept_base import SITREP, forecast, loaded_base, parser
-from timing import duration, seconds
+from timing import duration, in_turns, seconds
 
 import casegraph
 from casegraph.files import EXAMPLES, read_options
@@ -133,6 +136,14 @@ def usual_seconds(work: Callable[[], object]) -> float:
     return statistics.median(times[1:] or times)
 
 
+def against_imports(home: Path) -> str:
+    """The driver imports pandas where that is installed, which makes the ratio look better than it is."""
+    imports = partial(subprocess.run, check=True), [[sys.executable, "-c", "import numpy, neo4j, pydantic"]] * CALLS
+    whole, bare = in_turns((partial(command, home, "retrieve", "--text"), [TEXT] * CALLS), imports)
+    caveat = ", with pandas installed" if find_spec("pandas") else ""
+    return f"`retrieve --text` takes {duration(whole)}: {whole / bare:.2f}× the imports' {duration(bare)}{caveat}"
+
+
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--report", type=Path, action="append", default=[], help="a long investigation report")
@@ -147,6 +158,7 @@ def main() -> None:
         folder = Path(temporary)
         http = TestClient(create_app(base), base_url="http://127.0.0.1")
         http.event_hooks["response"].append(lambda response: response.raise_for_status())
+        print(against_imports(base.home))
         print("| Work | Command | Python | HTTP |\n|---|---|---|---|")
         groups = [asking(base, http, folder), looking(base, http), reading(base, http, folder, reports, tables)]
         for name, arguments, *calls in chain(*groups, long_jobs(folder) if given.long else ()):

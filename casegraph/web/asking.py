@@ -104,6 +104,8 @@ def add_later_report(base: TheBase, typed: Typed, key: str) -> Response:
         try:
             if not may_update(base, earlier):
                 raise UsageError(NOT_YOURS)
+            if not str(runs[0].key).startswith("target/"):
+                raise UsageError("this incident has been retained, so add what came later by editing the stored case")
             told = base.incident(text, earlier.id, kind=earlier.kind, collection=earlier.collection)
             return _ask(base, told, True, **options)
         except CasegraphError as error:

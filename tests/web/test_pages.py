@@ -224,6 +224,13 @@ def test_the_same_words_or_id_from_two_officers_are_two_incidents(client, stocke
     assert stocked.targets(1)[0].result.known == {"Vessel Fire": True, "Abandon Ship": True}
 
 
+def test_a_later_report_on_a_retained_incident_is_refused_and_kept(client, stocked):
+    key = stocked.retain(stocked.retrieve(read_text("Tanker aground")).target, ["Grounding"]).case.key
+    assert "/ask/later" not in client.get("/target", params={"key": key}).text
+    refused = client.post("/ask/later", params={"key": key}, data={"later": "Now on fire"})
+    assert "has been retained" in error_beside(refused, "later") and "Now on fire</textarea>" in refused.text
+
+
 def test_retaining_needs_an_outcome_and_an_id_of_its_own(client, stocked):
     stocked.retrieve(Case(id="74", kind="typhoon", name="Invented", attributes={"Central pressure": 950}))
     form = form_of(client.get("/retain?key=typhoon/default/74"))
