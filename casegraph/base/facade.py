@@ -170,6 +170,14 @@ class Base:
                 view.retriever.fit(kind)
         view.models.keep(view.retriever.fits)
 
+    def rehearse(self, target: Case) -> None:
+        """Store its answer, edit a precedent, and roll both back, so that Neo4j has planned those writes."""
+        from casegraph.base.rehearsing import rehearse
+
+        result = self.retrieve(target, write=False)
+        for match in result.matches[:1]:
+            rehearse(self.address, target, result, self.precedent(match.key))
+
     def incident(self, text: str, id: str | None = None, **options: "Unpack[ReadKeywords]") -> Told:
         """A first report, to `retrieve`. If `id` names a live incident, the report is added to that."""
         if "vocabulary" not in options:

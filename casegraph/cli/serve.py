@@ -34,6 +34,7 @@ def serve(
         say("Preparing the base…")
         with progress_bar("Pulling cases") as progress:
             warm_up(base, progress)
+        gc.collect()  # Now, and not while someone waits.
         gc.set_threshold(RARELY)  # Unlike the other commands, this one must free what each change leaves behind.
         server = serving.server(base, access)
         say(f"The workbench is at {serving.url_of(listener)} (Ctrl+C stops it).")

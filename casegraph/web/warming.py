@@ -45,8 +45,14 @@ def warm_up(base: Base, progress: Progress | None = None) -> None:
         templates().get_template(name)
     catch_up(base)
     corrected(Case(id="sample", kind="accident"), {"Wave height": "10 ft"}, base.vocabulary)  # Loads the units.
-    _ = Map([0], [0]).land, base.targets(1), base.drafts(1), base.operations(1)
-    for query in ("factors", "factors-by-scenario", "findings"):
+    for text in _SAMPLES:
+        with suppress(CasegraphError):  # Also an account that may only read.
+            base.rehearse(read_told(text).target)
+    base.search("engine room")  # Several words have another plan than one.
+    _ = Map([0], [0]).land, base.targets(1), base.drafts(1)
+    for operation in base.operations(1):
+        base.changes(operation.id, 1)
+    for query in ("overview", "factors", "factors-by-scenario", "findings"):
         base.cypher(query)
     for case in base.search(Search(size=1)).cases:
         _ = base.target_runs(case.key, 1), base.history(case.key), base.track_record(case.key)

@@ -56,7 +56,7 @@ def test_case_text_stays_text_on_every_page(client, stocked):
 def test_neither_starting_nor_any_get_changes_the_base(client, stocked):
     target = read_text("Tanker on fire")
     stocked.retrieve(target)
-    before = stocked.gateway.state()
+    before, nodes = stocked.gateway.state(), stocked.cypher("MATCH (n) RETURN count(n)")
     warm_up(stocked)
     paths = [
         *("/", "/describe", "/cases?words=fog", "/compare?first=74&second=68", "/drafts", "/upload"),
@@ -66,7 +66,7 @@ def test_neither_starting_nor_any_get_changes_the_base(client, stocked):
     ]
     assert {path: client.get(path).status_code for path in paths} == dict.fromkeys(paths, 200)
     assert client.get("/ask/stored?key=74").status_code == 405
-    assert stocked.gateway.state() == before
+    assert (stocked.gateway.state(), stocked.cypher("MATCH (n) RETURN count(n)")) == (before, nodes)
 
 
 def test_an_empty_base_says_what_to_do(client, base):
