@@ -16,9 +16,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from database import command
 from fastapi.testclient import TestClient
-from kept_base import SITREP, forecast, loaded_base, parser
+from kept_base import SITREP, environment, forecast, loaded_base, parser
 from timing import duration, in_turns, seconds
 
 import casegraph
@@ -128,6 +127,13 @@ def long_jobs(folder: Path) -> Iterator[Feature]:
     yield Feature("`backup`", ["backup", folder / "base.gz"], None)
 
 
+def command(home: Path, *arguments: object) -> None:
+    call = [sys.executable, "-m", "casegraph", *map(str, arguments)]
+    done = subprocess.run(call, env=environment(home), capture_output=True, encoding="utf-8")
+    if done.returncode:
+        sys.exit(done.stderr)
+
+
 def usual_seconds(work: Callable[[], object]) -> float:
     """Work that takes seconds is timed only once, as nothing that a first call does would show in it."""
     times = [seconds(work)]
@@ -162,7 +168,8 @@ def main() -> None:
         print("| Work | Command | Python | HTTP |\n|---|---|---|---|")
         groups = [asking(base, http, folder), looking(base, http), reading(base, http, folder, reports, tables)]
         for name, arguments, *calls in chain(*groups, long_jobs(folder) if given.long else ()):
-            times = [arguments and command(base.home, *arguments)[0], *(call and usual_seconds(call) for call in calls)]
+            whole = arguments and seconds(partial(command, base.home, *arguments))
+            times = [whole, *(call and usual_seconds(call) for call in calls)]
             print(f"| {name} | {' | '.join(duration(taken) if taken else '' for taken in times)} |", flush=True)
 
 

@@ -1,6 +1,7 @@
 """The base that the scripts for real files run on, and the texts that they ask about. The texts are invented."""
 
 import argparse
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -26,6 +27,12 @@ def forecast(points: int) -> str:
     """From the Philippine Sea to the Pearl River."""
     steps = (step / (points - 1) for step in range(points))
     return "Typhoon\n" + "\n".join(f"{17 + 5 * s:.2f}N {127 - 14 * s:.2f}E {58 - 13 * s:.0f} m/s" for s in steps)
+
+
+def environment(home: Path) -> dict[str, str]:
+    """Points a command at the base in `home`."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+    return inherited | {"CASEGRAPH_HOME": str(home), "CASEGRAPH_TOKEN": ""}
 
 
 def parser(description: str) -> argparse.ArgumentParser:

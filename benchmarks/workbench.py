@@ -21,7 +21,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import psutil
 import requests
-from kept_base import SITREP, forecast, loaded_base, parser
+from kept_base import SITREP, environment, forecast, loaded_base, parser
 
 import casegraph
 from casegraph.graph.server import open_driver
@@ -98,11 +98,9 @@ class Client:
 
 @contextmanager
 def serving(home):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
-    environment |= {"CASEGRAPH_HOME": str(home), "CASEGRAPH_TOKEN": ""}
     command = [sys.executable, "-m", "casegraph", "serve", "--port", "0"]
     started = time.perf_counter()
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, encoding="utf-8") as server:
+    with subprocess.Popen(command, env=environment(home), stderr=subprocess.PIPE, encoding="utf-8") as server:
         try:
             url = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
             print(f"Ready in {time.perf_counter() - started:.1f} s")
