@@ -55,7 +55,7 @@ def whole_graph(base):
     """Every node and relationship, in a form that does not depend on the database's own ids."""
 
     def described(node):
-        own = ("commits", "stamp", "followed") if "CaseBase" in node.labels else ()
+        own = ("commits", "stamp", "followed", "terms") if "CaseBase" in node.labels else ()
         return repr((sorted(node.labels), sorted(item for item in node.items() if item[0] not in own)))
 
     def rows(query):
