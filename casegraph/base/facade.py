@@ -53,6 +53,11 @@ if TYPE_CHECKING:
     from casegraph.retrieval.evaluation.plan import EvaluationOptions
     from casegraph.retrieval.evaluation.results import Evaluation
 
+_USUAL_WRITES = (
+    *("schema/begin_commit", "runs/incidents", "runs/write_runs", "shared/read_links", "history/add_versions"),
+    *("cases/read_skeletons", "cases/create_nodes", "cases/change_nodes", "cases/outdate_links"),
+)
+
 
 def connect(home: str | Path | None = None) -> "Base":
     """The base that NEO4J_URI names, or else the managed one, started if need be. `home` picks a managed base."""
@@ -170,13 +175,9 @@ class Base:
                 view.retriever.fit(kind)
         view.models.keep(view.retriever.fits)
 
-    def rehearse(self, target: Case) -> None:
-        """Store its answer, edit a precedent, and roll both back, so that Neo4j has planned those writes."""
-        from casegraph.base.rehearsing import rehearse
-
-        result = self.retrieve(target, write=False)
-        for match in result.matches[:1]:
-            rehearse(self.address, target, result, self.precedent(match.key))
+    def plan_writes(self) -> None:
+        """Have Neo4j plan the queries of a run and an edit, without running them. Its first plans take seconds."""
+        self.gateway.explain(*_USUAL_WRITES)
 
     def incident(self, text: str, id: str | None = None, **options: "Unpack[ReadKeywords]") -> Told:
         """A first report, to `retrieve`. If `id` names a live incident, the report is added to that."""

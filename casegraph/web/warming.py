@@ -45,9 +45,8 @@ def warm_up(base: Base, progress: Progress | None = None) -> None:
         templates().get_template(name)
     catch_up(base)
     corrected(Case(id="sample", kind="accident"), {"Wave height": "10 ft"}, base.vocabulary)  # Loads the units.
-    for text in _SAMPLES:
-        with suppress(CasegraphError):  # Also an account that may only read.
-            base.rehearse(read_told(text).target)
+    with suppress(DatabaseError):  # The account may only read.
+        base.plan_writes()
     base.search("engine room")  # Several words have another plan than one.
     _ = Map([0], [0]).land, base.targets(1), base.drafts(1)
     for operation in base.operations(1):

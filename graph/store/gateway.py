@@ -168,6 +168,11 @@ class Gateway:
                     if error.code != _MADE_MEANWHILE:
                         raise
 
+    def explain(self, *names: str) -> None:
+        with self._session() as session:
+            for name in names:
+                session.execute_write(lambda managed, text: managed.run(f"EXPLAIN {text}").consume(), query(name))
+
     def free_query(self, text: str, parameters: Mapping[str, Any], write: bool) -> Iterator[neo4j.Record]:
         """A user's own Cypher. The server refuses a write in a reading session."""
         if write:
