@@ -54,8 +54,8 @@ def test_an_excerpt_must_be_whole_lines_in_order():
     assert not any(is_excerpt(shown, printed) for shown in ("a", "a 2", "b 2\na 1"))
 
 
-def test_the_commands_print_what_is_shown(cli, base_environment, among_the_examples):
-    # One base serves all pages. Getting started fills it, and upkeep changes it.
+def test_the_commands_print_what_is_shown(empty_database, cli, base_environment, among_the_examples):
+    # One base serves all pages. Getting started fills it, upkeep changes it, and a recipe changes its vocabulary.
     for page in sorted(PAGES, key=lambda page: page != "getting-started.md"):
         for block, shown in examples(page, "sh"):
             printed = ""
