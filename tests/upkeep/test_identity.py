@@ -11,6 +11,7 @@ from casegraph.graph.identity.sameness import sameness
 from casegraph.graph.identity.twins import find_twins
 from casegraph.graph.model.columns import Columns
 from casegraph.graph.model.facts import facts_of
+from casegraph.graph.store.history import placing
 from casegraph.graph.store.history.revising import ChangedMeanwhileError
 
 AURORA, CASTOR, DORIS = "Aurora,2022-03-04,Collision,0", "Castor,2023-01-15,Collision,0", "Doris,2021-07-07,Fire,1"
@@ -388,3 +389,21 @@ def test_invented_and_real_cases_are_never_merged(base):
         with pytest.raises(CasegraphError, match="default/I is invented and accident/default/A is real"):
             base.merge(*pair)
     assert ids(base) == ["A", "I"]
+
+
+def test_a_case_that_another_load_stores_meanwhile_is_known_by_its_id(base, monkeypatch):
+    def row(id, lessons):
+        told = {"name": f"Invented {id}", "date": "2020-01-01", "lessons": lessons, "source": {"file": "cases.jsonl"}}
+        return Case(id=id, kind="accident", scenarios=[{"type": f"Event {lessons}"}], **told)
+
+    among_dropped = placing._Finder.among_dropped
+
+    def after_another_load(finder, cases):
+        monkeypatch.setattr(placing._Finder, "among_dropped", among_dropped)
+        base.load([row("b", "theirs")])
+        among_dropped(finder, cases)
+
+    base.load([row(id, "first") for id in "acde"])
+    monkeypatch.setattr(placing._Finder, "among_dropped", after_another_load)
+    base.load([row("a", "ours"), row("b", "ours")])
+    assert [base.get(id).lessons for id in "ab"] == ["ours", "ours"]

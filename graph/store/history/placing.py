@@ -67,6 +67,7 @@ def place(
     finder.among_dropped(cases)
     finder.among_other_exports()
     finder.among_documents()
+    finder.matching.by_id(least)  # Those searches may have met a case that another load has stored meanwhile.
     arrivals = list(finder.arrivals(rows, exported))
     return Placement(arrivals, len(settled), list(_moves(arrivals)))
 
